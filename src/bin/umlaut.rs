@@ -1,0 +1,5 @@
+//! The `umlaut` command.
+
+fn main() -> std::process::ExitCode {
+    umlaut::cli::main(Vec::new())
+}

@@ -1,0 +1,246 @@
+//! What each directive means. One row gives the checks, the hints, `umlaut list` and the reference page.
+
+mod attributes;
+mod general;
+mod loops;
+mod metadata;
+mod parameter;
+pub mod reference;
+#[cfg(test)]
+mod tests;
+
+pub use attributes::Form;
+pub use metadata::Carriers;
+pub use parameter::{Arity, Kind, Parameter};
+
+use crate::diagnostic::nearest;
+use indexmap::IndexMap;
+use serde::{Deserialize, Serialize};
+use std::sync::LazyLock;
+
+/// The names that can follow `llvm::`. LLVM's own C++ has no namespace by any of them.
+pub const LLVM_GROUPS: [&str; 9] =
+    ["function", "parameter", "result", "variable", "metadata", "pointee", "call", "instruction", "module"];
+
+/// The names that follow `umlaut::` in a directive.
+pub const UMLAUT_GROUPS: [&str; 3] = ["pointee", "check", "marker"];
+
+/// What a specifier stands on.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub enum Subject {
+    Loop,
+    Statement,
+    Function,
+    Parameter,
+    Variable,
+    Field,
+    Type,
+    /// A lone `;`, a namespace, an enumerator: a place with nothing in the IR.
+    Other,
+}
+
+impl Subject {
+    /// The subjects that can follow `on` in a definition.
+    pub const NAMED: [Self; 7] =
+        [Self::Loop, Self::Statement, Self::Function, Self::Parameter, Self::Variable, Self::Field, Self::Type];
+
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Loop => "loop",
+            Self::Statement => "statement",
+            Self::Function => "function",
+            Self::Parameter => "parameter",
+            Self::Variable => "variable",
+            Self::Field => "field",
+            Self::Type => "type",
+            Self::Other => "declaration of this kind",
+        }
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Position {
+    Function,
+    Parameter,
+    Result,
+    Call,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Flag {
+    NoUnsignedWrap,
+    NoSignedWrap,
+    Exact,
+    Disjoint,
+    NonNegative,
+    SameSign,
+    /// Bits of `LLVMFastMathFlags`.
+    FastMath(u32),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Marker {
+    Loop,
+    Function,
+    Argument,
+    Decorator,
+}
+
+/// What a directive does. Where it does so is the subject's business.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Operation {
+    Attribute(Position, Form),
+    FunctionMetadata,
+    Convention(u32),
+    Linkage(Subject),
+    Visibility(Subject),
+    Collector,
+    VariableAttribute(Form),
+    VariableMetadata,
+    AddressSpace,
+    Annotation,
+    Metadata(Carriers),
+    PointeeMetadata(Carriers),
+    Restrict,
+    LoopProperty,
+    Bundle,
+    MustTail,
+    Flag(Flag),
+    ModuleFlag,
+    ModuleMetadata,
+    Check,
+    Intrinsic,
+    InlineIr,
+    Marker(Marker),
+}
+
+impl Operation {
+    pub fn subjects(self) -> &'static [Subject] {
+        use Subject::*;
+        match self {
+            Self::Attribute(Position::Function, _) => &[Function, Statement, Loop],
+            Self::Attribute(Position::Parameter, _) => &[Parameter, Type],
+            Self::Attribute(Position::Result, _) => &[Function, Type],
+            Self::Linkage(Variable) | Self::Visibility(Variable) => &[Variable, Type],
+            Self::VariableAttribute(_) | Self::VariableMetadata | Self::AddressSpace => &[Variable, Type],
+            Self::FunctionMetadata | Self::Convention(_) | Self::Linkage(_) | Self::Visibility(_) => &[Function],
+            Self::Collector | Self::Intrinsic | Self::InlineIr | Self::Marker(_) => &[Function],
+            Self::Annotation => &[Variable, Field, Type],
+            Self::Metadata(_) | Self::Flag(_) => &[Function, Statement, Loop, Variable, Parameter, Field, Type],
+            Self::PointeeMetadata(_) | Self::Restrict => &[Variable, Parameter, Field, Type],
+            Self::LoopProperty | Self::Attribute(Position::Call, _) | Self::Bundle => {
+                &[Function, Statement, Loop, Variable]
+            }
+            Self::MustTail => &[Function, Statement, Loop],
+            Self::ModuleFlag | Self::ModuleMetadata | Self::Check => {
+                &[Function, Statement, Loop, Variable, Parameter, Field, Type, Other]
+            }
+        }
+    }
+
+    /// Whether it acts on the instructions of its subject's region.
+    pub fn takes_region(self) -> bool {
+        matches!(
+            self,
+            Self::Metadata(_) | Self::Flag(_) | Self::LoopProperty | Self::Bundle | Self::Attribute(Position::Call, _)
+        )
+    }
+
+    /// Whether it means the same wherever it stands.
+    pub fn is_standalone(self) -> bool {
+        matches!(self, Self::ModuleFlag | Self::ModuleMetadata | Self::Check)
+    }
+
+    /// Whether the function that bears it stops being one.
+    pub fn makes_pseudo_intrinsic(self) -> bool {
+        matches!(
+            self,
+            Self::Intrinsic | Self::InlineIr | Self::Marker(Marker::Loop | Marker::Function | Marker::Argument)
+        )
+    }
+
+    /// Whether, written on a type, it reaches a `subject` of that type. A function stands for its result.
+    pub fn reaches_from_type(self, subject: Subject) -> bool {
+        match self {
+            Self::Attribute(Position::Result, _) => subject == Subject::Function,
+            _ => subject != Subject::Function && !self.is_standalone() && self.subjects().contains(&subject),
+        }
+    }
+}
+
+#[derive(Debug)]
+pub struct Spec {
+    pub path: String,
+    /// What LLVM calls it. Empty for `named`, whose first argument is the name.
+    pub name: &'static str,
+    pub operation: Operation,
+    pub parameters: &'static [Parameter],
+    pub doc: &'static str,
+}
+
+impl Spec {
+    fn new(
+        prefix: &str,
+        name: &'static str,
+        operation: Operation,
+        parameters: &'static [Parameter],
+        doc: &'static str,
+    ) -> Self {
+        let last = if name.is_empty() { "named".into() } else { name.replace('.', "::").replace('-', "_") };
+        Self { path: format!("{prefix}::{last}"), name, operation, parameters, doc }
+    }
+
+    /// The path with its parameters, as `list` shows it.
+    pub fn signature(&self) -> String {
+        let parameters: Vec<_> = self.parameters.iter().map(Parameter::to_string).collect();
+        if parameters.is_empty() { self.path.clone() } else { format!("{}({})", self.path, parameters.join(", ")) }
+    }
+
+    /// The parameter that takes argument `index`.
+    pub fn parameter(&self, index: usize) -> Option<&'static Parameter> {
+        self.parameters.get(index).or(self.parameters.last().filter(|last| last.arity.repeats()))
+    }
+
+    /// Why `given` arguments are the wrong number, if they are.
+    pub fn check_count(&self, given: usize) -> Result<(), String> {
+        let least =
+            self.parameters.iter().filter(|parameter| matches!(parameter.arity, Arity::One | Arity::Some)).count();
+        match given {
+            _ if given < least => Err(format!("too few arguments; expected '{}'", self.signature())),
+            _ if given > 0 && self.parameters.is_empty() => Err(format!("'{}' takes no arguments", self.path)),
+            1.. if self.parameter(given - 1).is_none() => {
+                Err(format!("too many arguments; expected '{}'", self.signature()))
+            }
+            _ => Ok(()),
+        }
+    }
+}
+
+static CATALOG: LazyLock<IndexMap<String, Spec>> = LazyLock::new(|| {
+    let specs = [attributes::specs(), metadata::specs(), loops::specs(), general::specs()];
+    specs.into_iter().flatten().map(|spec| (spec.path.clone(), spec)).collect()
+});
+
+pub fn all() -> impl Iterator<Item = &'static Spec> {
+    CATALOG.values()
+}
+
+pub fn find(path: &str) -> Option<&'static Spec> {
+    CATALOG.get(path)
+}
+
+/// The directive that an unknown path most likely meant: a near spelling, or else the same name in another group.
+pub fn suggest(path: &str) -> Option<&'static str> {
+    let paths = || all().map(|spec| spec.path.as_str());
+    let last = path.rsplit("::").next().unwrap_or(path);
+    let same_name = || paths().filter(|known| known.rsplit("::").next() == Some(last));
+    nearest(path, paths(), 2)
+        .or_else(|| nearest(path, same_name(), 100))
+        .or_else(|| nearest(path, paths(), 2 + last.len() / 3))
+}
+
+/// Whether two attributes, or two loop properties, cannot both hold.
+pub fn are_rivals(one: &str, other: &str) -> bool {
+    let mut rivals = attributes::RIVALS.iter().chain(loops::RIVALS);
+    rivals.any(|&pair| pair == (one, other) || pair == (other, one))
+}

@@ -1,0 +1,116 @@
+//! The parameters of directives.
+
+use std::fmt;
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Kind {
+    /// Converted to an integer of this many bits.
+    Integer {
+        bits: u32,
+        min: i128,
+        max: i128,
+    },
+    PowerOfTwo {
+        bits: u32,
+        max: i128,
+    },
+    /// An integer that takes the type of what it describes.
+    Bound,
+    Bool,
+    /// A positive number, converted to `float`.
+    Float,
+    Text,
+    /// Text that is not empty.
+    Name,
+    Function,
+    /// The address of a function or a global.
+    Global,
+    /// Text as the LLVM reference writes it, made of these words. Not a C expression.
+    Words(&'static [&'static str]),
+    /// `umlaut::distinct("name")`, or just the name.
+    Group,
+    Tuple,
+    /// Keeps its C type.
+    Any,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Arity {
+    One,
+    Optional,
+    /// One or more.
+    Some,
+    /// None or more.
+    Many,
+}
+
+impl Arity {
+    pub fn repeats(self) -> bool {
+        matches!(self, Self::Some | Self::Many)
+    }
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct Parameter {
+    pub name: &'static str,
+    pub kind: Kind,
+    pub arity: Arity,
+}
+
+pub const fn one(name: &'static str, kind: Kind) -> Parameter {
+    Parameter { name, kind, arity: Arity::One }
+}
+
+pub const fn optional(name: &'static str, kind: Kind) -> Parameter {
+    Parameter { name, kind, arity: Arity::Optional }
+}
+
+pub const fn some(name: &'static str, kind: Kind) -> Parameter {
+    Parameter { name, kind, arity: Arity::Some }
+}
+
+pub const fn many(name: &'static str, kind: Kind) -> Parameter {
+    Parameter { name, kind, arity: Arity::Many }
+}
+
+pub const INDEX: Kind = Kind::Integer { bits: 32, min: 0, max: i32::MAX as i128 };
+pub const COUNT: Kind = Kind::Integer { bits: 32, min: 1, max: i32::MAX as i128 };
+pub const UNSIGNED: Kind = Kind::Integer { bits: 32, min: 0, max: u32::MAX as i128 };
+pub const OFFSET: Kind = Kind::Integer { bits: 64, min: 0, max: i64::MAX as i128 };
+pub const BYTES: &[Parameter] = &[one("bytes", Kind::Integer { bits: 64, min: 1, max: i64::MAX as i128 })];
+pub const ALIGNMENT: &[Parameter] = &[one("bytes", Kind::PowerOfTwo { bits: 64, max: 1 << 32 })];
+pub const NAMED: &[Parameter] = &[one("name", Kind::Name), many("value", Kind::Any)];
+
+impl fmt::Display for Parameter {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        let quote = if matches!(self.kind, Kind::Text | Kind::Name) { "\"" } else { "" };
+        let name = format!("{quote}{}{quote}", self.name);
+        match self.arity {
+            Arity::One => write!(out, "{name}"),
+            Arity::Optional => write!(out, "[{name}]"),
+            Arity::Some => write!(out, "{name}..."),
+            Arity::Many => write!(out, "[{name}...]"),
+        }
+    }
+}
+
+impl fmt::Display for Kind {
+    /// Completes "must be …".
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        match self {
+            Self::Integer { min, max, .. } => write!(out, "an integer from {min} to {max}"),
+            Self::PowerOfTwo { max, .. } => write!(out, "a power of two up to {max}"),
+            Self::Bound => write!(out, "an integer"),
+            Self::Bool => write!(out, "true or false"),
+            Self::Float => write!(out, "a positive number"),
+            Self::Text => write!(out, "a string"),
+            Self::Name => write!(out, "a string that is not empty"),
+            Self::Function => write!(out, "a function"),
+            Self::Global => write!(out, "the address of a function or a global"),
+            Self::Words(words) => write!(out, "made of the words {}", words.join(", ")),
+            Self::Group => write!(out, "umlaut::distinct(\"name\")"),
+            Self::Tuple => write!(out, "a tuple in braces"),
+            Self::Any => write!(out, "a constant"),
+        }
+    }
+}

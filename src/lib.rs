@@ -1,0 +1,20 @@
+//! Extends stock Clang from a header.
+
+mod carrier;
+mod catalog;
+pub mod cli;
+mod diagnostic;
+mod driver;
+pub mod extension;
+mod ir;
+mod library;
+mod lower;
+mod rewrite;
+mod source;
+mod suite;
+mod syntax;
+mod target;
+mod vendor;
+
+pub use diagnostic::{Diagnostic, Location, Warning};
+pub use library::*;

@@ -1,0 +1,56 @@
+//! Changes to the tokens of a stream.
+
+use std::collections::BTreeMap;
+use std::ops::Range;
+
+#[derive(Default)]
+pub struct TokenEdit {
+    pub before: String,
+    /// `None` keeps the token.
+    pub text: Option<String>,
+    pub after: String,
+}
+
+/// Outer constructs are edited before those inside them, which fixes the order of texts that meet at one token.
+#[derive(Default)]
+pub struct Edits(BTreeMap<usize, TokenEdit>);
+
+impl Edits {
+    pub fn is_empty(&self) -> bool {
+        self.0.is_empty()
+    }
+
+    pub fn get(&self, token: usize) -> Option<&TokenEdit> {
+        self.0.get(&token)
+    }
+
+    pub fn iter(&self) -> impl Iterator<Item = (usize, &TokenEdit)> {
+        self.0.iter().map(|(&token, edit)| (token, edit))
+    }
+
+    pub fn replace(&mut self, tokens: Range<usize>, text: &str) {
+        for token in tokens.clone() {
+            self.0.entry(token).or_default().text =
+                Some(if token == tokens.start { text.into() } else { String::new() });
+        }
+    }
+
+    pub fn before(&mut self, token: usize, text: &str) {
+        if !text.is_empty() {
+            self.0.entry(token).or_default().before += &format!("{text} ");
+        }
+    }
+
+    pub fn after(&mut self, token: usize, text: &str) {
+        if !text.is_empty() {
+            self.0.entry(token).or_default().after += &format!(" {text}");
+        }
+    }
+
+    /// Adds text after a token, but inside whatever has been added there.
+    pub fn close(&mut self, token: usize, text: &str) {
+        if !text.is_empty() {
+            self.0.entry(token).or_default().after.insert_str(0, &format!(" {text}"));
+        }
+    }
+}

@@ -1,0 +1,162 @@
+//! Gives a pseudo-intrinsic a body that shows its parameters and result as the source has them.
+//!
+//! Clang then writes the code that undoes the ABI, and a call with a lambda's type in it is no undefined function.
+
+use super::Rewriter;
+use super::carriers::{Value, if_class};
+use crate::carrier::Payload;
+use crate::source::Scope;
+use crate::source::declaration::Body;
+use crate::source::subject::{Declared, Place};
+
+/// Memory shows `bool` (class 4), `_BitInt` (18) and vectors (19) as other types than they are.
+const NEEDS_WITNESS: &str = "CLASS == 4 || CLASS >= 18";
+
+/// A constant of an expression's type, where memory does not show that type.
+fn witness(expression: &str) -> String {
+    format!("__extension__(__typeof__({})){{}}", if_class(expression, NEEDS_WITNESS))
+}
+
+impl Rewriter<'_, '_> {
+    pub(super) fn supply_body(&mut self, declared: &Declared) -> Result<(), &'static str> {
+        let stream = self.stream;
+        let is_special = declared.declaration.type_tokens.is_empty() || declared.declaration.has(stream, "virtual");
+        if is_special || !matches!(declared.first().body, Body::None | Body::Block(_)) {
+            return Err("cannot stand on a constructor, a destructor, or a virtual or deleted function");
+        }
+        if declared.scope == Scope::Block || declared.declaration.declarators.len() > 1 {
+            return Err("needs a declaration of its own, outside any function");
+        }
+        let others = self.redeclarations(declared);
+        let all = || others.iter().chain([declared]);
+        if all().any(|one| self.pseudo_intrinsics.contains(&one.first().name.start)) {
+            return Ok(());
+        }
+        self.pseudo_intrinsics.insert(declared.first().name.start);
+        let definition = all().find(|one| matches!(one.first().body, Body::Block(_))).unwrap_or(declared);
+        let marks = self.signature_marks(definition);
+        if let Body::Block(open) = definition.first().body {
+            self.enter(open, &marks);
+            return Ok(());
+        }
+        let declaration = &declared.declaration;
+        let last = declaration.tokens.end - 1;
+        if stream.word(last) != ";" {
+            return Err("needs a declaration that ends in ';' or a body");
+        }
+        // Internal linkage ends the warning about wide vectors changing the ABI, which is moot for a call that vanishes.
+        let is_first = others.iter().all(|other| other.first().name.start > declared.first().name.start);
+        let is_external = self.has_attribute(declaration, &["sycl_external", "sycl_device", "weak"])
+            || !stream.occurrences("module").is_empty() && self.is_module();
+        let can_be_internal = is_first && !is_external && declared.scope == Scope::Namespace;
+        let linkage = if can_be_internal { ", __internal_linkage__" } else { "" };
+        let has_sides = self.has_attribute(declaration, &["host", "device"]);
+        let bare = if has_sides { self.bare().replace(", host, device", "") } else { self.bare() };
+        let is_inline = ["inline", "__inline", "__inline__"].iter().any(|keyword| declaration.has(stream, keyword));
+        let inline = if self.dialect.cxx && !is_inline { "inline" } else { "" };
+        self.plan.edits.before(
+            stream.skip_attributes(declaration.header.end),
+            &format!("__attribute__((__unused__, {bare}{linkage})) {inline}"),
+        );
+        // GNU attributes after the parameters, such as `__THROW`, draw a warning on a definition.
+        let trailing: Vec<_> = stream
+            .siblings(declared.first().name.end)
+            .take_while(|&at| at < last)
+            .filter(|&at| stream.word(at) == "__attribute__")
+            .collect();
+        for at in trailing {
+            self.plan
+                .edits
+                .before(stream.skip_attributes(declaration.header.end), &stream.spell(at..stream.after(at + 1)));
+            self.plan.edits.replace(at..stream.after(at + 1), "");
+        }
+        self.plan.edits.replace(last..last + 1, &self.quiet(format!("{{ {marks} __builtin_trap(); }}")));
+        Ok(())
+    }
+
+    /// Whether the unit is part of a C++ module, which cannot export a name with internal linkage.
+    pub(super) fn is_module(&self) -> bool {
+        self.stream.occurrences("module").iter().any(|&at| self.stream.word_before(at) == "export")
+    }
+
+    /// The other declarations of a function, as far as equal spelling tells.
+    fn redeclarations(&self, declared: &Declared) -> Vec<Declared> {
+        let (stream, own) = (self.stream, declared.first().name.start);
+        let signature = |one: &Declared| {
+            let parameters = one.first().parameters.map_or_else(Vec::new, |open| stream.parameters(open));
+            let types = parameters.iter().flat_map(|parameter| {
+                let declarator = &parameter.declarators[0];
+                parameter.type_tokens.iter().copied().chain(declarator.tokens.start..declarator.name.start)
+            });
+            let mut braces: Vec<_> =
+                std::iter::successors(stream.parent(one.first().name.start), |&at| stream.parent(at)).collect();
+            braces.retain(|&open| !stream.word_before(open).starts_with('"'));
+            let scopes = braces.into_iter().map(|open| match stream.scope_of(open) {
+                Scope::Namespace => stream.word_before(open).to_owned(),
+                _ => open.to_string(),
+            });
+            let is_template = !one.declaration.header.is_empty();
+            let header =
+                one.declaration.header.clone().filter(|_| is_template).take_while(|&at| stream.word(at) != "=");
+            (
+                types.chain(header).map(|at| stream.word(at).to_owned()).chain(scopes).collect::<Vec<_>>(),
+                self.result_type(one).map(|result| result.replace(' ', "")),
+            )
+        };
+        let name = stream.word(own);
+        let candidates = stream
+            .occurrences(name)
+            .iter()
+            .copied()
+            .filter(|&at| at != own && name != "operator" && stream.scope_at(at) != Scope::Block);
+        let declarations = candidates.filter_map(|at| match stream.place(at + 1..at + 1, &mut |_| false) {
+            Ok(Place::Declared(other)) if other.first().name == (at..at + 1) && other.first().parameters.is_some() => {
+                Some(other)
+            }
+            _ => None,
+        });
+        declarations.filter(|other| signature(other) == signature(declared)).collect()
+    }
+
+    /// Annotates the parameters, naming those without a name, and gives the mark that lists the types.
+    fn signature_marks(&mut self, declared: &Declared) -> String {
+        let (stream, function) = (self.stream, declared.first());
+        let is_pointer = function.indirect
+            || function
+                .trailing_type
+                .as_ref()
+                .is_some_and(|trailing| matches!(stream.word_before(trailing.end), "*" | "&" | "&&"));
+        let result = match self.result_type(declared).filter(|result| !is_pointer && result != "void") {
+            None => "0".into(),
+            // A call has a type even if that is `void` or a reference. OpenCL has no pointers to functions, nor templates.
+            Some(result) if self.dialect.cxx && !self.dialect.opencl => {
+                if_class(&format!("(({result} (*)())0)()"), "CLASS != 0")
+            }
+            Some(result) => format!("(*({result} *)0)"),
+        };
+        let mut witnesses = vec![Value::One(witness(&result))];
+        for (index, parameter) in
+            function.parameters.map_or_else(Vec::new, |open| stream.parameters(open)).iter().enumerate()
+        {
+            let declarator = &parameter.declarators[0];
+            let mut name = stream.spell(declarator.name.clone());
+            if name.is_empty() {
+                name = format!("__umlaut_parameter{index}");
+                self.plan.edits.after(declarator.name.start - 1, &name);
+            }
+            let signal = self.signal(parameter.tokens.start, Payload::Operand);
+            self.plan.edits.before(stream.skip_attributes(parameter.tokens.start), &self.gnu(&signal));
+            witnesses.push(if declarator.is_pack { Value::Pack(witness(&name)) } else { Value::One(witness(&name)) });
+        }
+        let id = self.id_at(function.name.start);
+        let mark =
+            self.type_mark(&self.annotation(id, Payload::Signature, &witnesses), &format!("__typeof__({result})"));
+        if self.dialect.cxx {
+            mark
+        } else {
+            format!(
+                "__attribute__((__nodebug__, __unused__)) char __umlaut_signature = __extension__({{ {mark} 0; }});"
+            )
+        }
+    }
+}

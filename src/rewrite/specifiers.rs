@@ -1,0 +1,164 @@
+//! Finds the specifiers that are ours, and resolves their attributes to checked directives.
+
+use super::Rewriter;
+use super::carriers::Encoded;
+use crate::catalog::{self, Form, Operation, Subject};
+use crate::diagnostic::{Origin, suggestion};
+use crate::syntax::lexer::Kind;
+use crate::syntax::{Attribute, parse_attribute, plain_name};
+use std::ops::Range;
+
+const GENERIC: &str = "clang::attribute::generic";
+
+/// One attribute of a specifier.
+pub struct Entry {
+    tokens: Range<usize>,
+    path_end: usize,
+    /// With the namespace of a `using`.
+    path: String,
+    /// The namespace that a `using` put in front.
+    using: Option<String>,
+}
+
+impl Entry {
+    /// Whether only a variable, and no function, can be meant.
+    pub fn needs_object(&self) -> bool {
+        catalog::find(&self.path).is_some_and(|spec| !spec.operation.subjects().contains(&Subject::Function))
+    }
+}
+
+impl Rewriter<'_, '_> {
+    pub(super) fn find_runs(&self) -> Vec<Range<usize>> {
+        let (stream, mut runs, mut at) = (self.stream, Vec::new(), 0);
+        while at < stream.len() {
+            let start = at;
+            while stream.is_specifier(at) {
+                at = stream.after(at);
+            }
+            if at == start {
+                at += 1;
+            } else if self.entries(start..at).iter().any(|entry| self.is_ours(entry))
+                || self.has_empty_generic(start..at)
+            {
+                runs.push(start..at);
+            }
+        }
+        runs
+    }
+
+    fn has_empty_generic(&self, run: Range<usize>) -> bool {
+        run.into_iter().any(|at| self.stream.word(at) == "using" && self.path_at(at + 1).0 == GENERIC)
+    }
+
+    fn path_at(&self, start: usize) -> (String, usize) {
+        let stream = self.stream;
+        let names = (start..)
+            .step_by(2)
+            .take_while(|&at| stream.is(at, Kind::Name) && (at == start || stream.word(at - 1) == "::"));
+        let names: Vec<_> = names.map(|at| plain_name(stream.word(at))).collect();
+        (names.join("::"), start + (2 * names.len()).max(2) - 1)
+    }
+
+    pub(super) fn entries(&self, run: Range<usize>) -> Vec<Entry> {
+        let stream = self.stream;
+        let mut entries = Vec::new();
+        for open in stream.siblings(run.start).take_while(|&open| open < run.end) {
+            let (namespace, colon) = self.path_at(open + 3);
+            let using = (stream.word(open + 2) == "using" && stream.word(colon) == ":").then_some(namespace);
+            for mut tokens in stream.split(open + 1, false) {
+                if using.is_some() {
+                    tokens.start = tokens.start.max(colon + 1);
+                }
+                let (path, path_end) = self.path_at(tokens.start);
+                let path = using
+                    .iter()
+                    .filter(|&using| using != GENERIC)
+                    .chain([&path])
+                    .cloned()
+                    .collect::<Vec<_>>()
+                    .join("::");
+                entries.extend((!tokens.is_empty()).then(|| Entry { tokens, path_end, path, using: using.clone() }));
+            }
+        }
+        entries
+    }
+
+    fn is_ours(&self, entry: &Entry) -> bool {
+        entry.using.as_deref() == Some(GENERIC) || self.claims(&entry.path, entry.tokens.start)
+    }
+
+    /// Whether an attribute is for us to take or refuse. Clang would only warn about a misspelt one.
+    pub(super) fn claims(&self, path: &str, token: usize) -> bool {
+        path.split("::").count() > 2
+            || path.starts_with("llvm::")
+            || path.starts_with("umlaut::")
+            || self.definitions.nearest(path, token).is_some()
+    }
+
+    /// Splits a run's attributes into clang's own and directives, expanding those that a pragma defines.
+    pub(super) fn resolve(&mut self, entries: Vec<Entry>, subject: Subject) -> (Vec<String>, Vec<Encoded>) {
+        let stream = self.stream;
+        let (mut kept, mut directives) = (Vec::new(), Vec::new());
+        for entry in entries {
+            if !self.is_ours(&entry) {
+                let prefix = entry.using.map_or_else(String::new, |using| using + "::");
+                kept.push(prefix + &stream.spell(entry.tokens));
+                continue;
+            }
+            let text = stream.compact(entry.tokens.clone());
+            let attribute = match parse_attribute(&text) {
+                Ok(attribute) => Attribute { path: entry.path, ..attribute },
+                Err(error) => {
+                    let index = crate::syntax::lexer::tokens(&text[..error.offset]).len();
+                    self.error((entry.tokens.start + index).min(entry.tokens.end), &error.message);
+                    continue;
+                }
+            };
+            let origin = self.aligner.origin(entry.tokens.start..entry.path_end);
+            let is_defined = self.definitions.is_defined(&attribute.path, entry.tokens.start);
+            match self.definitions.expand(attribute, origin, subject, entry.tokens.start) {
+                Ok(expansion) => {
+                    for (attribute, origin) in expansion {
+                        if is_defined && !self.claims(&attribute.path, entry.tokens.start) {
+                            kept.push(attribute.text);
+                        } else {
+                            directives.extend(self.check(attribute, origin, subject, entry.tokens.start));
+                        }
+                    }
+                }
+                Err(error) => self.plan.diagnostics.push(error),
+            }
+        }
+        (kept, directives)
+    }
+
+    fn check(&mut self, attribute: Attribute, origin: Origin, subject: Subject, token: usize) -> Option<Encoded> {
+        let path = &attribute.path;
+        let spec = catalog::find(path);
+        let is_extension = self.dialect.namespaces.iter().any(|namespace| path.starts_with(&format!("{namespace}::")));
+        let problem = match spec {
+            None if is_extension && path.split("::").count() > 2 => None,
+            None => {
+                let hint = self.definitions.nearest(path, token).or_else(|| catalog::suggest(path));
+                let kind = if path.split("::").count() > 2 { "directive" } else { "attribute" };
+                Some(format!("unknown {kind} '{path}'{}", suggestion(hint)))
+            }
+            Some(spec) => match spec.operation {
+                Operation::Attribute(_, Form::Refused(reason)) => {
+                    Some(format!("'{path}' cannot be honoured: {reason}"))
+                }
+                operation if !operation.subjects().contains(&subject) => {
+                    let allowed: Vec<_> = operation.subjects().iter().map(|subject| subject.name()).collect();
+                    Some(format!(
+                        "'{path}' cannot stand on a {}; it applies to a {}",
+                        subject.name(),
+                        allowed.join(", a ")
+                    ))
+                }
+                _ => None,
+            },
+        };
+        let encoded = problem.map_or_else(|| self.encode(&attribute, spec, &origin, subject), Err);
+        encoded.map_err(|message| self.plan.diagnostics.push(origin.error(message))).ok()
+    }
+}

@@ -1,0 +1,213 @@
+//! Edits that a file needs before the preprocessor sees it.
+//!
+//! The names of a directive must not expand as macros, so each gets a suffix, which [`restore`] takes off the
+//! output again. The suffix holds a number that leads back to where the name was written, also inside a macro.
+//! `#pragma umlaut` becomes plain tokens, so that macros in its arguments expand where it stands, and a macro that
+//! answers `__has_cpp_attribute`.
+
+use super::{Edit, File, apply, line_endings};
+use crate::catalog::{self, Kind as Parameter, LLVM_GROUPS, UMLAUT_GROUPS};
+use crate::diagnostic::Location;
+use crate::syntax::lexer::Kind;
+use crate::syntax::literal::one_line;
+use crate::syntax::plain_name;
+use std::collections::{BTreeSet, HashMap};
+use std::ops::Range;
+
+const SUFFIX: &str = "__umlaut";
+const PRAGMA: &str = "_pragma";
+
+/// A query about any attribute that clang knows is true.
+const KNOWN: &str = "_Clang::__annotate__";
+
+/// Where the protected names were written, by their numbers.
+pub type Spellings = Vec<Location>;
+
+/// The logical lines of a file, as ranges of tokens.
+fn lines(file: &File) -> impl Iterator<Item = Range<usize>> {
+    let mut start = 0;
+    file.tokens().chunk_by(|_, next| !next.starts_line).map(move |line| {
+        start += line.len();
+        start - line.len()..start
+    })
+}
+
+fn directive<'f>(file: &'f File, line: &Range<usize>) -> &'f str {
+    if file.word(line.start) == "#" && line.len() > 1 { file.word(line.start + 1) } else { "" }
+}
+
+fn is_definition(file: &File, line: &Range<usize>) -> bool {
+    directive(file, line) == "pragma" && line.len() > 2 && file.word(line.start + 2) == "umlaut"
+}
+
+fn is_name(file: &File, index: usize) -> bool {
+    file.tokens().get(index).is_some_and(|token| token.kind == Kind::Name)
+}
+
+/// The path `a::b::…` that starts at a token, and the token after it.
+fn path_at(file: &File, start: usize) -> (String, usize) {
+    let (mut path, mut end) = (plain_name(file.word(start)).to_owned(), start + 1);
+    while file.word(end) == "::" && is_name(file, end + 1) {
+        path += "::";
+        path += plain_name(file.word(end + 1));
+        end += 2;
+    }
+    (path, end)
+}
+
+fn span(file: &File, tokens: Range<usize>) -> Range<usize> {
+    file.tokens()[tokens.start].start as usize..file.tokens()[tokens.end - 1].end as usize
+}
+
+fn answer_macro(path: &str) -> String {
+    format!("__has_umlaut_{}", path.replace("::", "__"))
+}
+
+/// The attributes that a file's pragmas define, live or not.
+pub fn defined_names(file: &File) -> impl Iterator<Item = String> {
+    lines(file).filter(|line| is_definition(file, line) && line.len() > 4).map(|line| path_at(file, line.start + 4).0)
+}
+
+/// Redirects `__has_cpp_attribute` for directives and for the attributes in `defined`.
+///
+/// In a condition any such path counts, since a project's own macro often wraps the query.
+pub fn queries(file: &File, defined: &BTreeSet<String>) -> Vec<Edit> {
+    let mut edits = Vec::new();
+    for line in lines(file) {
+        let in_condition = matches!(directive(file, &line), "if" | "elif");
+        for start in line.filter(|&start| start >= 2 && file.word(start + 1) == "::" && file.word(start - 1) != "::") {
+            if !in_condition && !matches!(file.word(start - 2), "__has_cpp_attribute" | "__has_c_attribute") {
+                continue;
+            }
+            let (path, end) = path_at(file, start);
+            let text = match path.split("::").count() {
+                _ if catalog::find(&path).is_some() || path == "clang::attribute::generic" => KNOWN.into(),
+                _ if defined.contains(&path) => answer_macro(&path),
+                3.. => answer_macro(&path),
+                _ => continue,
+            };
+            edits.push(Edit { span: span(file, start..end), text });
+        }
+    }
+    edits
+}
+
+fn answer(file: &File, line: &Range<usize>) -> String {
+    if line.len() > 4 && is_name(file, line.start + 4) {
+        format!("#define {} {KNOWN}", answer_macro(&path_at(file, line.start + 4).0))
+    } else {
+        String::new()
+    }
+}
+
+/// Takes the pragmas out for the compile proper, where they would draw a warning. With `answers`, their macros stay.
+pub fn without_definitions(file: &File, answers: bool) -> Vec<Edit> {
+    let edit = |line: Range<usize>| {
+        let kept = if answers { answer(file, &line) } else { String::new() };
+        let span = span(file, line);
+        Edit { text: kept + &line_endings(&file.text[span.clone()]), span }
+    };
+    lines(file).filter(|line| is_definition(file, line)).map(edit).collect()
+}
+
+/// The tokens that are names of the directive starting at `start`, or words among its arguments.
+fn directive_names(file: &File, start: usize) -> Vec<usize> {
+    let word = |ahead: usize| plain_name(file.word(start + ahead));
+    let is_directive = match word(0) {
+        "llvm" => word(1) == "::" && LLVM_GROUPS.contains(&word(2)),
+        "umlaut" => word(1) == "::" && UMLAUT_GROUPS.contains(&word(2)),
+        "clang" => [word(1), word(2), word(3), word(4)] == ["::", "attribute", "::", "generic"],
+        _ => false,
+    };
+    if !is_directive || word(3) != "::" {
+        return Vec::new();
+    }
+    let (path, end) = path_at(file, start);
+    let mut names: Vec<_> = (start..end).step_by(2).collect();
+    if let Some(Parameter::Words(words)) =
+        catalog::find(&path).and_then(|spec| spec.parameter(0)).map(|first| first.kind)
+        && file.word(end) == "("
+    {
+        let inside = (end + 1..).take_while(|&at| is_name(file, at) || matches!(file.word(at), ":" | ","));
+        names.extend(inside.filter(|&at| words.contains(&file.word(at))));
+    }
+    names
+}
+
+/// The names in a definition that are not C: its head, its parameters wherever they occur, and its attributes.
+fn definition_names(file: &File, line: Range<usize>) -> BTreeSet<usize> {
+    let equals = line.clone().find(|&at| file.word(at) == "=").unwrap_or(line.end);
+    let parameters: Vec<_> =
+        (line.start..equals).skip_while(|&at| file.word(at) != "(").take_while(|&at| file.word(at) != ")").collect();
+    let mut depth = 0;
+    let mut names = BTreeSet::new();
+    for at in line.start + 3..line.end {
+        depth += i32::from(file.word(at) == "(") - i32::from(file.word(at) == ")");
+        if is_name(file, at)
+            && (depth == 0 || parameters.iter().any(|&parameter| file.word(parameter) == file.word(at)))
+        {
+            names.insert(at);
+        }
+        names.extend(directive_names(file, at).into_iter().filter(|&name| name < line.end));
+    }
+    names
+}
+
+/// The text that the preprocessor gets in place of a file.
+pub fn protect(name: &str, file: &File, defined: &BTreeSet<String>, spellings: &mut Spellings) -> Vec<u8> {
+    let mut suffix = |index: usize, base: usize| {
+        let token = file.tokens()[index];
+        let (line, column) = file.lines().position(token.start);
+        spellings.push(Location { file: name.into(), line, column });
+        let end = token.end as usize - base;
+        Edit { span: end..end, text: format!("{SUFFIX}{}_", spellings.len() - 1) }
+    };
+    let mut edits = queries(file, defined);
+    for line in lines(file) {
+        if is_definition(file, &line) {
+            let whole = span(file, line.clone());
+            let base = file.tokens()[line.start + 2].end as usize;
+            let suffixes = definition_names(file, line.clone()).into_iter().map(|index| suffix(index, base)).collect();
+            let tokens = one_line(&apply(&file.text[base..whole.end], suffixes));
+            let last_line = file.lines().position(whole.end as u32).0;
+            let text = format!("{SUFFIX}{PRAGMA} {tokens}\n{}\n#line {last_line}\n", answer(file, &line));
+            edits.push(Edit { span: whole, text });
+            continue;
+        }
+        let has_parameters = directive(file, &line) == "define"
+            && file.word(line.start + 3) == "("
+            && file.tokens()[line.start + 2].end == file.tokens()[line.start + 3].start;
+        let parameters: Vec<_> = (line.start + 4..line.end)
+            .map(|at| file.word(at))
+            .take_while(|&word| has_parameters && word != ")")
+            .collect();
+        let is_fixed =
+            |&index: &usize| !parameters.contains(&file.word(index)) && !file.word(index).starts_with("__VA_");
+        edits
+            .extend(line.flat_map(|start| directive_names(file, start)).filter(is_fixed).map(|index| suffix(index, 0)));
+    }
+    apply(&file.text, edits)
+}
+
+/// Undoes [`protect`] in the preprocessor's output. Also gives, by the offset where each name ends, its number.
+pub fn restore(output: &[u8]) -> (Vec<u8>, HashMap<u32, usize>) {
+    let (mut text, mut numbers, mut at) = (Vec::with_capacity(output.len()), HashMap::new(), 0);
+    for start in memchr::memmem::find_iter(output, SUFFIX) {
+        let rest = &output[start + SUFFIX.len()..];
+        let digits = rest.iter().take_while(|byte| byte.is_ascii_digit()).count();
+        let number = str::from_utf8(&rest[..digits]).ok().and_then(|digits| digits.parse().ok());
+        if let Some(number) = number.filter(|_| rest.get(digits) == Some(&b'_')) {
+            text.extend_from_slice(&output[at..start]);
+            numbers.insert(text.len() as u32, number);
+            at = start + SUFFIX.len() + digits + 1;
+        } else if rest.starts_with(PRAGMA.as_bytes()) {
+            text.extend_from_slice(&output[at..start]);
+            // In preprocessed text, clang takes a directive only in the first column.
+            while text.pop_if(|byte| *byte == b' ').is_some() {}
+            text.extend_from_slice(b"#pragma umlaut");
+            at = start + SUFFIX.len() + PRAGMA.len();
+        }
+    }
+    text.extend_from_slice(&output[at..]);
+    (text, numbers)
+}

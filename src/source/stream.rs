@@ -1,0 +1,180 @@
+//! The preprocessor's output as tokens that know their file and line.
+
+use super::brackets::Brackets;
+use crate::syntax::lexer::{Kind, Lexer, Lines, Token};
+use crate::syntax::literal::{one_line, unquote};
+use indexmap::IndexSet;
+use std::cell::OnceCell;
+use std::collections::HashMap;
+use std::ffi::OsString;
+use std::ops::Range;
+use std::os::unix::ffi::OsStringExt;
+use std::path::{Path, PathBuf};
+
+/// What a line marker says about the text that follows it.
+#[derive(Clone, Copy)]
+pub(super) struct Segment {
+    pub first_token: usize,
+    /// The line of the stream where it starts.
+    stream_line: u32,
+    pub line: u32,
+    pub file: usize,
+    /// Tells apart the times that a file was entered.
+    pub inclusion: usize,
+}
+
+/// A `#define` or `#undef`, which `clang -E -dD` leaves in place.
+pub(super) struct MacroLine {
+    pub before_token: usize,
+    pub line: Range<usize>,
+    pub name: Range<usize>,
+    pub defines: bool,
+}
+
+pub struct Stream {
+    pub text: Vec<u8>,
+    pub tokens: Vec<Token>,
+    /// The files that the preprocessor entered. The main file is first.
+    pub files: IndexSet<PathBuf>,
+    pub(super) segments: Vec<Segment>,
+    pub(super) macro_lines: Vec<MacroLine>,
+    pub(super) brackets: Brackets,
+    lines: Lines,
+    names: OnceCell<HashMap<Box<str>, Vec<usize>>>,
+}
+
+impl Stream {
+    /// `name` stands for the text before any line marker.
+    pub fn new(text: Vec<u8>, name: &Path) -> Self {
+        let lines = Lines::new(&text);
+        let mut files = IndexSet::from([name.to_owned()]);
+        let mut segments = vec![Segment { first_token: 0, stream_line: 1, line: 1, file: 0, inclusion: 0 }];
+        let (mut tokens, mut macro_lines, mut open) = (Vec::with_capacity(text.len() / 4), Vec::new(), vec![0]);
+        let mut lexer = Lexer::new(&text);
+        while let Some(token) = lexer.next() {
+            if !token.starts_line || token.of(&text) != b"#" {
+                tokens.push(token);
+                continue;
+            }
+            let end = lexer.skip_line();
+            let mut words = Lexer::at(&text[..end], token.end as usize).skip_while(|word| word.of(&text) == b"line");
+            let (first, second) = (words.next().unwrap_or(token), words.next().unwrap_or(token));
+            match (first.of(&text), str::from_utf8(first.of(&text)).ok().and_then(|number| number.parse().ok())) {
+                (kind @ (b"define" | b"undef"), _) => {
+                    let line = token.start as usize..end;
+                    macro_lines.push(MacroLine {
+                        before_token: tokens.len(),
+                        line,
+                        name: second.span(),
+                        defines: kind == b"define",
+                    });
+                }
+                (_, Some(line)) => {
+                    match words.next().map(|flag| flag.of(&text)) {
+                        Some(b"1") => open.push(segments.len()),
+                        Some(b"2") if open.len() > 1 => _ = open.pop(),
+                        _ => {}
+                    }
+                    let file = match second.kind {
+                        Kind::Literal => files.insert_full(OsString::from_vec(unquote(second.of(&text))).into()).0,
+                        _ => segments[segments.len() - 1].file,
+                    };
+                    let stream_line = lines.position(token.start).0 + 1;
+                    segments.push(Segment {
+                        first_token: tokens.len(),
+                        stream_line,
+                        line,
+                        file,
+                        inclusion: open[open.len() - 1],
+                    });
+                }
+                _ => tokens.push(Token { kind: Kind::Pragma, end: end as u32, ..token }),
+            }
+        }
+        let brackets = Brackets::new(&text, &tokens);
+        Self { text, tokens, files, segments, macro_lines, brackets, lines, names: OnceCell::new() }
+    }
+
+    pub fn len(&self) -> usize {
+        self.tokens.len()
+    }
+
+    /// Empty past either end, so that look-around needs no bounds checks.
+    pub fn bytes(&self, index: usize) -> &[u8] {
+        self.tokens.get(index).map_or(b"", |token| token.of(&self.text))
+    }
+
+    pub fn word(&self, index: usize) -> &str {
+        str::from_utf8(self.bytes(index)).unwrap_or("\"\"")
+    }
+
+    pub fn word_before(&self, index: usize) -> &str {
+        self.word(index.wrapping_sub(1))
+    }
+
+    pub fn is(&self, index: usize, kind: Kind) -> bool {
+        self.tokens.get(index).is_some_and(|token| token.kind == kind)
+    }
+
+    /// Tokens with a space wherever they are apart. Line markers between them are left out.
+    pub fn compact(&self, tokens: impl IntoIterator<Item = usize>) -> Vec<u8> {
+        let (mut text, mut previous_end) = (Vec::new(), None);
+        for token in tokens.into_iter().filter_map(|index| self.tokens.get(index)) {
+            if previous_end.replace(token.end).is_some_and(|end| end != token.start) {
+                text.push(b' ');
+            }
+            text.extend_from_slice(token.of(&self.text));
+        }
+        text
+    }
+
+    /// Tokens as text on one line.
+    pub fn spell(&self, tokens: impl IntoIterator<Item = usize>) -> String {
+        one_line(&self.compact(tokens))
+    }
+
+    /// The token that holds an offset, or the next one.
+    pub fn token_at(&self, offset: usize) -> usize {
+        self.tokens.partition_point(|token| token.end as usize <= offset)
+    }
+
+    pub(super) fn segment(&self, index: usize) -> Segment {
+        self.segments[self.segments.partition_point(|segment| segment.first_token <= index) - 1]
+    }
+
+    /// The line of a token in its file, and its column in the stream.
+    pub(super) fn position(&self, index: usize) -> (u32, u32) {
+        let segment = self.segment(index);
+        let (line, column) = self.lines.position(self.tokens[index].start);
+        (segment.line.saturating_add(line - segment.stream_line), column)
+    }
+
+    pub fn file_of(&self, index: usize) -> &Path {
+        &self.files[self.segment(index).file]
+    }
+
+    /// Where a name occurs.
+    pub fn occurrences(&self, name: &str) -> &[usize] {
+        let index = self.names.get_or_init(|| {
+            let mut index: HashMap<Box<str>, Vec<usize>> = HashMap::new();
+            for at in (0..self.len()).filter(|&at| self.is(at, Kind::Name)) {
+                match index.get_mut(self.word(at)) {
+                    Some(places) => places.push(at),
+                    None => _ = index.insert(self.word(at).into(), vec![at]),
+                }
+            }
+            index
+        });
+        index.get(name).map_or(&[], Vec::as_slice)
+    }
+
+    /// The text with its `#define` lines and the given tokens turned into spaces. Offsets stay as they are.
+    pub fn blanked(&self, tokens: impl IntoIterator<Item = usize>) -> Vec<u8> {
+        let mut text = self.text.clone();
+        let spans = tokens.into_iter().map(|index| self.tokens[index].span());
+        for span in spans.chain(self.macro_lines.iter().map(|line| line.line.clone())) {
+            text[span].iter_mut().filter(|byte| **byte != b'\n').for_each(|byte| *byte = b' ');
+        }
+        text
+    }
+}
