@@ -1,10 +1,27 @@
 //! `umlaut test`.
 
+use crate::suite::Suite;
+use std::path::{Path, PathBuf};
+
 #[derive(clap::Args)]
-pub(super) struct Arguments {}
+pub(super) struct Arguments {
+    /// Test files, and folders to search for them
+    #[arg(required = true, value_name = "PATH")]
+    paths: Vec<PathBuf>,
+    /// The seconds that one file may take
+    #[arg(long, default_value_t = 120, value_name = "SECONDS", value_parser = clap::value_parser!(u32).range(1..))]
+    timeout: u32,
+    /// How many files run at a time [default: one for each core]
+    #[arg(short, long, value_name = "N")]
+    jobs: Option<std::num::NonZeroUsize>,
+}
 
 impl Arguments {
     pub(super) fn run(self) -> super::Outcome {
-        Err("not built yet".into())
+        let program = std::env::current_exe()?;
+        let tools = program.parent().map(Path::to_owned).into_iter().chain(["/usr/lib/llvm-22/bin".into()]).collect();
+        let suite = Suite { tools, variables: Default::default(), timeout: self.timeout, may_lack: |_| true };
+        let arguments = libtest_mimic::Arguments { test_threads: self.jobs.map(usize::from), ..Default::default() };
+        Ok(libtest_mimic::run(&arguments, suite.trials(&self.paths, Path::new(""))?).exit_code())
     }
 }
