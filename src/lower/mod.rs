@@ -1,6 +1,6 @@
 //! Turns carriers into attributes, metadata and instructions.
 
-use crate::diagnostic::Diagnostic;
+use crate::diagnostic::{Diagnostic, Origin};
 use crate::extension::Extension;
 use std::collections::HashSet;
 
@@ -22,6 +22,33 @@ pub struct Report {
     /// An error belongs at a call, and the module has no line table to find it by. Lowering the same source
     /// compiled with one gives the same diagnostics, better placed.
     pub wants_line_table: bool,
+    pub landings: Vec<Landing>,
+}
+
+/// One directive's effect on one function or global.
+#[derive(Clone, Debug)]
+pub struct Landing {
+    pub path: String,
+    /// The directive as written.
+    pub text: String,
+    pub origin: Origin,
+    /// The IR name of the function or global that it landed on or in. Empty for the module.
+    pub symbol: String,
+    pub place: Place,
+    /// What the IR calls it: an attribute's key, a metadata kind, a loop property, a flag, a bundle's tag.
+    pub key: String,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Place {
+    Function,
+    Parameter,
+    Result,
+    Global,
+    Local,
+    Loop,
+    Instruction,
+    Module,
 }
 
 pub struct Lowered {
