@@ -1,2 +1,5 @@
-//! x
-fn main() {}
+//! A drop-in replacement for `clang++`.
+
+fn main() -> std::process::ExitCode {
+    umlaut::cli::drop_in_cxx()
+}

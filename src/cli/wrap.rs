@@ -1,10 +1,100 @@
-//! `umlaut wrap`.
+//! `umlaut wrap`, and the drop-in binaries that lead to it.
+
+use crate::driver::direct::{self, Attempt};
+use crate::driver::process::{end_as, say};
+use crate::driver::{self, Compiler, Language, Query, Request, headers};
+use crate::extension::Extension;
+use crate::source::STDIN;
+use std::ffi::OsString;
+use std::process::ExitCode;
+
+const HELP: &str = "\
+Compiles like clang and clang++, and lowers umlaut's directives. Takes all of clang's arguments, and these:
+
+  --umlaut-check        Turn promises into checks at run time
+  --umlaut-clang=PATH   Use this clang 22, rather than the first on PATH
+  --umlaut-help         Print this text; --help prints clang's
+  --umlaut-include-dir  Print the folder of the bundled headers, for tools that run no wrapper
+  --umlaut-version      Print the versions of umlaut and of clang; --version prints clang's
+  -W[no-]umlaut-unapplied, -W[no-]umlaut-inert, -W[no-]error=umlaut-...
+                        Control umlaut's warnings
+  -v                    Also say which route each source takes, and why
+";
 
 #[derive(clap::Args)]
-pub(super) struct Arguments {}
+pub(super) struct Arguments {
+    /// Clang 22 or icpx, then its arguments
+    #[arg(required = true, trailing_var_arg = true, value_name = "COMPILER ARGS")]
+    command: Vec<OsString>,
+}
 
 impl Arguments {
-    pub(super) fn run(self, _: Vec<Box<dyn crate::extension::Extension>>) -> super::Outcome {
-        Err("not built yet".into())
+    pub(super) fn run(mut self, mut extensions: Vec<Box<dyn Extension>>) -> super::Outcome {
+        let arguments = driver::Arguments::parse(self.command.split_off(1))?;
+        let compiler = || Compiler::named(arguments.compiler.as_ref().unwrap_or(&self.command[0]));
+        compile(&arguments, compiler, |compiler, reason, input| {
+            if arguments.is_verbose() {
+                say(format!("umlaut: running clang's jobs, as {reason}\n"));
+            }
+            let mut request = Request::new(compiler, &arguments, &mut extensions);
+            request.texts.extend(input.map(|text| (STDIN.into(), text)));
+            Ok(end_as(driver::wrap::run(request)?))
+        })
+    }
+}
+
+/// Runs `umlaut-cc` on this process's arguments.
+pub fn drop_in_cc() -> ExitCode {
+    drop_in(Language::C)
+}
+
+/// Runs `umlaut-cxx` on this process's arguments.
+pub fn drop_in_cxx() -> ExitCode {
+    drop_in(Language::Cxx)
+}
+
+fn drop_in(default: Language) -> ExitCode {
+    let mut line = std::env::args_os();
+    let language = line.next().and_then(|name| Language::of_name(&name)).unwrap_or(default);
+    let run = || {
+        let mut arguments = driver::Arguments::parse(line)?;
+        let named = arguments.compiler.take();
+        if language == Language::Cxx && named.as_ref().is_some_and(|name| Language::of_name(name) == Some(Language::C))
+        {
+            arguments.clang.insert(0, "--driver-mode=g++".into());
+        }
+        let compiler = || named.as_ref().map_or_else(|| Compiler::find(language), |name| Compiler::named(name));
+        compile(&arguments, compiler, |compiler, reason, input| {
+            Err(direct::hand_over(compiler, &arguments, &reason, input.as_deref()).into())
+        })
+    };
+    run().unwrap_or_else(|error| {
+        say(format!("umlaut: error: {error}\n"));
+        ExitCode::FAILURE
+    })
+}
+
+/// Answers a query, or gives the command to clang, or else to `otherwise`, with the reason and the standard input.
+fn compile(
+    arguments: &driver::Arguments,
+    compiler: impl FnOnce() -> driver::Result<Compiler>,
+    otherwise: impl FnOnce(&Compiler, String, Option<Vec<u8>>) -> super::Outcome,
+) -> super::Outcome {
+    match arguments.query {
+        Some(Query::Help) => super::print(HELP.as_bytes()),
+        Some(Query::IncludeDir) => {
+            super::print(&[headers::include_dir()?.as_os_str().as_encoded_bytes(), b"\n"].concat())
+        }
+        Some(Query::Version) => {
+            let own = concat!("umlaut ", env!("CARGO_PKG_VERSION"), " (headers ", env!("UMLAUT_HEADERS_HASH"), ")");
+            super::print(format!("{own}\n{}\n", compiler()?.version()?).as_bytes())
+        }
+        None => {
+            let compiler = compiler()?;
+            match direct::attempt(&compiler, arguments)? {
+                Attempt::Done(status) => Ok(end_as(status)),
+                Attempt::Declined { reason, input } => otherwise(&compiler, reason, input),
+            }
+        }
     }
 }

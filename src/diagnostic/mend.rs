@@ -101,7 +101,7 @@ pub fn front_end(output: &str, renderer: &mut Renderer, is_ours: impl Fn(&str) -
     let messages = messages(output);
     let mut out = String::new();
     let mut seen = HashSet::new();
-    for group in messages.chunk_by(|_, next| next.level == Some(Level::Note)) {
+    for group in groups(&messages) {
         let from_our_macro = |message: &Message| {
             message.text.strip_prefix("expanded from macro '").is_some_and(|name| is_ours(name.trim_end_matches('\'')))
         };
@@ -123,6 +123,34 @@ pub fn front_end(output: &str, renderer: &mut Renderer, is_ours: impl Fn(&str) -
         out.extend(group.map(|message| requote(message, renderer)));
     }
     out + if renderer.style.colour && !output.is_empty() { "\x1b[0m" } else { "" }
+}
+
+/// The messages of two runs over the same source, less those of the first that the second repeats.
+pub fn merged(first: &str, second: &str) -> String {
+    let repeated: HashSet<_> =
+        messages(second).into_iter().map(|message| (message.location.map(|at| at.line), message.text)).collect();
+    let first = messages(first);
+    let is_new =
+        |group: &&[Message]| !repeated.contains(&(group[0].location.as_ref().map(|at| at.line), group[0].text.clone()));
+    groups(&first).filter(is_new).flatten().map(Message::verbatim).collect::<String>() + second
+}
+
+/// Each message with its notes.
+fn groups<'m, 't>(messages: &'m [Message<'t>]) -> impl Iterator<Item = &'m [Message<'t>]> {
+    messages.chunk_by(|_, next| next.level == Some(Level::Note))
+}
+
+/// One error in place of the stack dump of a back end that gave up on `file`.
+pub fn crash(output: &str, file: &str, renderer: &mut Renderer) -> String {
+    let output = without_colour(output);
+    let after = |label: &str| output.lines().rev().find_map(|line| Some(line.split_once(label)?.1));
+    let problem = match (after("Cannot select: intrinsic %"), after("error in backend: ")) {
+        (Some(intrinsic), _) => format!("the target cannot generate code for the intrinsic '{intrinsic}'"),
+        (_, Some(reason)) => format!("the back end cannot compile the lowered code: {reason}"),
+        _ => "the back end crashed on the lowered code".into(),
+    };
+    let function = after("' on function '@").map_or_else(String::new, |name| format!(", in function '{name}"));
+    format!("{file}: {}", renderer.message(None, Level::Error, &(problem + &function)))
 }
 
 /// Replaces a quotation that is not the user's text.

@@ -69,15 +69,15 @@ impl Style {
 }
 
 /// Renders messages, reading the user's files to quote them.
-pub struct Renderer<'s> {
-    pub style: &'s Style,
+pub struct Renderer {
+    pub style: Style,
     files: HashMap<String, Option<(Vec<u8>, Lines)>>,
     pub warnings: usize,
     pub errors: usize,
 }
 
-impl<'s> Renderer<'s> {
-    pub fn new(style: &'s Style) -> Self {
+impl Renderer {
+    pub fn new(style: Style) -> Self {
         Self { style, files: HashMap::new(), warnings: 0, errors: 0 }
     }
 

@@ -1,0 +1,216 @@
+//! A wrapped command line: the little that the wrapper acts on, and the rest for clang, in order.
+
+use super::options::{Item, items};
+use super::{Context, Result};
+use crate::diagnostic::render::Style;
+use crate::diagnostic::{nearest, suggestion};
+use std::ffi::{OsStr, OsString};
+use std::io::IsTerminal;
+use std::os::unix::ffi::{OsStrExt, OsStringExt};
+use std::path::{Path, PathBuf};
+
+/// Response files that nest deeper than this include each other.
+const MAX_NESTING: usize = 64;
+
+const OWN_OPTIONS: [&str; 5] =
+    ["--umlaut-check", "--umlaut-clang=", "--umlaut-help", "--umlaut-include-dir", "--umlaut-version"];
+
+/// How a drop-in binary tells `umlaut wrap` why the command could not go to clang whole.
+pub const REASON: &str = "--umlaut-reason=";
+
+#[derive(Clone, Copy)]
+pub enum Query {
+    Help,
+    Version,
+    IncludeDir,
+}
+
+#[derive(Clone, Default)]
+pub struct Arguments {
+    /// What clang gets, with response files expanded.
+    pub clang: Vec<OsString>,
+    /// The options that it does not get.
+    pub own: Vec<OsString>,
+    pub compiler: Option<OsString>,
+    pub check: bool,
+    pub query: Option<Query>,
+    pub reason: Option<String>,
+}
+
+/// An input that clang's front end reads.
+pub struct Source<'a> {
+    pub path: &'a Path,
+    pub kind: Kind,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Kind {
+    Text,
+    Preprocessed,
+    Precompiled,
+}
+
+impl Arguments {
+    pub fn parse(line: impl IntoIterator<Item = OsString>) -> Result<Self> {
+        let mut expanded = Vec::new();
+        line.into_iter().try_for_each(|argument| expand(argument, 0, &mut expanded))?;
+        let mut arguments = Self::default();
+        for item in items(&expanded) {
+            if item.matches(&["--umlaut-*"]) {
+                arguments.read_own(item)?;
+            } else if !Style::default().read(item.name()) {
+                arguments.clang.extend_from_slice(item.0);
+                continue;
+            }
+            arguments.own.extend_from_slice(item.0);
+        }
+        Ok(arguments)
+    }
+
+    fn read_own(&mut self, item: Item) -> Result<()> {
+        match item.name() {
+            "--umlaut-check" => self.check = true,
+            "--umlaut-help" => self.query = Some(Query::Help),
+            "--umlaut-version" => self.query = Some(Query::Version),
+            "--umlaut-include-dir" => self.query = Some(Query::IncludeDir),
+            _ if item.value("--umlaut-clang=").is_some() => {
+                self.compiler = item.value("--umlaut-clang=").map(Into::into)
+            }
+            name if name.starts_with(REASON) => self.reason = Some(name[REASON.len()..].into()),
+            name => {
+                let hint = suggestion(nearest(name, OWN_OPTIONS, 3));
+                return Err(format!("unknown argument '{}'{hint}", item.0[0].display()).into());
+            }
+        }
+        Ok(())
+    }
+
+    pub fn items(&self) -> impl Iterator<Item = Item<'_>> {
+        items(&self.clang)
+    }
+
+    pub fn has(&self, patterns: &[&str]) -> bool {
+        self.items().any(|item| item.matches(patterns))
+    }
+
+    pub fn is_verbose(&self) -> bool {
+        self.has(&["-v", "--verbose"])
+    }
+
+    /// Clang's arguments with `added` among the options, which `--` would end.
+    pub fn with(&self, added: &[OsString]) -> Vec<OsString> {
+        let options = self.items().take_while(|item| item.name() != "--").map(|item| item.0.len()).sum();
+        [&self.clang[..options], added, &self.clang[options..]].concat()
+    }
+
+    /// The arguments, followed by those that they forward to the front end, as `-Xclang` does.
+    pub fn unwrapped(&self) -> Vec<OsString> {
+        let forwarded = self.items().flat_map(|item| match item.value_of(&["-Wp,", "-Xclang="]) {
+            Some(list) => list.as_bytes().split(|&byte| byte == b',').map(OsStr::from_bytes).collect(),
+            None if item.matches(&["-Xclang", "-Xpreprocessor", "-Xarch_*"]) => {
+                Vec::from_iter(item.0.get(1).map(|v| &**v))
+            }
+            None => Vec::new(),
+        });
+        self.clang.iter().cloned().chain(forwarded.map(OsStr::to_owned)).collect()
+    }
+
+    pub fn sources(&self) -> Vec<Source<'_>> {
+        let (mut language, mut sources) = ("none", Vec::new());
+        for item in self.items() {
+            if let Some(name) = item.value_of(&["-x", "--language=", "--language"]) {
+                language = name.to_str().unwrap_or_default();
+            } else if item.is_input() {
+                let path = Path::new(&item.0[0]);
+                let kind = if language == "none" { kind_of_file(path) } else { kind_of_language(language) };
+                sources.extend(kind.map(|kind| Source { path, kind }));
+            }
+        }
+        sources
+    }
+
+    /// Whether clang would colour its messages only because they go to a terminal.
+    pub fn terminal_gives_colour(&self) -> bool {
+        let choices =
+            ["-fcolor-diagnostics", "-fno-color-diagnostics", "-fdiagnostics-color*", "-fno-diagnostics-color"];
+        let last = self.items().filter(|item| item.matches(&choices)).last();
+        let automatic = match last {
+            Some(choice) => choice.name().ends_with("=auto"),
+            None => std::env::var_os("NO_COLOR").is_none_or(|value| value.is_empty()),
+        };
+        let has_colours = |term: String| {
+            matches!(&*term, "ansi" | "cygwin" | "linux")
+                || term.ends_with("color")
+                || ["screen", "xterm", "vt100", "rxvt"].iter().any(|family| term.starts_with(family))
+        };
+        automatic && std::io::stderr().is_terminal() && std::env::var("TERM").is_ok_and(has_colours)
+    }
+
+    /// The files that the command writes its results to.
+    pub fn outputs(&self) -> Vec<PathBuf> {
+        let named = self.items().filter_map(|item| item.value_of(&["--output=", "--output", "-o"])).last();
+        let each = |suffix: &str| {
+            let name = |source: &Source| Some(Path::new(source.path.file_name()?).with_extension(suffix));
+            self.sources().iter().filter_map(name).collect()
+        };
+        match (named, self.has(&["-emit-llvm"])) {
+            (Some(output), _) => vec![output.into()],
+            _ if self.has(&["-E", "-M", "-MM", "-fsyntax-only", "--precompile", "--analyze"]) => Vec::new(),
+            (None, ir) if self.has(&["-S"]) => each(if ir { "ll" } else { "s" }),
+            (None, ir) if self.has(&["-c"]) => each(if ir { "bc" } else { "o" }),
+            _ => vec!["a.out".into()],
+        }
+    }
+}
+
+pub fn kind_of_language(language: &str) -> Option<Kind> {
+    match language {
+        "assembler" | "assembler-with-cpp" | "ir" | "object" => None,
+        "pcm" | "ast" | "precompiled-header" => Some(Kind::Precompiled),
+        _ if language.ends_with("cpp-output") => Some(Kind::Preprocessed),
+        _ => Some(Kind::Text),
+    }
+}
+
+fn kind_of_file(path: &Path) -> Option<Kind> {
+    match path.extension().and_then(OsStr::to_str).unwrap_or_default() {
+        "c" | "C" | "cc" | "CC" | "cp" | "cpp" | "CPP" | "cxx" | "CXX" | "c++" | "C++" | "h" | "H" | "hh" | "hpp"
+        | "hxx" | "ccm" | "cppm" | "cxxm" | "c++m" | "cl" | "clcpp" | "cu" | "hip" | "m" | "M" | "mm" => {
+            Some(Kind::Text)
+        }
+        "i" | "ii" | "iim" | "iih" | "cui" | "hipi" | "cli" | "clii" | "mi" | "mii" => Some(Kind::Preprocessed),
+        "pcm" | "ast" | "pch" | "gch" => Some(Kind::Precompiled),
+        _ => (path == Path::new("-")).then_some(Kind::Text),
+    }
+}
+
+/// Like clang, leaves `@name` as it is if there is no such file.
+fn expand(argument: OsString, depth: usize, out: &mut Vec<OsString>) -> Result<()> {
+    let file = argument.as_bytes().strip_prefix(b"@").map(|name| Path::new(OsStr::from_bytes(name)));
+    let Some(file) = file.filter(|file| file.exists()) else {
+        out.push(argument);
+        return Ok(());
+    };
+    if depth == MAX_NESTING {
+        return Err(format!("recursive expansion of: '{}'", file.display()).into());
+    }
+    let text = std::fs::read(file).cannot("read", file)?;
+    split_response(&text).into_iter().try_for_each(|argument| expand(argument, depth + 1, out))
+}
+
+/// Clang's rules, which are not a shell's: a backslash escapes within any quotes, and `""` is no argument.
+fn split_response(text: &[u8]) -> Vec<OsString> {
+    let text = text.strip_prefix(crate::syntax::lexer::BYTE_ORDER_MARK).unwrap_or(text);
+    let (mut words, mut word, mut quote) = (Vec::new(), Vec::new(), None);
+    let mut bytes = text.iter().copied();
+    while let Some(byte) = bytes.next() {
+        match byte {
+            b'\\' => word.push(bytes.next().unwrap_or(byte)),
+            _ if quote == Some(byte) => quote = None,
+            b'"' | b'\'' if quote.is_none() => quote = Some(byte),
+            b' ' | b'\t' | b'\r' | b'\n' if quote.is_none() => words.push(std::mem::take(&mut word)),
+            _ => word.push(byte),
+        }
+    }
+    words.into_iter().chain([word]).filter(|word| !word.is_empty()).map(OsString::from_vec).collect()
+}

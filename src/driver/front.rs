@@ -1,0 +1,175 @@
+//! From source to lowered bitcode.
+
+use super::arguments::Kind;
+use super::job::{Action, DEPENDENCY_OPTIONS, Job, SIDE_EFFECTS};
+use super::overlay::main_file;
+use super::process::failure;
+use super::rewriting::{Rewriting, rewrite};
+use super::session::{Request, Session};
+use super::{Error, Result};
+use crate::diagnostic::render::Renderer;
+use crate::diagnostic::{Diagnostic, mend};
+use crate::lower::{self, Lowered, Report};
+use crate::rewrite::output::is_carrier_macro;
+use std::collections::HashMap;
+use std::path::Path;
+use std::process::ExitStatus;
+
+/// What acts on the optimised module, and so belongs to the back end alone.
+#[rustfmt::skip]
+const BACK_END_OPTIONS: &[&str] = &[
+    "-fpass-plugin=*", "-opt-record-file", "-stack-usage-file", "-fembed-bitcode=*", "-fthin-link-bitcode=*",
+    "-split-dwarf-output",
+];
+
+/// What a front-end job came to.
+pub struct FrontEnd {
+    /// The lowered module. `None` after an error.
+    pub bitcode: Option<Vec<u8>>,
+    /// Its diagnostics are all of umlaut's own: the rewriter's, then the lowering's.
+    pub report: Report,
+    pub(super) status: ExitStatus,
+    messages: String,
+    pub(super) renderer: Renderer,
+}
+
+impl FrontEnd {
+    /// Adds to the messages, under the job's `-W` options.
+    pub fn add(&mut self, diagnostics: &[Diagnostic]) {
+        self.messages += &self.renderer.diagnostics(diagnostics);
+        self.report.diagnostics.extend_from_slice(diagnostics);
+        if self.renderer.errors > 0 && self.status.success() {
+            (self.status, self.bitcode) = (failure(), None);
+        }
+    }
+
+    pub fn failed(&self) -> bool {
+        !self.status.success()
+    }
+
+    /// Clang's messages and umlaut's, for standard error.
+    pub fn messages(&self) -> String {
+        self.messages.clone() + &self.renderer.summary()
+    }
+
+    pub(super) fn add_text(&mut self, text: &str) {
+        self.messages += text;
+    }
+}
+
+/// Compiles and lowers the one source of a command. If there are several jobs, the first counts: the device's.
+pub fn front_end(request: Request) -> Result<FrontEnd> {
+    let mut session = Session::new(request)?;
+    let (job, warnings) = only_job(&session)?;
+    let rewriting = rewrite(&session, &job, false)?;
+    let mut front = lowered(&mut session, &rewriting)?;
+    front.messages.insert_str(0, &warnings);
+    Ok(front)
+}
+
+/// The rewritten source of a command: its main file, then each other file that changed. `None` after an error.
+pub fn expand(request: Request) -> Result<(Option<Vec<u8>>, String)> {
+    let session = Session::new(request)?;
+    let (job, warnings) = only_job(&session)?;
+    let mut rewriting = rewrite(&session, &job, true)?;
+    let mut front = check_preprocessor(&session, &rewriting)?;
+    front.add(&rewriting.diagnostics);
+    let main = main_file(&rewriting.job);
+    let original = || session.files().get(main).map(|file| file.text.clone());
+    let mut text = rewriting.texts.shift_remove(main).or_else(original).unwrap_or_default();
+    for (name, header) in &rewriting.texts {
+        // Switched off, so that the whole can stand in for the main file.
+        text.extend(format!("\n#if 0 // {} becomes:\n", name.display()).bytes());
+        text.extend(header.iter().chain(b"\n#endif\n"));
+    }
+    Ok(((!front.failed()).then_some(text), warnings + &front.messages()))
+}
+
+fn check_preprocessor(session: &Session, rewriting: &Rewriting) -> Result<FrontEnd> {
+    run(session, rewriting, rewriting.job.clone().without(DEPENDENCY_OPTIONS).with_action("-Eonly", Path::new("-")))
+}
+
+/// The job for a command's source, and the driver's warnings.
+fn only_job(session: &Session) -> Result<(Job, String)> {
+    let listing = session.list()?;
+    let messages = String::from_utf8_lossy(&listing.messages).into_owned();
+    if !listing.status.success() {
+        let prefix = format!("{}: error: ", session.request.compiler.name());
+        return Err(Error(messages.trim_end().trim_start_matches(&prefix).into()));
+    }
+    let job = listing
+        .jobs
+        .into_iter()
+        .find(|job| job.kind().is_some_and(|kind| kind != Kind::Precompiled) && job.action() != Action::Preprocess);
+    Ok((job.ok_or_else(|| Error("the command compiles no C or C++ source".into()))?, messages))
+}
+
+/// Runs a job over rewritten source, and mends its messages.
+pub(super) fn run(session: &Session, rewriting: &Rewriting, job: Job) -> Result<FrontEnd> {
+    let mut renderer = session.renderer(&job);
+    // An error in a directive's argument comes once for each copy of it, and the repeats must not count.
+    let limit = (renderer.style.error_limit * 8).to_string();
+    let output = job.with(["-ferror-limit", &limit]).process()?.capture_messages()?;
+    let text = mend::merged(&rewriting.messages, &String::from_utf8_lossy(&output.stderr));
+    let messages = mend::front_end(&text, &mut renderer, is_carrier_macro);
+    let status = if rewriting.failed && output.status.success() { failure() } else { output.status };
+    Ok(FrontEnd { bitcode: None, report: Report::default(), status, messages, renderer })
+}
+
+fn emitting_bitcode(job: Job, file: &Path) -> Job {
+    job.without(BACK_END_OPTIONS)
+        .with_action("-emit-llvm-bc", file)
+        .with(["-emit-llvm-uselists", "-disable-llvm-passes"])
+}
+
+/// Runs the front end and the lowering.
+pub(super) fn lowered(session: &mut Session, rewriting: &Rewriting) -> Result<FrontEnd> {
+    let file = session.scratch.name("bc");
+    let mut front = run(session, rewriting, emitting_bitcode(rewriting.job.clone(), &file))?;
+    let mut diagnostics = rewriting.diagnostics.clone();
+    // Under `-verify`, a job whose errors were expected succeeds without an output.
+    if let Some(mut bitcode) = std::fs::read(&file).ok().filter(|bitcode| !front.failed() && !bitcode.is_empty()) {
+        if rewriting.job.has(&["-debug-info-kind=*"]) {
+            restore_checksums(session, rewriting, &mut bitcode);
+        }
+        let Lowered { bitcode, mut report } = lower_bitcode(session, &rewriting.job, &bitcode)?;
+        if report.wants_line_table
+            && let Some(located) = with_line_table(session, rewriting)?
+        {
+            report.diagnostics = located.report.diagnostics;
+        }
+        diagnostics.append(&mut report.diagnostics);
+        let missing = rewriting.expected.iter().filter(|(id, _)| !report.arrived.contains(id));
+        diagnostics.extend(missing.map(|(_, warning)| warning.clone()));
+        (front.bitcode, front.report) = (bitcode, report);
+    }
+    front.add(&diagnostics);
+    Ok(front)
+}
+
+fn lower_bitcode(session: &mut Session, job: &Job, bitcode: &[u8]) -> Result<Lowered> {
+    Ok(lower::lower(bitcode, &session.lowering(job), session.request.extensions)?)
+}
+
+/// The same module, compiled again so that its instructions know their lines and columns.
+pub(super) fn with_line_table(session: &mut Session, rewriting: &Rewriting) -> Result<Option<Lowered>> {
+    let file = session.scratch.name("bc");
+    let paths = ["-debug-info-kind=*", "-gno-column-info", "-fdebug-prefix-map=*", "-fdebug-compilation-dir=*"];
+    let job = rewriting.job.clone().without(&[SIDE_EFFECTS, DEPENDENCY_OPTIONS, &paths].concat());
+    let job = job.with(["-debug-info-kind=line-tables-only", "-fdebug-compilation-dir=.", "-w"]);
+    emitting_bitcode(job, &file).process()?.capture()?;
+    std::fs::read(&file).ok().map(|bitcode| lower_bitcode(session, &rewriting.job, &bitcode)).transpose()
+}
+
+/// Debug information holds the MD5 of each file that clang read. In bitcode these are plain text, and all as long.
+fn restore_checksums(session: &Session, rewriting: &Rewriting, bitcode: &mut [u8]) {
+    let mut files = session.files();
+    let checksum = |text: &[u8]| format!("{:x}", md5::compute(text));
+    let pairs =
+        rewriting.texts.iter().filter_map(|(name, text)| Some((checksum(text), checksum(&files.get(name)?.text))));
+    for (rewritten, original) in pairs.collect::<HashMap<_, _>>() {
+        if let Some(at) = memchr::memmem::find(bitcode, rewritten.as_bytes()) {
+            bitcode[at..at + original.len()].copy_from_slice(original.as_bytes());
+        }
+    }
+}

@@ -1,0 +1,243 @@
+//! Child processes and temporary files, and the end of both on a signal.
+
+use super::{Context, Error, Result};
+use rustix::io::{FdFlags, fcntl_setfd};
+use rustix::process::{Pid, Signal, WaitOptions, kill_process, waitpid};
+use signal_hook::consts::{SIGHUP, SIGINT, SIGQUIT, SIGTERM};
+use signal_hook::low_level::emulate_default_handler;
+use std::cell::Cell;
+use std::ffi::{OsStr, OsString};
+use std::fs::File;
+use std::io::{ErrorKind, Read, Seek, Write};
+use std::os::fd::{AsFd, AsRawFd};
+use std::os::unix::ffi::OsStrExt;
+use std::os::unix::process::{CommandExt, ExitStatusExt};
+use std::path::{Path, PathBuf};
+use std::process::{Command, ExitCode, ExitStatus, Output, Stdio};
+use std::sync::{Mutex, MutexGuard, Once, PoisonError};
+
+/// Linux takes no longer argument than this, and at least as much in all.
+const MAX_COMMAND: usize = 128 * 1024 - 1;
+
+/// What must not outlive this process.
+struct Live {
+    children: Vec<Pid>,
+    folders: Vec<PathBuf>,
+    unfinished: Vec<PathBuf>,
+}
+
+fn live() -> MutexGuard<'static, Live> {
+    static LIVE: Mutex<Live> = Mutex::new(Live { children: Vec::new(), folders: Vec::new(), unfinished: Vec::new() });
+    LIVE.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+/// From now on, a signal that ends this process first ends its children and removes its temporary files.
+///
+/// For binaries: a library leaves the signals to its user.
+pub fn clean_up_on_signals() {
+    static ONCE: Once = Once::new();
+    ONCE.call_once(|| {
+        let Ok(mut signals) = signal_hook::iterator::Signals::new([SIGHUP, SIGINT, SIGQUIT, SIGTERM]) else { return };
+        std::thread::spawn(move || {
+            let Some(signal) = signals.forever().next() else { return };
+            // The lock is never given back, so the main thread starts nothing more.
+            let live = live();
+            live.children.iter().for_each(|&child| _ = kill_process(child, Signal::TERM));
+            live.children.iter().for_each(|&child| _ = waitpid(Some(child), WaitOptions::empty()));
+            live.unfinished.iter().for_each(|output| remove_output(output));
+            live.folders.iter().for_each(|folder| _ = std::fs::remove_dir_all(folder));
+            _ = emulate_default_handler(signal);
+        });
+    });
+}
+
+/// Runs `work`. A signal meanwhile removes `outputs`.
+pub fn writing<T>(outputs: &[PathBuf], work: impl FnOnce() -> T) -> T {
+    live().unfinished.extend_from_slice(outputs);
+    let result = work();
+    live().unfinished.retain(|output| !outputs.contains(output));
+    result
+}
+
+/// Removes an output as clang does after an error: never a device, nor the standard output.
+pub fn remove_output(path: &Path) {
+    if path != Path::new("-") && !path.starts_with("/dev") && path.is_file() {
+        _ = std::fs::remove_file(path);
+    }
+}
+
+pub fn failure() -> ExitStatus {
+    ExitStatus::from_raw(1 << 8)
+}
+
+/// Ends as a child did, by the same signal if need be.
+pub fn end_as(status: ExitStatus) -> ExitCode {
+    if let Some(signal) = status.signal() {
+        _ = emulate_default_handler(signal);
+    }
+    ExitCode::from(status.code().unwrap_or(1) as u8)
+}
+
+pub fn read_input() -> Result<Vec<u8>> {
+    let mut text = Vec::new();
+    std::io::stdin().read_to_end(&mut text).cannot("read", "<stdin>")?;
+    Ok(text)
+}
+
+/// Writes messages to standard error. If that fails, there is nowhere to say so.
+pub fn say(text: impl AsRef<[u8]>) {
+    _ = std::io::stderr().write_all(text.as_ref());
+}
+
+/// Writes a result to a file, or to standard output for `-`. A failure leaves no part of it.
+pub fn write_output(path: &Path, bytes: &[u8]) -> Result<()> {
+    if path != Path::new("-") {
+        let written = writing(&[path.into()], || std::fs::write(path, bytes));
+        return written.inspect_err(|_| remove_output(path)).cannot("write", path);
+    }
+    let mut out = std::io::stdout().lock();
+    match out.write_all(bytes).and_then(|()| out.flush()) {
+        Err(error) if error.kind() == ErrorKind::BrokenPipe => Ok(()),
+        written => written.cannot("write", "<stdout>"),
+    }
+}
+
+/// A temporary folder.
+pub struct Scratch {
+    folder: tempfile::TempDir,
+    files: Cell<usize>,
+}
+
+impl Scratch {
+    pub fn new() -> Result<Self> {
+        let mut live = live();
+        let folder = tempfile::Builder::new().prefix("umlaut-").tempdir();
+        let folder = folder.cannot("make a temporary folder in", std::env::temp_dir())?;
+        live.folders.push(folder.path().into());
+        Ok(Self { folder, files: Cell::new(0) })
+    }
+
+    pub fn path(&self) -> &Path {
+        self.folder.path()
+    }
+
+    /// A name that is not yet used.
+    pub fn name(&self, suffix: &str) -> PathBuf {
+        self.path().join(format!("{}.{suffix}", self.files.replace(self.files.get() + 1)))
+    }
+
+    pub fn write(&self, suffix: &str, bytes: &[u8]) -> Result<PathBuf> {
+        let path = self.name(suffix);
+        std::fs::write(&path, bytes).cannot("write", &path)?;
+        Ok(path)
+    }
+}
+
+impl Drop for Scratch {
+    fn drop(&mut self) {
+        let mut live = live();
+        _ = std::fs::remove_dir_all(self.path());
+        live.folders.retain(|folder| folder != self.path());
+    }
+}
+
+/// A file without a name, which goes when it is closed, however this process ends.
+fn anonymous_file(bytes: &[u8]) -> Result<File> {
+    let filled = tempfile::tempfile().and_then(|mut file| file.write_all(bytes).and(file.rewind()).map(|()| file));
+    filled.cannot("write a temporary file in", std::env::temp_dir())
+}
+
+/// Lets children inherit a descriptor, and gives the name by which they open it.
+pub fn share(file: &impl AsFd) -> Result<OsString> {
+    let name = format!("/dev/fd/{}", file.as_fd().as_raw_fd());
+    fcntl_setfd(file, FdFlags::empty()).cannot("share", &name)?;
+    Ok(name.into())
+}
+
+fn response_text(arguments: &[OsString]) -> Vec<u8> {
+    let mut text = Vec::new();
+    for argument in arguments {
+        text.push(b'"');
+        for &byte in argument.as_bytes() {
+            text.extend(matches!(byte, b'"' | b'\\').then_some(b'\\').into_iter().chain([byte]));
+        }
+        text.extend(b"\"\n");
+    }
+    text
+}
+
+/// A command that is about to run.
+pub struct Process {
+    command: Command,
+    /// Kept open for the child.
+    _response: Option<File>,
+}
+
+impl Process {
+    /// Arguments that are too long for the system go through a response file.
+    pub fn new(program: &Path, arguments: &[OsString]) -> Result<Self> {
+        Self::with_head(program, &[], arguments)
+    }
+
+    /// The same, after some arguments that always stay on the command line.
+    pub fn with_head(program: &Path, head: &[OsString], arguments: &[OsString]) -> Result<Self> {
+        let mut command = Command::new(program);
+        command.args(head);
+        if arguments.iter().map(|argument| argument.len() + 1).sum::<usize>() <= MAX_COMMAND {
+            command.args(arguments);
+            return Ok(Self { command, _response: None });
+        }
+        let response = anonymous_file(&response_text(arguments))?;
+        command.arg([OsStr::new("@"), &share(&response)?].join(OsStr::new("")));
+        Ok(Self { command, _response: Some(response) })
+    }
+
+    pub fn variable(mut self, name: &str, value: impl AsRef<OsStr>) -> Self {
+        self.command.env(name, value);
+        self
+    }
+
+    /// With `None`, the child reads this process's standard input.
+    pub fn input(mut self, bytes: Option<&[u8]>) -> Result<Self> {
+        if let Some(bytes) = bytes {
+            self.command.stdin(anonymous_file(bytes)?);
+        }
+        Ok(self)
+    }
+
+    /// Runs it with this process's output streams.
+    pub fn run(self) -> Result<ExitStatus> {
+        Ok(self.wait()?.status)
+    }
+
+    /// Runs it and collects what it prints.
+    pub fn capture(mut self) -> Result<Output> {
+        self.command.stdout(Stdio::piped());
+        self.capture_messages()
+    }
+
+    /// Runs it and collects its standard error.
+    pub fn capture_messages(mut self) -> Result<Output> {
+        self.command.stderr(Stdio::piped());
+        self.wait()
+    }
+
+    fn wait(mut self) -> Result<Output> {
+        let child = {
+            let mut live = live();
+            let child = self.command.spawn().cannot("run", self.command.get_program())?;
+            live.children.push(Pid::from_child(&child));
+            child
+        };
+        let id = Pid::from_child(&child);
+        let output = child.wait_with_output();
+        live().children.retain(|&child| child != id);
+        output.cannot("wait for", self.command.get_program())
+    }
+
+    /// Becomes it. Returns only if that fails.
+    pub fn become_it(mut self) -> Error {
+        let error = self.command.exec();
+        Error(format!("cannot run '{}': {error}", self.command.get_program().display()))
+    }
+}

@@ -1,0 +1,242 @@
+//! Turns a front-end job into one over rewritten source.
+
+use super::arguments::Kind;
+use super::job::{Action, DEPENDENCY_OPTIONS, Job, PRELUDE_OPTIONS, SIDE_EFFECTS};
+use super::overlay::{self, Texts, main_file, real_name};
+use super::preprocess::{self, Preprocessed, Protected};
+use super::session::Session;
+use super::{Result, contains, scan};
+use crate::diagnostic::Diagnostic;
+use crate::rewrite::output::{Layout, Rewritten};
+use crate::rewrite::{self, Dialect};
+use crate::source::align::Aligner;
+use crate::source::ast::{self, Facts};
+use crate::source::{STDIN, Stream, apply, prepare};
+use indexmap::IndexMap;
+use std::ffi::OsString;
+use std::path::{Path, PathBuf};
+
+/// Clang holds these warnings back where the code comes out of a macro, which preprocessed text no longer shows.
+#[rustfmt::skip]
+const HIDDEN_BY_MACROS: &[&str] = &[
+    "parentheses-equality", "constant-logical-operand", "tautological-compare", "tautological-constant-in-range-compare",
+    "unused-value", "self-assign", "string-plus-int", "string-concatenation", "unreachable-code", "empty-body",
+    "misleading-indentation", "logical-op-parentheses", "bitwise-op-parentheses", "xor-used-as-pow", "comma",
+    "extra-semi-stmt", "pointer-bool-conversion", "null-conversion", "array-bounds", "gnu-line-marker",
+];
+
+/// The options of a job that libclang needs, to read its language as the job does.
+#[rustfmt::skip]
+const LANGUAGE_OPTIONS: &[&str] = &[
+    "-std=*", "-cl-std=*", "-fgnuc-version=*", "-fms-*", "-fdeclspec", "-fblocks", "-fopenmp", "-fchar8_t", "-fno-char8_t",
+    "-fenable-matrix", "-fsycl-is-*", "-fdeclare-opencl-builtins", "-fno-rtti", "-target-feature",
+];
+
+pub struct Rewriting {
+    /// The job over the new texts.
+    pub job: Job,
+    pub texts: Texts,
+    /// The macros that stand for carriers.
+    pub macros: IndexMap<String, String>,
+    /// Whether anything in the job's source or in its precompiled inputs needs lowering.
+    pub has_carriers: bool,
+    pub diagnostics: Vec<Diagnostic>,
+    /// Warnings that are due if the directive with that id does not arrive.
+    pub expected: Vec<(String, Diagnostic)>,
+    /// What the preprocessor said, if the job will not say it again.
+    pub messages: String,
+    /// Whether the preprocessor failed, if the job will not fail for the same reason.
+    pub failed: bool,
+}
+
+impl Rewriting {
+    fn unchanged(job: Job) -> Self {
+        let mut precompiled = scan::precompiled_inputs(&job.arguments);
+        precompiled.extend((job.kind() == Some(Kind::Precompiled)).then(|| job.input().into()));
+        Self {
+            has_carriers: precompiled.iter().any(|path| scan::holds_carriers(path)),
+            job,
+            texts: Texts::new(),
+            macros: IndexMap::new(),
+            diagnostics: Vec::new(),
+            expected: Vec::new(),
+            messages: String::new(),
+            failed: false,
+        }
+    }
+
+    /// Whether plain clang does all that is needed.
+    pub fn is_plain(&self) -> bool {
+        !self.has_carriers && self.texts.is_empty() && self.diagnostics.is_empty()
+    }
+}
+
+/// Rewrites the source of a job. With `readable`, carriers are written out in full.
+pub fn rewrite(session: &Session, original: &Job, readable: bool) -> Result<Rewriting> {
+    if original.kind() == Some(Kind::Precompiled) {
+        return Ok(Rewriting::unchanged(original.clone()));
+    }
+    let job = session.announced(original.clone());
+    let Preprocessed { mut protected, stream, numbers, output } = preprocess::run(session, &job)?;
+    let mut aligner = Aligner::new(&stream, &mut protected.files, &protected.spellings, &numbers);
+    let mut parse = |text: &[u8], from: usize, reason: &str| {
+        session.trace(&job, &format!("a full parse by libclang, as {reason}"));
+        facts(session, &job, text, from).map_err(|error| error.to_string())
+    };
+    let mut plan = rewrite::plan(&stream, &mut aligner, &dialect(session, &job), &mut parse);
+    let layout = match readable {
+        true => Layout::Inline,
+        false if job.has(&["-fcoverage-mapping"]) => Layout::Macros,
+        false => Layout::ExactColumns,
+    };
+    let in_files = match job.kind() {
+        Some(Kind::Preprocessed) if !plan.is_empty() => Err("the input is preprocessed".into()),
+        _ => plan.in_files(&stream, &mut aligner, layout),
+    };
+    let mut rewriting = Rewriting::unchanged(job.clone());
+    match in_files {
+        Ok(rewritten) => {
+            rewriting.has_carriers |= rewritten.edits.values().flatten().any(|edit| !edit.text.trim().is_empty());
+            let is_noticed = |name: &PathBuf| {
+                protected.files.get(name).is_some_and(|file| Session::notices_announcement(&file.text))
+            };
+            if plan.is_empty()
+                && protected.names.is_empty()
+                && output.status.success()
+                && !stream.files.iter().any(is_noticed)
+            {
+                rewriting.job = original.clone();
+            }
+            rewriting.in_files(session, rewritten, &mut protected)?;
+            let route = if rewriting.texts.is_empty() { "nothing to rewrite" } else { "rewritten in place" };
+            session.trace(&job, route);
+        }
+        Err(reason) => {
+            session.trace(&job, &format!("compiled from preprocessed text, as {reason}"));
+            (rewriting.messages, rewriting.failed) = (preprocess::restored(&output.stderr), !output.status.success());
+            if job.kind() == Some(Kind::Text) && job.has(DEPENDENCY_OPTIONS) {
+                list_dependencies(session, &job, &mut protected, &mut rewriting)?;
+            }
+            rewriting.in_stream(session, &stream, plan.in_stream(&stream))?;
+        }
+    }
+    // After a missing header the rest is not what the user meant, and clang says nothing more either.
+    if !contains(&output.stderr, "fatal error: ") {
+        rewriting.diagnostics = std::mem::take(&mut plan.diagnostics);
+    }
+    rewriting.expected = std::mem::take(&mut plan.expected);
+    rewriting.mark_precompiled_output();
+    Ok(rewriting)
+}
+
+impl Rewriting {
+    fn in_files(&mut self, session: &Session, rewritten: Rewritten, protected: &mut Protected) -> Result<()> {
+        let mut edits: IndexMap<_, _> =
+            rewritten.edits.into_iter().map(|(name, edits)| (real_name(&name), (name, edits))).collect();
+        for name in &protected.names {
+            edits.entry(real_name(name)).or_insert_with(|| (name.clone(), Vec::new()));
+        }
+        let files: Vec<_> =
+            edits.into_values().filter_map(|(name, edits)| Some((protected.files.get(&name)?, name, edits))).collect();
+        let queries: Vec<_> = files.iter().map(|(file, ..)| prepare::queries(file, &protected.defined)).collect();
+        // A precompiled header must answer what its users ask, and look the same to each of them.
+        let answers = queries.iter().any(|queries| !queries.is_empty())
+            || self.job.action() == Action::Precompile
+            || self.job.has(&["-include-pch"]);
+        for ((file, name, mut edits), queries) in files.into_iter().zip(queries) {
+            edits.extend(queries.into_iter().chain(prepare::without_definitions(&file, answers)));
+            if !edits.is_empty() {
+                self.texts.insert(name, apply(&file.text, edits));
+            }
+        }
+        self.macros = rewritten.macros;
+        let job = self.job.clone().with(self.macros.iter().map(|(name, body)| format!("-D{name}={body}")));
+        self.job =
+            overlay::apply(job, &self.texts, &Vec::from_iter(protected.names.iter().cloned()), &session.scratch)?;
+        Ok(())
+    }
+
+    /// The text stands in for the original source. It is not compiled as preprocessed text, which has no `_Pragma`.
+    fn in_stream(&mut self, session: &Session, stream: &Stream, text: Vec<u8>) -> Result<()> {
+        let mut job = self.job.clone().without(&[PRELUDE_OPTIONS, DEPENDENCY_OPTIONS].concat()).with(["-undef"]);
+        let mut name = main_file(&job).to_owned();
+        if job.kind() == Some(Kind::Preprocessed) {
+            // As clang does, name the unit after its first line marker.
+            if let Some(first) = stream.files.get_index(1).filter(|_| text.starts_with(b"# ")) {
+                name = first.clone();
+                job = job.with(["-main-file-name".as_ref(), first.file_name().unwrap_or_default()]);
+            }
+            let language = job.language().strip_suffix("-cpp-output").unwrap_or("c").to_owned();
+            job = job.with_input(&language, if name == Path::new(STDIN) { Path::new("-") } else { &name });
+            job = job.with(["-Wno-gnu-line-marker"]);
+        } else {
+            job = job.with(HIDDEN_BY_MACROS.iter().map(|warning| format!("-Wno-{warning}")));
+        }
+        self.has_carriers = true;
+        self.texts.insert(name, text);
+        self.job = overlay::apply(job, &self.texts, &[], &session.scratch)?;
+        Ok(())
+    }
+
+    /// Lets [`scan::holds_carriers`] recognise what this job precompiles.
+    fn mark_precompiled_output(&mut self) {
+        if self.has_carriers && (self.job.action() == Action::Precompile || self.job.has(&["-fmodule-output=*"])) {
+            self.job = self.job.clone().with([format!("-D{}", scan::CARRIERS)]);
+        }
+    }
+}
+
+/// Writes the depfile, which a compile of preprocessed text cannot.
+fn list_dependencies(session: &Session, job: &Job, protected: &mut Protected, rewriting: &mut Rewriting) -> Result<()> {
+    let job = job.clone().without(SIDE_EFFECTS).with_action("-Eonly", Path::new("-"));
+    let output = protected.apply(job, session)?.process()?.capture_messages()?;
+    (rewriting.messages, rewriting.failed) = (preprocess::restored(&output.stderr), !output.status.success());
+    Ok(())
+}
+
+fn dialect(session: &Session, job: &Job) -> Dialect {
+    let language = job.language().trim_end_matches("-cpp-output");
+    let standard = job.value("-std=").or(job.value("-cl-std=")).unwrap_or_default().to_string_lossy().to_lowercase();
+    let is_usual = ["-Wall", "-Wextra", "-Werror", "-Wno-*", "-Wspir-compat"];
+    let is_old = ["++98", "++03", "++0x", "++11"].iter().any(|release| standard.ends_with(release));
+    let has_more_warnings = job.items().any(|item| item.matches(&["-W*", "-pedantic*"]) && !item.matches(&is_usual));
+    let sycl_external =
+        if session.request.compiler.intel { "__attribute__((sycl_device))" } else { "[[clang::sycl_external]]" };
+    let cuda = matches!(language, "cuda" | "hip");
+    Dialect {
+        cxx: cuda || language == "clcpp" || language.contains("++") || standard.contains("++"),
+        opencl: language.starts_with("cl"),
+        cuda,
+        sycl_external: job.has(&["-fsycl-is-device"]).then_some(sycl_external),
+        strict: is_old || has_more_warnings,
+        namespaces: session.request.extensions.iter().map(|extension| extension.namespace().into()).collect(),
+    }
+}
+
+/// What libclang makes of preprocessed text in the job's language.
+fn facts(session: &Session, job: &Job, text: &[u8], from: usize) -> Result<Facts> {
+    let Dialect { cxx, opencl, cuda, .. } = dialect(session, job);
+    let language: &[&str] = match (cuda, opencl, cxx) {
+        (true, ..) => &["-xcuda", "--cuda-host-only", "-nocudainc", "-nocudalib"],
+        (_, true, true) => &["-xclcpp", "-cl-no-stdinc"],
+        (_, true, false) => &["-xcl", "-cl-no-stdinc"],
+        (_, _, true) => &["-xc++"],
+        _ => &["-xc"],
+    };
+    let mut arguments: Vec<OsString> =
+        language.iter().chain(&["-undef", "-w", "-ferror-limit=0"]).map(Into::into).collect();
+    let on_device = cuda && job.has(&["-fcuda-is-device"]);
+    arguments.extend(
+        job.value(if on_device { "-aux-triple" } else { "-triple" })
+            .into_iter()
+            .flat_map(|triple| ["-target".into(), triple.into()]),
+    );
+    let is_kept = |item: &super::options::Item| {
+        item.matches(LANGUAGE_OPTIONS) && !(on_device && item.name() == "-target-feature")
+    };
+    arguments.extend(
+        job.items().filter(is_kept).flat_map(|item| item.0).flat_map(|option| ["-Xclang".into(), option.clone()]),
+    );
+    let file = session.scratch.write("text", text)?;
+    Ok(ast::parse(&session.request.compiler.libclang()?, &file, &arguments, from)?)
+}

@@ -1,0 +1,181 @@
+//! Looks for the language in a command's files without running clang.
+//!
+//! [`before`] is a guess: it follows `#include` lines through the user's folders, live or not. [`after`] makes up for
+//! what that misses, from the files that clang really read.
+
+use super::arguments::{Arguments, Kind};
+use super::contains;
+use super::options::items;
+use crate::source::mention::mentions_language;
+use crate::syntax::literal::unquote;
+use indexmap::IndexSet;
+use std::ffi::{OsStr, OsString};
+use std::io::Read;
+use std::os::unix::ffi::{OsStrExt, OsStringExt};
+use std::path::{Path, PathBuf};
+
+/// A name that is put in each precompiled header or module that may hold carriers.
+pub const CARRIERS: &str = "__umlaut_carriers";
+
+const FORCED: &[&str] = &["--include=", "--imacros=", "--include", "--imacros", "-include", "-imacros"];
+const USER_FOLDERS: &[&str] = &["-iquote", "--include-directory=", "--include-directory", "-I"];
+
+/// Walks through the files that some sources seem to include.
+pub struct Walk {
+    folders: Vec<PathBuf>,
+    pub files: IndexSet<PathBuf>,
+    /// The same files, by their real names, which ends a cycle through `..`.
+    real: IndexSet<PathBuf>,
+    next: usize,
+}
+
+impl Walk {
+    /// Starts at the files that `arguments` force in. The error is one of those that is not in the user's folders.
+    pub fn new(arguments: &[OsString], more_folders: &[&Path]) -> (Self, Option<PathBuf>) {
+        let named = items(arguments).filter_map(|item| item.value_of(USER_FOLDERS)).map(Path::new);
+        let folders = named.chain(more_folders.iter().copied()).map(Path::to_owned).collect();
+        let mut walk = Self { folders, files: IndexSet::new(), real: IndexSet::new(), next: 0 };
+        let forced =
+            items(arguments).filter(|item| !item.matches(&["--include-*"])).filter_map(|item| item.value_of(FORCED));
+        let missing = forced.map(Path::new).filter(|name| !walk.include(name, Some(Path::new(".")))).last();
+        (walk, missing.map(Path::to_owned))
+    }
+
+    pub fn add(&mut self, path: PathBuf) {
+        if path.canonicalize().is_ok_and(|real| self.real.insert(real)) {
+            self.files.insert(path);
+        }
+    }
+
+    fn include(&mut self, name: &Path, beside: Option<&Path>) -> bool {
+        let folders = beside.into_iter().chain(self.folders.iter().map(PathBuf::as_path));
+        let found = folders.map(|folder| folder.join(name)).find(|path| self.files.contains(path) || path.is_file());
+        let is_found = found.is_some();
+        found.filter(|path| !self.files.contains(path)).into_iter().for_each(|path| self.add(path));
+        is_found
+    }
+
+    /// Adds the files that a text includes.
+    pub fn follow(&mut self, path: &Path, text: &[u8]) {
+        let beside = path.parent().filter(|parent| !parent.as_os_str().is_empty()).unwrap_or(Path::new("."));
+        for at in memchr::memmem::find_iter(text, "include").filter(|&at| text[..at].trim_ascii_end().ends_with(b"#")) {
+            let Some((&open @ (b'"' | b'<'), rest)) = text[at + "include".len()..].trim_ascii_start().split_first()
+            else {
+                continue;
+            };
+            let name = &rest[..memchr::memchr3(b'"', b'>', b'\n', rest).unwrap_or(0)];
+            self.include(Path::new(OsStr::from_bytes(name)), (open == b'"').then_some(beside));
+        }
+    }
+
+    /// The next file that mentions the language.
+    pub fn next_mention(&mut self) -> Option<PathBuf> {
+        loop {
+            let path = self.files.get_index(self.next)?.clone();
+            self.next += 1;
+            let text = std::fs::read(&path).unwrap_or_default();
+            self.follow(&path, &text);
+            if mentions_language(&text) {
+                return Some(path);
+            }
+        }
+    }
+}
+
+fn mention(path: &Path) -> String {
+    format!("{} mentions the language", path.display())
+}
+
+/// The files that were found free of the language, or why the command needs more than clang.
+pub fn before(arguments: &Arguments, input: Option<&[u8]>) -> Result<IndexSet<PathBuf>, String> {
+    let unwrapped = arguments.unwrapped();
+    let mut definitions = items(&unwrapped).filter_map(|item| item.value_of(&["-D", "--define-macro"]));
+    if definitions.any(|definition| mentions_language(definition.as_bytes())) {
+        return Err("a macro on the command line mentions the language".into());
+    }
+    let (mut walk, missing) = Walk::new(&unwrapped, &[]);
+    if let Some(name) = missing {
+        return Err(format!("only clang can find {}", name.display()));
+    }
+    let mut precompiled = precompiled_inputs(&unwrapped);
+    for source in arguments.sources() {
+        match input.filter(|_| source.path == Path::new("-")) {
+            Some(text) if mentions_language(text) => return Err("the standard input mentions the language".into()),
+            Some(text) => walk.follow(source.path, text),
+            None if source.kind == Kind::Precompiled => precompiled.push(source.path.into()),
+            None if is_stream(source.path) => return Err(format!("{} can be read only once", source.path.display())),
+            None => walk.add(source.path.into()),
+        }
+    }
+    if let Some(path) = walk.next_mention() {
+        return Err(mention(&path));
+    }
+    match precompiled.iter().find(|path| holds_carriers(path)) {
+        Some(path) => Err(format!("{} was precompiled with directives", path.display())),
+        None => Ok(walk.files),
+    }
+}
+
+/// Whether a path names a pipe or the like.
+pub fn is_stream(path: &Path) -> bool {
+    path.starts_with("/dev/stdin")
+        || path != Path::new("/dev/null") && path.metadata().is_ok_and(|about| !about.is_file() && !about.is_dir())
+}
+
+/// The precompiled headers and modules that a command may load.
+pub fn precompiled_inputs(arguments: &[OsString]) -> Vec<PathBuf> {
+    let inside = |folder: &Path| std::fs::read_dir(folder).into_iter().flatten().flatten().map(|entry| entry.path());
+    let mut paths = Vec::new();
+    for item in items(arguments) {
+        if let Some(path) = item.value("-include-pch") {
+            paths.push(path.into());
+        } else if let Some(value) = item.value("-fmodule-file=") {
+            let path = value.as_bytes().splitn(2, |&byte| byte == b'=').last().unwrap_or_default();
+            paths.push(OsStr::from_bytes(path).into());
+        } else if let Some(folder) = item.value("-fprebuilt-module-path=") {
+            paths.extend(inside(folder.as_ref()).filter(|path| path.extension().is_some_and(|kind| kind == "pcm")));
+        } else if let Some(header) = item.value_of(FORCED) {
+            paths.extend([".pch", ".gch"].map(|suffix| [header, suffix.as_ref()].join(OsStr::new("")).into()));
+        }
+    }
+    paths.into_iter().flat_map(|path: PathBuf| inside(&path).chain([path])).collect()
+}
+
+pub fn holds_carriers(path: &Path) -> bool {
+    let Ok(mut file) = std::fs::File::open(path) else { return false };
+    // In pieces, which keeps a file of many megabytes from costing as many page faults.
+    let (mut piece, overlap) = (vec![0; 1 << 16], CARRIERS.len());
+    while let Ok(length @ 1..) = file.read(&mut piece[overlap..]) {
+        if contains(&piece[..overlap + length], CARRIERS) {
+            return true;
+        }
+        piece.copy_within(length..length + overlap, 0);
+    }
+    false
+}
+
+/// Why a run of plain clang does not count, given the graphs that `-dependency-dot` wrote in it.
+pub fn after(arguments: &Arguments, graphs: &[u8], clean: &IndexSet<PathBuf>) -> Option<String> {
+    // Clang takes the system root, which is `/` by default, off the front of each name.
+    let roots: Vec<_> =
+        arguments.items().filter_map(|item| item.value_of(&["--sysroot=", "--sysroot", "-isysroot"])).collect();
+    let labels = graphs.split(|&byte| byte == b'\n').filter_map(|line| {
+        let start = memchr::memmem::find(line, b"label=\"")? + "label=".len();
+        Some(OsString::from_vec(unquote(line[start..].strip_suffix(b"];")?)))
+    });
+    let mut text = Vec::new();
+    labels.collect::<IndexSet<_>>().into_iter().find_map(|label| {
+        let roots = ["", "/"].map(OsStr::new).into_iter().chain(roots.iter().copied());
+        let paths = roots.map(|root| PathBuf::from([root, &label].join(OsStr::new(""))));
+        let mut found = paths.filter(|path| path.is_file()).peekable();
+        if found.peek().is_none() {
+            return Some(format!("only clang can find {}", label.display()));
+        }
+        let mentions = |path: &PathBuf| {
+            text.clear();
+            std::fs::File::open(path).and_then(|mut file| file.read_to_end(&mut text)).is_err()
+                || mentions_language(&text)
+        };
+        found.filter(|path| !clean.contains(path)).find(mentions).map(|path| mention(&path))
+    })
+}

@@ -1,0 +1,146 @@
+//! What the jobs of one command share.
+
+use super::arguments::{Arguments, Kind, Source};
+use super::job::{self, Job};
+use super::overlay::{self, Texts, main_file};
+use super::process::{self, Process, Scratch, say};
+use super::{Compiler, Context, Result, contains, headers, scan};
+use crate::diagnostic::render::{Renderer, Style};
+use crate::extension::Extension;
+use crate::lower;
+use crate::source::{Files, STDIN};
+use std::path::{Path, PathBuf};
+use std::process::ExitStatus;
+
+/// What stands for the cache's folder in debug information and `__FILE__`, so that objects do not depend on where it is.
+const BUNDLED_PREFIX: &str = "/umlaut/include";
+
+/// A command of clang's to run.
+pub struct Request<'r> {
+    pub compiler: &'r Compiler,
+    pub arguments: &'r Arguments,
+    /// Files that are not on disk, or not to be read from there. The input `-` is named `<stdin>`.
+    pub texts: Texts,
+    /// Whether the lowering records where each directive landed.
+    pub explain: bool,
+    pub extensions: &'r mut [Box<dyn Extension>],
+}
+
+impl<'r> Request<'r> {
+    pub fn new(compiler: &'r Compiler, arguments: &'r Arguments, extensions: &'r mut [Box<dyn Extension>]) -> Self {
+        Self { compiler, arguments, texts: Texts::new(), explain: false, extensions }
+    }
+}
+
+pub struct Session<'r> {
+    pub request: Request<'r>,
+    pub scratch: Scratch,
+    pub headers: PathBuf,
+}
+
+/// What clang's driver makes of a command.
+pub struct Listing {
+    pub status: ExitStatus,
+    pub messages: Vec<u8>,
+    pub jobs: Vec<Job>,
+}
+
+impl<'r> Session<'r> {
+    pub fn new(mut request: Request<'r>) -> Result<Self> {
+        for Source { path, .. } in request.arguments.sources() {
+            if path == Path::new("-") && !request.texts.contains_key(Path::new(STDIN)) {
+                request.texts.insert(STDIN.into(), process::read_input()?);
+            } else if scan::is_stream(path) {
+                request.texts.insert(path.into(), std::fs::read(path).cannot("read", path)?);
+            }
+        }
+        Ok(Self { request, scratch: Scratch::new()?, headers: headers::include_dir()? })
+    }
+
+    /// Runs clang's driver with an option that keeps it from running the jobs.
+    pub fn dry_run(&self, option: &str) -> Result<std::process::Output> {
+        let Request { compiler, arguments, texts, .. } = &self.request;
+        let mut line = vec![option.into()];
+        if texts.keys().any(|name| name != Path::new(STDIN) && !name.exists()) {
+            line.extend(["-ivfsoverlay".into(), overlay::write(texts, &[], &self.scratch)?.into()]);
+        }
+        line.extend_from_slice(&arguments.clang);
+        Process::new(&compiler.program, &line)?.variable("TMPDIR", self.scratch.path()).capture()
+    }
+
+    pub fn list(&self) -> Result<Listing> {
+        let output = self.dry_run("-###")?;
+        let (jobs, mut lines) = job::parse(&output.stderr);
+        if !self.request.arguments.is_verbose() {
+            let banner = ["Target: ", "Thread model: ", "InstalledDir: ", "Build config: ", "Configuration file: "];
+            let version = lines.iter().position(|line| line.starts_with(b"Target: ")).and_then(|at| at.checked_sub(1));
+            version.map(|at| lines.remove(at));
+            lines.retain(|line| !banner.iter().any(|start| line.starts_with(start.as_bytes())));
+        }
+        let messages = lines.concat();
+        let jobs = jobs.into_iter().map(|job| self.prepare(job)).collect::<Result<_>>()?;
+        Ok(Listing { status: output.status, messages, jobs })
+    }
+
+    /// Adds what every job of the wrapper has.
+    fn prepare(&self, mut job: Job) -> Result<Job> {
+        // The driver has removed the temporary folders that it named.
+        let outputs = job.arguments.iter().map(Path::new).filter(|path| path.starts_with(self.scratch.path()));
+        for folder in outputs.filter_map(Path::parent) {
+            std::fs::create_dir_all(folder).cannot("make", folder)?;
+        }
+        if !job.is_front_end() {
+            return Ok(job);
+        }
+        if self.request.arguments.terminal_gives_colour() {
+            job = job.with(["-fcolor-diagnostics"]);
+        }
+        overlay::apply(job, &self.request.texts, &[], &self.scratch)
+    }
+
+    /// Lets a job's source see that it is compiled by umlaut, and find the bundled headers.
+    pub fn announced(&self, job: Job) -> Job {
+        let maps = ["-fdebug-prefix-map", "-fmacro-prefix-map"];
+        let job = job.with(maps.map(|map| format!("{map}={}={BUNDLED_PREFIX}", self.headers.display())));
+        if job.kind() != Some(Kind::Text) {
+            return job;
+        }
+        job.with(["-D__UMLAUT__".as_ref(), "-idirafter".as_ref(), self.headers.as_os_str()])
+    }
+
+    /// Whether a text could tell that its job was [`Self::announced`].
+    pub fn notices_announcement(text: &[u8]) -> bool {
+        contains(text, "__UMLAUT__") || contains(text, "umlaut/")
+    }
+
+    pub fn files(&self) -> Files {
+        let mut files = Files::default();
+        self.request.texts.iter().for_each(|(name, text)| files.provide(name, text.clone()));
+        files
+    }
+
+    pub fn renderer(&self, job: &Job) -> Renderer {
+        let mut style = Style::default();
+        let own = self.request.arguments.own.iter().filter_map(|option| option.to_str());
+        job.items().map(|item| item.name()).chain(own).for_each(|option| _ = style.read(option));
+        style.error_limit = job.value("-ferror-limit").and_then(|limit| limit.to_str()?.parse().ok()).unwrap_or(0);
+        let mut renderer = Renderer::new(style);
+        self.request.texts.iter().for_each(|(name, text)| renderer.provide(&name.to_string_lossy(), text.clone()));
+        renderer
+    }
+
+    pub fn lowering(&self, job: &Job) -> lower::Options {
+        lower::Options {
+            optimising: job.is_optimising(),
+            check: self.request.arguments.check,
+            explain: self.request.explain,
+        }
+    }
+
+    /// Says under `-v` which route a job takes.
+    pub fn trace(&self, job: &Job, route: &str) {
+        if self.request.arguments.is_verbose() {
+            say(format!("umlaut: {}: {route}\n", main_file(job).display()));
+        }
+    }
+}

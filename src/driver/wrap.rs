@@ -1,0 +1,100 @@
+//! Runs the jobs of a command in place of clang's driver.
+
+use super::job::{Action, Job};
+use super::process::{self, failure, say};
+use super::rewriting::rewrite;
+use super::session::{Request, Session};
+use super::{Result, back, front, preprocess};
+use std::os::unix::process::ExitStatusExt;
+use std::path::{Path, PathBuf};
+use std::process::ExitStatus;
+
+pub fn run(request: Request) -> Result<ExitStatus> {
+    process::clean_up_on_signals();
+    let arguments = request.arguments;
+    let mut session = Session::new(request)?;
+    let listing = session.list()?;
+    say(&listing.messages);
+    if !listing.status.success() || listing.jobs.is_empty() {
+        return Ok(listing.status);
+    }
+    if arguments.has(&["-MJ*", "-gen-cdb-fragment-path", "-fdriver-only"]) {
+        let output = session.dry_run("-fdriver-only")?;
+        if !output.status.success() || arguments.has(&["-fdriver-only"]) {
+            say(if output.status.success() { &[] } else { &output.stderr[..] });
+            return Ok(output.status);
+        }
+    }
+    // Like clang, go on with the other inputs after an error, but not with the other sides of one that is offloaded.
+    let offloads = listing.jobs.iter().any(|job| job.has(&["-aux-triple"]));
+    let (mut status, mut missing) = (ExitStatus::default(), Vec::<PathBuf>::new());
+    for job in &listing.jobs {
+        let output = job.output().map(Path::to_owned);
+        if missing.iter().any(|file| job.needs(file)) || offloads && !status.success() {
+            missing.extend(output);
+            continue;
+        }
+        if arguments.is_verbose() {
+            say(job.echo());
+        }
+        let ended = process::writing(output.as_slice(), || run_job(&mut session, job));
+        if !ended.as_ref().is_ok_and(ExitStatus::success) {
+            output.iter().for_each(|output| process::remove_output(output));
+            missing.extend(output);
+        }
+        match ended? {
+            ended if ended.signal().is_some() => return Ok(ended),
+            ended if status.success() => status = ended,
+            _ => {}
+        }
+    }
+    Ok(status)
+}
+
+fn run_job(session: &mut Session, job: &Job) -> Result<ExitStatus> {
+    if job.kind().is_none() {
+        return run_tool(session, job);
+    }
+    if job.action() == Action::Preprocess {
+        return preprocess::for_user(session, &session.announced(job.clone()));
+    }
+    let rewriting = rewrite(session, job, false)?;
+    if rewriting.is_plain() {
+        return rewriting.job.process()?.run();
+    }
+    let needs_lowering = rewriting.has_carriers || !rewriting.diagnostics.is_empty();
+    if !needs_lowering || !matches!(job.action(), Action::Generate | Action::CheckSyntax) {
+        let mut front = front::run(session, &rewriting, rewriting.job.clone())?;
+        front.add(&rewriting.diagnostics);
+        say(front.messages());
+        return Ok(front.status);
+    }
+    let mut front = front::lowered(session, &rewriting)?;
+    if let Some(bitcode) = front.bitcode.take().filter(|_| job.action() == Action::Generate) {
+        let back = back::run(session, &rewriting.job, &bitcode)?;
+        front.add_text(&back.messages);
+        front.status = back.status;
+    }
+    say(front.messages());
+    Ok(front.status)
+}
+
+/// Runs a job that reads no source, and reports its failure as clang's driver does.
+fn run_tool(session: &Session, job: &Job) -> Result<ExitStatus> {
+    let status = job.process()?.run()?;
+    if status.success() || job.has(&["-cc1", "-cc1as"]) {
+        return Ok(status);
+    }
+    let program = job.program.file_name().unwrap_or_default().to_string_lossy();
+    let tool = match &*program {
+        "as" => "assembler",
+        name if name.starts_with("ld") || name.ends_with("ld") || name.contains("link") => "linker",
+        name => name,
+    };
+    let how = status.code().map_or("due to signal".into(), |code| format!("with exit code {code}"));
+    say(format!(
+        "{}: error: {tool} command failed {how} (use -v to see invocation)\n",
+        session.request.compiler.name()
+    ));
+    Ok(if status.code().is_some() { status } else { failure() })
+}
