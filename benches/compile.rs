@@ -1,3 +1,195 @@
-//! Not built yet.
+//! What the wrapper costs, as a ratio to plain clang: `cargo bench --bench compile [-- FILTER]`.
+//!
+//! The two take turns, so that a busy machine slows both. Each run of the wrapper starts with an empty cache. A time
+//! is user and system CPU time of the whole process tree.
 
-fn main() {}
+use std::fs;
+use std::path::{Path, PathBuf};
+use std::process::{Command, Stdio};
+use std::time::Duration;
+
+const ORDINARY: &str = include_str!("inputs/ordinary.cpp");
+
+/// The header of the ordinary file. Its two places take a directive each.
+fn total(on_function: &str, on_loop: &str) -> String {
+    format!(
+        "#pragma once\ntemplate <int Lanes, class T> {on_function} T total(const T *p, unsigned long n) {{\n  T sum = 0;\n  \
+         {on_loop} for (unsigned long i = 0; i < n; ++i) sum += p[i];\n  return sum;\n}}\n"
+    )
+}
+
+const ON_FUNCTION: &str = "[[llvm::function::attribute::named(\"lanes\", Lanes)]]";
+const ON_LOOP: &str = "[[llvm::metadata::loop::named(\"acme.lanes\", Lanes)]]";
+
+/// A program with its arguments.
+type Line = Vec<String>;
+
+struct Case {
+    name: String,
+    /// Each file's name, its text for clang and its text for the wrapper.
+    files: Vec<(&'static str, String, String)>,
+    /// Gives the commands for a C compiler and a C++ compiler.
+    commands: Box<dyn Fn(&str, &str) -> Vec<Line>>,
+    runs: usize,
+}
+
+fn line(program: &str, arguments: &str) -> Line {
+    [program].into_iter().chain(arguments.split(' ')).map(String::from).collect()
+}
+
+fn ordinary(name: &str, header: String) -> Case {
+    let files = vec![("a.cpp", ORDINARY.into(), ORDINARY.into()), ("total.hpp", total("", ""), header)];
+    Case { name: name.into(), files, commands: Box::new(|_, cxx| vec![line(cxx, "-std=c++17 -O2 -c a.cpp")]), runs: 9 }
+}
+
+fn tiny(name: &str, arguments: &'static str) -> Case {
+    let files = vec![("a.c", "int main(void) {}\n".into(), "int main(void) {}\n".into())];
+    Case { name: name.into(), files, commands: Box::new(|cc, _| vec![line(cc, arguments)]), runs: 41 }
+}
+
+/// A file of as many directives, half on functions and half on loops.
+fn many(directives: usize) -> Case {
+    let text = |on_function: &str, on_loop: &str| -> String {
+        let function = |n| {
+            format!("{on_function} void f{n}(int *p, int n) {{ {on_loop} while (n--) p[n] = {n}; }}\n")
+                .replace("Lanes", &format!("{n}"))
+        };
+        (0..directives / 2).map(function).collect()
+    };
+    let files = vec![("a.cpp", text("", ""), text(ON_FUNCTION, ON_LOOP))];
+    let commands = Box::new(|_: &str, cxx: &str| vec![line(cxx, "-O1 -c a.cpp")]);
+    Case { name: format!("{directives} directives"), files, commands, runs: 3 }
+}
+
+fn googletest() -> Case {
+    let commands = |cc: &str, cxx: &str| {
+        let mut configure = line("cmake", "-G Ninja -S /usr/src/googletest -B build -DCMAKE_BUILD_TYPE=Release");
+        configure.extend([format!("-DCMAKE_C_COMPILER={cc}"), format!("-DCMAKE_CXX_COMPILER={cxx}")]);
+        vec![line("rm", "-rf build"), configure, line("ninja", "-C build -j1")]
+    };
+    Case { name: "googletest, configured and built".into(), files: Vec::new(), commands: Box::new(commands), runs: 3 }
+}
+
+fn cases() -> Vec<Case> {
+    let with_directives = total(ON_FUNCTION, ON_LOOP);
+    let mut cases = vec![ordinary("no directives", total("", "")), ordinary("directives", with_directives.clone())];
+    let headers = fs::read_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/headers/umlaut")).unwrap();
+    let mut headers: Vec<_> = headers.map(|entry| entry.unwrap().file_name().into_string().unwrap()).collect();
+    headers.sort();
+    for header in headers.iter().filter(|name| name.ends_with(".hpp")) {
+        cases.push(ordinary(
+            &format!("directives and {header}"),
+            format!("#include <umlaut/{header}>\n{with_directives}"),
+        ));
+    }
+    let alias = "using Floats [[llvm::parameter::attribute::noalias]] = float *;\ntemplate <class T> using Same = T;\nvoid take(Same<Floats>);\n";
+    let assembled = "#define SPECIFIER(...) [[using clang::attribute::generic: __VA_ARGS__]]\n";
+    cases.extend([
+        ordinary(
+            "slow path: a specifier out of a macro",
+            assembled.to_owned() + &total("SPECIFIER(llvm::function::attribute::cold)", ON_LOOP),
+        ),
+        ordinary("slow path: preprocessed text", format!("#line 100\n{with_directives}")),
+        ordinary("slow path: the full AST", with_directives.clone() + alias),
+        tiny("a probe", "-dumpmachine"),
+        tiny("a link", "-shared -nostdlib -lm"),
+        tiny("a one-line C file", "-c a.c"),
+        many(1_000),
+        many(10_000),
+        googletest(),
+    ]);
+    cases
+}
+
+/// The CPU time of all the descendants that have ended.
+#[allow(unsafe_code)]
+fn children_time() -> Duration {
+    // SAFETY: all zeroes are a valid `rusage`, and `getrusage` only writes to it.
+    let usage = unsafe {
+        let mut usage = std::mem::zeroed();
+        libc::getrusage(libc::RUSAGE_CHILDREN, &mut usage);
+        usage
+    };
+    [usage.ru_utime, usage.ru_stime]
+        .map(|time| Duration::new(time.tv_sec as u64, time.tv_usec as u32 * 1000))
+        .iter()
+        .sum()
+}
+
+/// The kibibytes that a process and its descendants hold now. Pages of files, which they share, count once.
+fn memory(process: &str) -> (u64, u64) {
+    let read = |file: &str| fs::read_to_string(format!("/proc/{process}/{file}")).unwrap_or_default();
+    let status = read("status");
+    let field = |name: &str| {
+        status.split_once(name).and_then(|(_, rest)| rest.split_whitespace().next()?.parse().ok()).unwrap_or(0)
+    };
+    let children = read(&format!("task/{process}/children"));
+    let add = |all: (u64, u64), child: (u64, u64)| (all.0 + child.0, all.1.max(child.1));
+    children.split_whitespace().map(memory).fold((field("RssAnon:"), field("RssFile:")), add)
+}
+
+struct Side {
+    folder: PathBuf,
+    commands: Vec<Line>,
+}
+
+impl Side {
+    /// Gives the time and the peak memory.
+    fn run(&self) -> (Duration, u64) {
+        let cache = tempfile::tempdir().unwrap();
+        let (before, mut peak) = (children_time(), 0);
+        for line in &self.commands {
+            let mut command = Command::new(&line[0]);
+            command.args(&line[1..]).current_dir(&self.folder).env("XDG_CACHE_HOME", cache.path());
+            let mut child = command.stdout(Stdio::null()).spawn().unwrap();
+            while child.try_wait().unwrap().is_none() {
+                let (own, shared) = memory(&child.id().to_string());
+                peak = peak.max(own + shared);
+                std::thread::sleep(Duration::from_millis(10));
+            }
+            assert!(child.wait().unwrap().success(), "{line:?} failed");
+        }
+        (children_time() - before, peak)
+    }
+}
+
+fn median(mut values: Vec<f64>) -> f64 {
+    values.sort_by(f64::total_cmp);
+    values[values.len() / 2]
+}
+
+fn measure(case: &Case, root: &Path) {
+    let compilers = [("clang-22", "clang++-22"), (env!("CARGO_BIN_EXE_umlaut-cc"), env!("CARGO_BIN_EXE_umlaut-cxx"))];
+    let [plain, wrapped] = [0, 1].map(|side| {
+        let folder = root.join(side.to_string());
+        fs::create_dir(&folder).unwrap();
+        case.files.iter().for_each(|file| fs::write(folder.join(file.0), [&file.1, &file.2][side]).unwrap());
+        Side { folder, commands: (case.commands)(compilers[side].0, compilers[side].1) }
+    });
+    let pairs: Vec<_> = (0..case.runs).map(|_| (plain.run(), wrapped.run())).collect();
+    let over = |figure: fn(f64, f64) -> f64| {
+        median(
+            pairs
+                .iter()
+                .map(|(plain, wrapped)| figure(plain.0.as_secs_f64() * 1e3, wrapped.0.as_secs_f64() * 1e3))
+                .collect(),
+        )
+    };
+    let peaks = pairs.iter().fold((0, 0), |peaks, (plain, wrapped)| (plain.1.max(peaks.0), wrapped.1.max(peaks.1)));
+    println!(
+        "| {} | {:.0} | {:+.1} | {:.3} | {:.2} |",
+        case.name,
+        over(|plain, _| plain),
+        over(|plain, wrapped| wrapped - plain),
+        over(|plain, wrapped| wrapped / plain),
+        peaks.1 as f64 / peaks.0 as f64
+    );
+}
+
+fn main() {
+    let filter = std::env::args().skip(1).find(|argument| !argument.starts_with("--")).unwrap_or_default();
+    println!("| Work | clang, ms | Added, ms | Time | Peak memory |\n|---|--:|--:|--:|--:|");
+    for case in cases().iter().filter(|case| case.name.contains(&filter)) {
+        measure(case, tempfile::tempdir().unwrap().path());
+    }
+}

@@ -11,6 +11,9 @@ use std::process::ExitCode;
 pub(super) struct Arguments {
     /// A C or C++ source
     file: PathBuf,
+    /// Write the files here, with an overlay.yaml for the --vfsoverlay of clang-tidy and other tools
+    #[arg(long, value_name = "FOLDER")]
+    overlay: Option<PathBuf>,
     /// Arguments for clang
     #[arg(last = true, value_name = "CLANG-ARGS")]
     clang: Vec<OsString>,
@@ -21,8 +24,12 @@ impl Arguments {
         clean_up_on_signals();
         let arguments = driver::Arguments::parse(self.clang.into_iter().chain(["-c".into(), self.file.into()]))?;
         let compiler = Compiler::for_arguments(&arguments)?;
-        let (text, messages) = driver::expand(Request::new(&compiler, &arguments, &mut extensions))?;
+        let (expansion, messages) = driver::expand(Request::new(&compiler, &arguments, &mut extensions))?;
         say(messages);
-        text.map_or(Ok(ExitCode::FAILURE), |text| super::print(&text))
+        match (expansion, self.overlay) {
+            (None, _) => Ok(ExitCode::FAILURE),
+            (Some(expansion), None) => super::print(&expansion.text()),
+            (Some(expansion), Some(folder)) => Ok(expansion.write_overlay(&folder).map(|()| ExitCode::SUCCESS)?),
+        }
     }
 }

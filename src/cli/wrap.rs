@@ -23,20 +23,23 @@ Compiles like clang and clang++, and lowers umlaut's directives. Takes all of cl
 
 #[derive(clap::Args)]
 pub(super) struct Arguments {
-    /// Clang 22 or icpx, then its arguments
-    #[arg(required = true, trailing_var_arg = true, value_name = "COMPILER ARGS")]
+    /// Clang 22 or icpx, then its arguments; see `umlaut-cc --umlaut-help` for the wrapper's own
+    #[arg(required = true, trailing_var_arg = true, allow_hyphen_values = true, value_name = "COMPILER ARGS")]
     command: Vec<OsString>,
 }
 
 impl Arguments {
     pub(super) fn run(mut self, mut extensions: Vec<Box<dyn Extension>>) -> super::Outcome {
-        let arguments = driver::Arguments::parse(self.command.split_off(1))?;
-        let compiler = || Compiler::named(arguments.compiler.as_ref().unwrap_or(&self.command[0]));
-        compile(&arguments, compiler, |compiler, reason, input| {
+        let is_own = |word: &OsString| word.as_encoded_bytes().starts_with(b"--umlaut-");
+        let name = self.command.iter().position(|word| !is_own(word)).map(|at| self.command.remove(at));
+        let mut arguments = driver::Arguments::parse(self.command)?;
+        let name = arguments.compiler.take().or(name);
+        let compiler = || name.map_or_else(|| Compiler::find(Language::C), |name| Compiler::named(&name));
+        compile(arguments, compiler, |compiler, arguments, reason, input| {
             if arguments.is_verbose() {
                 say(format!("umlaut: running clang's jobs, as {reason}\n"));
             }
-            let mut request = Request::new(compiler, &arguments, &mut extensions);
+            let mut request = Request::new(compiler, arguments, &mut extensions);
             request.texts.extend(input.map(|text| (STDIN.into(), text)));
             Ok(end_as(driver::wrap::run(request)?))
         })
@@ -64,8 +67,8 @@ fn drop_in(default: Language) -> ExitCode {
             arguments.clang.insert(0, "--driver-mode=g++".into());
         }
         let compiler = || named.as_ref().map_or_else(|| Compiler::find(language), |name| Compiler::named(name));
-        compile(&arguments, compiler, |compiler, reason, input| {
-            Err(direct::hand_over(compiler, &arguments, &reason, input.as_deref()).into())
+        compile(arguments, compiler, |compiler, arguments, reason, input| {
+            Err(direct::hand_over(compiler, arguments, &reason, input.as_deref()).into())
         })
     };
     run().unwrap_or_else(|error| {
@@ -76,9 +79,9 @@ fn drop_in(default: Language) -> ExitCode {
 
 /// Answers a query, or gives the command to clang, or else to `otherwise`, with the reason and the standard input.
 fn compile(
-    arguments: &driver::Arguments,
+    mut arguments: driver::Arguments,
     compiler: impl FnOnce() -> driver::Result<Compiler>,
-    otherwise: impl FnOnce(&Compiler, String, Option<Vec<u8>>) -> super::Outcome,
+    otherwise: impl FnOnce(&Compiler, &driver::Arguments, String, Option<Vec<u8>>) -> super::Outcome,
 ) -> super::Outcome {
     match arguments.query {
         Some(Query::Help) => super::print(HELP.as_bytes()),
@@ -91,9 +94,10 @@ fn compile(
         }
         None => {
             let compiler = compiler()?;
-            match direct::attempt(&compiler, arguments)? {
+            arguments.enter_working_directory()?;
+            match direct::attempt(&compiler, &arguments)? {
                 Attempt::Done(status) => Ok(end_as(status)),
-                Attempt::Declined { reason, input } => otherwise(&compiler, reason, input),
+                Attempt::Declined { reason, input } => otherwise(&compiler, &arguments, reason, input),
             }
         }
     }

@@ -5,6 +5,7 @@
 
 use super::Location;
 use super::render::{Level, Renderer};
+use crate::syntax::lexer::Lexer;
 use std::collections::HashSet;
 
 /// One message of clang's, with the lines that belong to it.
@@ -25,7 +26,7 @@ impl Message<'_> {
     }
 }
 
-fn without_colour(line: &str) -> String {
+pub fn without_colour(line: &str) -> String {
     let mut parts = line.split('\x1b');
     let first = parts.next().unwrap_or_default();
     std::iter::once(first).chain(parts.map(|part| part.split_once('m').map_or(part, |(_, rest)| rest))).collect()
@@ -43,7 +44,7 @@ fn parse_header(plain: &str) -> Option<(Option<Location>, Level, &str)> {
         ("fatal error: ", Level::Error),
         ("error: ", Level::Error),
         ("warning: ", Level::Warning),
-        ("remark: ", Level::Ignored),
+        ("remark: ", Level::Remark),
         ("note: ", Level::Note),
     ];
     let found = labels.into_iter().filter_map(|(label, level)| Some((plain.find(label)?, label, level)));
@@ -136,35 +137,57 @@ pub fn merged(first: &str, second: &str) -> String {
 }
 
 /// Each message with its notes.
-fn groups<'m, 't>(messages: &'m [Message<'t>]) -> impl Iterator<Item = &'m [Message<'t>]> {
+pub fn groups<'m, 't>(messages: &'m [Message<'t>]) -> impl Iterator<Item = &'m [Message<'t>]> {
     messages.chunk_by(|_, next| next.level == Some(Level::Note))
 }
 
-/// One error in place of the stack dump of a back end that gave up on `file`.
-pub fn crash(output: &str, file: &str, renderer: &mut Renderer) -> String {
-    let output = without_colour(output);
-    let after = |label: &str| output.lines().rev().find_map(|line| Some(line.split_once(label)?.1));
-    let problem = match (after("Cannot select: intrinsic %"), after("error in backend: ")) {
-        (Some(intrinsic), _) => format!("the target cannot generate code for the intrinsic '{intrinsic}'"),
-        (_, Some(reason)) => format!("the back end cannot compile the lowered code: {reason}"),
-        _ => "the back end crashed on the lowered code".into(),
-    };
-    let function = after("' on function '@").map_or_else(String::new, |name| format!(", in function '{name}"));
-    format!("{file}: {}", renderer.message(None, Level::Error, &(problem + &function)))
-}
-
 /// Replaces a quotation that is not the user's text.
-fn requote(message: &Message, renderer: &mut Renderer) -> String {
+pub fn requote(message: &Message, renderer: &mut Renderer) -> String {
     let Some(location) = &message.location else { return message.verbatim() };
-    let is_stale = |line: &&str| match quoted_line(&without_colour(line)) {
-        Some((Some(number), text)) => {
-            renderer.line(&location.file, number, usize::MAX).is_some_and(|own| own.trim_end() != text.trim_end())
-        }
-        _ => false,
+    let plain: Vec<_> = message.snippet.iter().map(|line| without_colour(line)).collect();
+    let quoted: Vec<_> = match renderer.style.no_line_numbers {
+        true => plain.iter().take(1).map(|line| (location.line, line.as_str())).collect(),
+        false => plain.iter().filter_map(|line| quoted_line(line)).filter_map(|(at, text)| Some((at?, text))).collect(),
     };
-    if !message.snippet.iter().any(is_stale) {
+    let mut own = |line: u32| renderer.line(&location.file, line, usize::MAX);
+    if quoted.iter().all(|&(line, text)| own(line).is_none_or(|own| own.trim_end() == text.trim_end())) {
         return message.verbatim();
     }
-    let head: String = message.includes.iter().chain([&message.header]).flat_map(|line| [line, "\n"]).collect();
-    head + &renderer.snippet(location).unwrap_or_default()
+    let written = own(location.line).unwrap_or_default();
+    let compiled = quoted.iter().find(|quoted| quoted.0 == location.line).map_or("", |quoted| quoted.1);
+    // With a tab or a wide character, a column of the quotation is not one of the file.
+    let mut is_plain = |bytes: usize| {
+        renderer
+            .line(&location.file, location.line, bytes)
+            .is_some_and(|start| start.is_ascii() && start.len() == bytes)
+    };
+    let column = matching_column(compiled, location.column, &written).filter(|&column| is_plain(column as usize - 1));
+    let moved = Location { column: column.unwrap_or(location.column), ..location.clone() };
+    let header = message.header.replacen(&location.to_string(), &moved.to_string(), 1);
+    let head: String = message.includes.iter().chain([&header.as_str()]).flat_map(|line| [line, "\n"]).collect();
+    match (&quoted[..], plain[0].strip_suffix(compiled)) {
+        // The ranges and hints below the line still fit.
+        ([_], Some(gutter)) if column == Some(location.column) => {
+            let below: String = message.snippet[1..].iter().flat_map(|line| [line, "\n"]).collect();
+            format!("{head}{gutter}{written}\n{below}")
+        }
+        _ => head + &renderer.snippet(&moved).unwrap_or_default(),
+    }
+}
+
+/// The column of `written` whose tokens are most like those around `column` of `compiled`.
+///
+/// The two differ where a line was compiled as preprocessed text, or where a carrier did not fit.
+fn matching_column(compiled: &str, column: u32, written: &str) -> Option<u32> {
+    let words = |line| -> Vec<_> { Lexer::new(line).map(|token| (token.start + 1, token.of(line))).collect() };
+    let (compiled, written) = (words(compiled.as_bytes()), words(written.as_bytes()));
+    let index = compiled.iter().position(|word| word.0 == column)?;
+    let likeness = |at: usize| {
+        let same = |(one, other): &(&(u32, &[u8]), &(u32, &[u8]))| one.1 == other.1;
+        let after = compiled[index..].iter().zip(&written[at..]).take_while(same).count();
+        let before = compiled[..index].iter().rev().zip(written[..at].iter().rev()).take_while(same).count();
+        (before + after, written[at].0 == column)
+    };
+    let candidates = (0..written.len()).filter(|&at| written[at].1 == compiled[index].1);
+    candidates.max_by_key(|&at| likeness(at)).map(|at| written[at].0)
 }

@@ -1,5 +1,6 @@
 //! Errors and warnings as data, and their rendering in clang's format.
 
+pub(crate) mod back_end;
 pub(crate) mod mend;
 pub(crate) mod render;
 

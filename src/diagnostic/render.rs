@@ -10,6 +10,7 @@ use std::fmt::Write;
 pub enum Level {
     Ignored,
     Note,
+    Remark,
     Warning,
     Error,
 }
@@ -19,10 +20,13 @@ pub enum Level {
 pub struct Style {
     pub colour: bool,
     no_carets: bool,
+    pub no_line_numbers: bool,
     no_warnings: bool,
     all_errors: bool,
     /// Zero is no limit.
     pub error_limit: usize,
+    /// In CUDA and HIP, `host` or the device's architecture.
+    pub side: Option<String>,
     disabled: HashSet<Warning>,
     as_error: HashMap<Warning, bool>,
 }
@@ -34,6 +38,7 @@ impl Style {
             "-fcolor-diagnostics" => self.colour = true,
             "-fno-color-diagnostics" => self.colour = false,
             "-fno-caret-diagnostics" => self.no_carets = true,
+            "-fno-diagnostics-show-line-numbers" => self.no_line_numbers = true,
             "-w" => self.no_warnings = true,
             "-Werror" => self.all_errors = true,
             "-Wno-error" => self.all_errors = false,
@@ -66,6 +71,33 @@ impl Style {
             Some(_) => Level::Warning,
         }
     }
+
+    /// Lines for the end of a file, which make clang report a diagnostic in its place.
+    pub fn as_pragma(&self, diagnostic: &Diagnostic) -> Option<String> {
+        let kind = match self.level(diagnostic) {
+            Level::Ignored => return None,
+            Level::Error => "error",
+            _ => "warning",
+        };
+        let Location { file, line, column } = &diagnostic.location;
+        let [file, message] =
+            [file, &diagnostic.message].map(|text| format!("{:?}", text.replace(char::is_control, " ")));
+        // Clang points at the kind, which a splice moves to the right column.
+        let (line, gap) = if *line > 1 {
+            (line - 1, format!("\\\n{:1$}", "", column.saturating_sub(1) as usize))
+        } else {
+            (1, String::new())
+        };
+        Some(format!("\n\n#line {line} {file}\n#pragma GCC {gap}{kind} {message}\n"))
+    }
+}
+
+/// Each diagnostic once, in source order.
+pub fn distinct(diagnostics: &[Diagnostic]) -> Vec<&Diagnostic> {
+    let mut seen = HashSet::new();
+    let mut distinct: Vec<_> = diagnostics.iter().filter(|d| seen.insert((&d.location, &d.message))).collect();
+    distinct.sort_by_key(|diagnostic| &diagnostic.location);
+    distinct
 }
 
 /// Renders messages, reading the user's files to quote them.
@@ -88,7 +120,9 @@ impl Renderer {
     }
 
     fn file(&mut self, name: &str) -> Option<&(Vec<u8>, Lines)> {
-        let read = || std::fs::read(name).ok().map(|text| (Lines::new(&text), text)).map(|(lines, text)| (text, lines));
+        let text =
+            || Some(std::path::Path::new(name)).filter(|path| path.is_file()).and_then(|path| std::fs::read(path).ok());
+        let read = || text().map(|text| (Lines::new(&text), text)).map(|(lines, text)| (text, lines));
         self.files.entry(name.into()).or_insert_with(read).as_ref()
     }
 
@@ -108,11 +142,8 @@ impl Renderer {
 
     /// Renders each distinct diagnostic once, in source order.
     pub fn diagnostics(&mut self, diagnostics: &[Diagnostic]) -> String {
-        let mut seen = HashSet::new();
-        let mut distinct: Vec<_> = diagnostics.iter().filter(|d| seen.insert((&d.location, &d.message))).collect();
-        distinct.sort_by_key(|diagnostic| &diagnostic.location);
         let mut out = String::new();
-        for diagnostic in distinct {
+        for diagnostic in distinct(diagnostics) {
             let level = self.style.level(diagnostic);
             if level == Level::Ignored || !self.admit(level, &mut out) {
                 continue;
@@ -140,13 +171,18 @@ impl Renderer {
         let parts = [(self.warnings, "warning"), (self.errors, "error")];
         let parts: Vec<_> =
             parts.into_iter().filter(|part| part.0 > 0).map(|(number, noun)| count(number, noun)).collect();
-        if parts.is_empty() || self.style.no_carets { String::new() } else { parts.join(" and ") + " generated.\n" }
+        if parts.is_empty() || self.style.no_carets {
+            return String::new();
+        }
+        let side = self.style.side.as_ref().map_or_else(String::new, |side| format!(" when compiling for {side}"));
+        format!("{} generated{side}.\n", parts.join(" and "))
     }
 
     pub fn message(&mut self, location: Option<&Location>, level: Level, message: &str) -> String {
         let (colour, label) = match level {
             Level::Error => ("0;1;31", "error: "),
             Level::Warning => ("0;1;35", "warning: "),
+            Level::Remark => ("0;1;34", "remark: "),
             Level::Note | Level::Ignored => ("0;1;36", "note: "),
         };
         let place = location.map_or_else(String::new, |location| self.paint("1", &format!("{location}: ")));
@@ -186,6 +222,9 @@ impl Renderer {
             self.line(&location.file, location.line, location.column.saturating_sub(1) as usize)?.chars().count();
         let number = format!("{:5}", location.line);
         let (gutter, caret) = (" ".repeat(number.len()), self.paint("0;1;32", &format!("{}^", " ".repeat(indent))));
+        if self.style.no_line_numbers {
+            return Some(format!("{line}\n{caret}\n"));
+        }
         Some(format!("{number} | {line}\n{gutter} | {caret}\n"))
     }
 

@@ -93,6 +93,17 @@ impl Arguments {
         self.items().any(|item| item.matches(patterns))
     }
 
+    /// Does to this process what `-working-directory` does to clang's, so that a relative name means one file to both.
+    pub fn enter_working_directory(&mut self) -> Result<()> {
+        let names = ["-working-directory=", "-working-directory"];
+        let Some(folder) = self.items().filter_map(|item| item.value_of(&names)).last() else { return Ok(()) };
+        let folder = std::path::absolute(folder).cannot("enter", folder)?;
+        // If there is no such folder, clang says so.
+        _ = std::env::set_current_dir(&folder);
+        self.clang = self.with(&[names[1].into(), folder.into()]);
+        Ok(())
+    }
+
     pub fn is_verbose(&self) -> bool {
         self.has(&["-v", "--verbose"])
     }

@@ -1,11 +1,14 @@
 //! From lowered bitcode to the output.
 
-use super::job::{DEPENDENCY_OPTIONS, Job, PRELUDE_OPTIONS};
+use super::front::{self, FrontEnd};
+use super::job::{BACK_END_OUTPUTS, DEPENDENCY_OPTIONS, Job, PRELUDE_OPTIONS, SIDE_EFFECTS};
 use super::overlay::{self, Texts, main_file};
 use super::process::{self, failure};
+use super::rewriting::Rewriting;
 use super::session::{Request, Session};
 use super::{Arguments, Compiler, Result};
-use crate::diagnostic::mend;
+use crate::diagnostic::back_end::Messages;
+use serde_json::Value;
 use std::ffi::OsString;
 use std::os::unix::process::ExitStatusExt;
 use std::path::Path;
@@ -16,7 +19,7 @@ use std::process::ExitStatus;
 const FRONT_END_OPTIONS: &[&str] = &[
     "-v", "-verify", "-verify=*", "-serialize-diagnostic-file", "-add-plugin", "-fmodule-output=*", "-fmodules-reduced-bmi",
     "-fmodule-file=*", "-fmodule-map-file=*", "-fmodules", "-fmodules-embed-file=*", "-mlink-bitcode-file",
-    "-mlink-builtin-bitcode", "-fembed-offload-object=*", "-ivfsoverlay",
+    "-mlink-builtin-bitcode", "-fembed-offload-object=*", "-ivfsoverlay", "-fsycl-int-*",
 ];
 
 /// The signals by which a program ends itself: SIGILL, SIGTRAP, SIGABRT, SIGBUS, SIGFPE and SIGSEGV.
@@ -24,7 +27,7 @@ const CRASHES: [i32; 6] = [4, 5, 6, 7, 8, 11];
 
 /// What a back end came to.
 pub struct BackEnd {
-    pub(super) status: ExitStatus,
+    status: ExitStatus,
     /// For standard error.
     pub messages: String,
 }
@@ -54,14 +57,16 @@ pub fn back_end(
         if back.failed() {
             break;
         }
-        let step = if index == 0 && job.is_front_end() {
-            let name = source.file_name().unwrap_or_default();
-            run(&session, &job.with(["-main-file-name".as_ref(), name]).with_input("ir", source), bitcode)?
+        if index == 0 && job.is_front_end() {
+            let job = job.with(["-main-file-name".as_ref(), source.file_name().unwrap_or_default()]);
+            let (status, messages) = run(&session, &job.clone().with_input("ir", source), bitcode)?;
+            back.messages += &messages.render(&source.to_string_lossy(), &mut session.renderer(&job));
+            back.status = status;
         } else {
             let output = job.process()?.capture_messages()?;
-            BackEnd { status: output.status, messages: String::from_utf8_lossy(&output.stderr).into() }
-        };
-        back = BackEnd { status: step.status, messages: back.messages + &step.messages };
+            back.messages += &String::from_utf8_lossy(&output.stderr);
+            back.status = output.status;
+        }
     }
     if back.failed() {
         process::remove_output(output);
@@ -69,17 +74,75 @@ pub fn back_end(
     Ok(back)
 }
 
-/// Runs the rest of a front-end job. The bitcode stands in for its source, whose name the module then keeps.
-pub(super) fn run(session: &Session, job: &Job, bitcode: &[u8]) -> Result<BackEnd> {
+/// Runs the rest of a job whose front end has given `bitcode`, and adds the outcome to `front`.
+pub(super) fn finish(session: &mut Session, rewriting: &Rewriting, front: &mut FrontEnd, bitcode: &[u8]) -> Result<()> {
+    let job = &rewriting.job;
+    let trace = job.value("-ftime-trace=").map(|file| (Path::new(file), read_trace(file.as_ref())));
+    let (status, mut messages) = run(session, job, bitcode)?;
+    if let Some((file, Some(earlier))) = trace {
+        join_traces(file, earlier)?;
+    }
+    find_places(session, rewriting, &mut messages)?;
+    let text = messages.render(&main_file(job).to_string_lossy(), &mut front.renderer);
+    front.add_text(&text);
+    front.status = status;
+    Ok(())
+}
+
+/// The bitcode stands in for the job's source, whose name the module then keeps.
+fn run(session: &Session, job: &Job, bitcode: &[u8]) -> Result<(ExitStatus, Messages)> {
     let texts = Texts::from([(main_file(job).to_owned(), bitcode.to_vec())]);
     let rest = job.clone().without(&[FRONT_END_OPTIONS, PRELUDE_OPTIONS, DEPENDENCY_OPTIONS].concat());
     let rest = overlay::apply(rest.with_input("ir", job.input()), &texts, &[], &session.scratch)?;
     let output = rest.process()?.capture_messages()?;
     let messages = String::from_utf8_lossy(&output.stderr);
     let crashed = output.status.signal().is_some_and(|signal| CRASHES.contains(&signal));
-    if crashed || messages.contains("error in backend: ") {
-        let messages = mend::crash(&messages, &main_file(job).to_string_lossy(), &mut session.renderer(job));
-        return Ok(BackEnd { status: failure(), messages });
+    if crashed || messages.contains("error in backend: ") && !messages.contains("IO failure") {
+        return Ok((failure(), Messages::of_crash(&messages)));
     }
-    Ok(BackEnd { status: output.status, messages: messages.into() })
+    Ok((output.status, Messages::of_bitcode(&messages)))
+}
+
+/// Compiles again, without output, until the messages have their places.
+fn find_places(session: &mut Session, rewriting: &Rewriting, messages: &mut Messages) -> Result<()> {
+    let silent = |job: &Job| {
+        let job = job.clone().without(&[SIDE_EFFECTS, DEPENDENCY_OPTIONS, BACK_END_OUTPUTS].concat());
+        job.with_action(if rewriting.job.has(&["-emit-obj"]) { "-emit-obj" } else { "-S" }, Path::new("/dev/null"))
+    };
+    let whole = |session: &Session, job: Job| -> Result<_> {
+        let output = job.process()?.capture()?;
+        Ok(Messages::of_source(&String::from_utf8_lossy(&output.stderr), &mut session.renderer(&job)))
+    };
+    if messages.has_lost() {
+        // In one piece, clang says just what it would say of a file without directives.
+        session.trace(&rewriting.job, "compiled again, to find the places of the back end's messages");
+        messages.borrow_places(whole(session, silent(&rewriting.job))?);
+    }
+    // That run lacks the messages that a directive caused.
+    if messages.has_lost()
+        && let Some(bitcode) = front::with_line_table(session, rewriting)?.and_then(|lowered| lowered.bitcode)
+    {
+        messages.borrow_places(run(session, &silent(&rewriting.job), &bitcode)?.1);
+    }
+    // Its optimiser may also have removed the assembly that follows a pseudo-intrinsic, whose body is not yet real.
+    if messages.has_lost() && rewriting.job.is_optimising() {
+        messages.borrow_places(whole(session, silent(&rewriting.job).with(["-disable-llvm-passes"]))?);
+    }
+    Ok(())
+}
+
+fn read_trace(file: &Path) -> Option<Value> {
+    serde_json::from_slice(&std::fs::read(file).ok()?).ok()
+}
+
+/// Puts the front end's events of `-ftime-trace` back into the file that the back end has written over.
+fn join_traces(file: &Path, mut earlier: Value) -> Result<()> {
+    let Some(mut later) = read_trace(file).filter(|later| *later != earlier) else { return Ok(()) };
+    let start = |trace: &Value| trace["beginningOfTime"].as_i64().unwrap_or(0);
+    let delay = start(&later) - start(&earlier);
+    if let (Some(events), Some(more)) = (earlier["traceEvents"].as_array_mut(), later["traceEvents"].as_array_mut()) {
+        more.iter_mut().for_each(|event| event["ts"] = (event["ts"].as_i64().unwrap_or(0) + delay).into());
+        events.append(more);
+    }
+    process::write_output(file, earlier.to_string().as_bytes())
 }

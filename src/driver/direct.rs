@@ -12,11 +12,11 @@ use std::io::Read;
 use std::path::{Path, PathBuf};
 use std::process::{ExitStatus, Output};
 
-/// With these, an added argument would show in the output, or the command's files are not where they seem.
+/// With these, an added argument would show in the output, or there are arguments that only clang sees.
 #[rustfmt::skip]
 const NEEDS_JOBS: &[&str] = &[
     "-MJ*", "-gen-cdb-fragment-path", "-grecord-command-line", "-grecord-gcc-switches", "-frecord-command-line",
-    "-frecord-gcc-switches", "-gcodeview", "-fembed-bitcode*", "-dependency-dot", "-working-directory*", "--config*",
+    "-frecord-gcc-switches", "-gcodeview", "-fembed-bitcode*", "-dependency-dot", "--config*",
 ];
 
 pub enum Attempt {

@@ -1,26 +1,19 @@
 //! From source to lowered bitcode.
 
 use super::arguments::Kind;
-use super::job::{Action, DEPENDENCY_OPTIONS, Job, SIDE_EFFECTS};
-use super::overlay::main_file;
+use super::job::{Action, BACK_END_OUTPUTS, DEPENDENCY_OPTIONS, Job, SIDE_EFFECTS, VERIFY};
+use super::overlay::{self, main_file};
 use super::process::failure;
 use super::rewriting::{Rewriting, rewrite};
 use super::session::{Request, Session};
 use super::{Error, Result};
-use crate::diagnostic::render::Renderer;
+use crate::diagnostic::render::{Renderer, distinct};
 use crate::diagnostic::{Diagnostic, mend};
 use crate::lower::{self, Lowered, Report};
 use crate::rewrite::output::is_carrier_macro;
 use std::collections::HashMap;
 use std::path::Path;
 use std::process::ExitStatus;
-
-/// What acts on the optimised module, and so belongs to the back end alone.
-#[rustfmt::skip]
-const BACK_END_OPTIONS: &[&str] = &[
-    "-fpass-plugin=*", "-opt-record-file", "-stack-usage-file", "-fembed-bitcode=*", "-fthin-link-bitcode=*",
-    "-split-dwarf-output",
-];
 
 /// What a front-end job came to.
 pub struct FrontEnd {
@@ -67,30 +60,8 @@ pub fn front_end(request: Request) -> Result<FrontEnd> {
     Ok(front)
 }
 
-/// The rewritten source of a command: its main file, then each other file that changed. `None` after an error.
-pub fn expand(request: Request) -> Result<(Option<Vec<u8>>, String)> {
-    let session = Session::new(request)?;
-    let (job, warnings) = only_job(&session)?;
-    let mut rewriting = rewrite(&session, &job, true)?;
-    let mut front = check_preprocessor(&session, &rewriting)?;
-    front.add(&rewriting.diagnostics);
-    let main = main_file(&rewriting.job);
-    let original = || session.files().get(main).map(|file| file.text.clone());
-    let mut text = rewriting.texts.shift_remove(main).or_else(original).unwrap_or_default();
-    for (name, header) in &rewriting.texts {
-        // Switched off, so that the whole can stand in for the main file.
-        text.extend(format!("\n#if 0 // {} becomes:\n", name.display()).bytes());
-        text.extend(header.iter().chain(b"\n#endif\n"));
-    }
-    Ok(((!front.failed()).then_some(text), warnings + &front.messages()))
-}
-
-fn check_preprocessor(session: &Session, rewriting: &Rewriting) -> Result<FrontEnd> {
-    run(session, rewriting, rewriting.job.clone().without(DEPENDENCY_OPTIONS).with_action("-Eonly", Path::new("-")))
-}
-
 /// The job for a command's source, and the driver's warnings.
-fn only_job(session: &Session) -> Result<(Job, String)> {
+pub(super) fn only_job(session: &Session) -> Result<(Job, String)> {
     let listing = session.list()?;
     let messages = String::from_utf8_lossy(&listing.messages).into_owned();
     if !listing.status.success() {
@@ -117,7 +88,8 @@ pub(super) fn run(session: &Session, rewriting: &Rewriting, job: Job) -> Result<
 }
 
 fn emitting_bitcode(job: Job, file: &Path) -> Job {
-    job.without(BACK_END_OPTIONS)
+    job.without(BACK_END_OUTPUTS)
+        .without(&["-fpass-plugin=*", "-fembed-bitcode=*"])
         .with_action("-emit-llvm-bc", file)
         .with(["-emit-llvm-uselists", "-disable-llvm-passes"])
 }
@@ -125,10 +97,9 @@ fn emitting_bitcode(job: Job, file: &Path) -> Job {
 /// Runs the front end and the lowering.
 pub(super) fn lowered(session: &mut Session, rewriting: &Rewriting) -> Result<FrontEnd> {
     let file = session.scratch.name("bc");
-    let mut front = run(session, rewriting, emitting_bitcode(rewriting.job.clone(), &file))?;
+    let mut front = run(session, rewriting, emitting_bitcode(rewriting.job.clone().without(VERIFY), &file))?;
     let mut diagnostics = rewriting.diagnostics.clone();
-    // Under `-verify`, a job whose errors were expected succeeds without an output.
-    if let Some(mut bitcode) = std::fs::read(&file).ok().filter(|bitcode| !front.failed() && !bitcode.is_empty()) {
+    if let Some(mut bitcode) = std::fs::read(&file).ok().filter(|_| !front.failed()) {
         if rewriting.job.has(&["-debug-info-kind=*"]) {
             restore_checksums(session, rewriting, &mut bitcode);
         }
@@ -144,7 +115,34 @@ pub(super) fn lowered(session: &mut Session, rewriting: &Rewriting) -> Result<Fr
         (front.bitcode, front.report) = (bitcode, report);
     }
     front.add(&diagnostics);
+    replay(session, rewriting, &mut front)?;
     Ok(front)
+}
+
+/// Has clang itself report umlaut's diagnostics, where it does more with them than print them.
+fn replay(session: &Session, rewriting: &Rewriting, front: &mut FrontEnd) -> Result<()> {
+    let (job, diagnostics) = (&rewriting.job, &front.report.diagnostics);
+    if !job.has(VERIFY) && (diagnostics.is_empty() || !job.has(&["-serialize-diagnostic-file"])) {
+        return Ok(());
+    }
+    let (mut texts, mut files) = (rewriting.texts.clone(), session.files());
+    for diagnostic in distinct(diagnostics) {
+        let Some(pragma) = front.renderer.style.as_pragma(diagnostic) else { continue };
+        let own = Path::new(&diagnostic.location.file);
+        let is_compiled = texts.contains_key(own) || !job.has(&["-undef"]) && !job.has(&["-include-pch"]);
+        let name = if is_compiled { own } else { main_file(job) };
+        let original = || files.get(name).map(|file| file.text.clone()).unwrap_or_default();
+        texts.entry(name.into()).or_insert_with(original).extend(pragma.bytes());
+    }
+    let quiet = job.clone().without(&[DEPENDENCY_OPTIONS, BACK_END_OUTPUTS, &["-v", "-ftime-trace=*"]].concat());
+    let quiet = quiet.with_action("-emit-llvm-only", Path::new("-")).with(["-disable-llvm-passes"]);
+    let output = overlay::apply(quiet, &texts, &[], &session.scratch)?.process()?.capture()?;
+    if job.has(VERIFY) {
+        (front.status, front.messages) = (output.status, String::from_utf8_lossy(&output.stderr).into());
+        front.renderer = session.renderer(job);
+        front.bitcode.take_if(|_| !output.status.success());
+    }
+    Ok(())
 }
 
 fn lower_bitcode(session: &mut Session, job: &Job, bitcode: &[u8]) -> Result<Lowered> {

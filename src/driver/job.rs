@@ -24,20 +24,27 @@ const OTHER_ACTIONS: &[&str] = &[
 #[rustfmt::skip]
 pub const DEPENDENCY_OPTIONS: &[&str] = &[
     "-dependency-file", "-dependency-dot", "-MT", "-MP", "-MG", "-MV", "-sys-header-deps", "-module-file-deps", "-H",
-    "-header-include-*", "--show-includes", "-fdepfile-entry=*",
+    "-header-include-*", "--show-includes", "-fdepfile-entry=*", "-dependency-filter",
 ];
 
 /// What puts text before a job's input.
 #[rustfmt::skip]
 pub const PRELUDE_OPTIONS: &[&str] =
-    &["-D*", "-U*", "-include", "-include-pch", "-imacros", "-chain-include", "-finclude-default-header"];
+    &["-D*", "-U*", "-include", "-include-pch", "-imacros", "-chain-include", "-finclude-default-header", "-include-internal-*"];
 
 /// What a further run of a job must not do again.
 #[rustfmt::skip]
 pub const SIDE_EFFECTS: &[&str] = &[
     "-v", "-verify", "-verify=*", "-serialize-diagnostic-file", "-diagnostic-log-file", "-ftime-trace=*", "-ftime-report*",
     "-print-stats", "-stats-file=*", "-add-plugin", "-fmodule-output=*", "-fmodules-reduced-bmi", "-fdump-*",
+    "-fsycl-int-*",
 ];
+
+/// The files that a back end writes beside its output.
+pub const BACK_END_OUTPUTS: &[&str] =
+    &["-opt-record-file", "-stack-usage-file", "-fthin-link-bitcode=*", "-split-dwarf-output"];
+
+pub const VERIFY: &[&str] = &["-verify", "-verify=*"];
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Action {
@@ -114,6 +121,11 @@ impl Job {
 
     pub fn output(&self) -> Option<&Path> {
         self.value("-o").map(Path::new)
+    }
+
+    /// The precompiled header or module that the job writes.
+    pub fn precompiled_output(&self) -> Option<&Path> {
+        self.output().filter(|_| self.action() == Action::Precompile).or(self.value("-fmodule-output=").map(Path::new))
     }
 
     /// The last action counts.

@@ -31,14 +31,14 @@ pub fn apply(mut job: Job, texts: &Texts, aliases: &[PathBuf], scratch: &Scratch
     if texts.keys().all(|name| name == Path::new(STDIN)) {
         return Ok(job);
     }
-    Ok(job.with(["-ivfsoverlay".into(), write(texts, aliases, scratch)?]))
+    Ok(job.with(["-ivfsoverlay".into(), write(texts, aliases, |suffix, text| scratch.write(suffix, text))?]))
 }
 
-/// Writes the texts, and the file that maps names to them.
-pub fn write(texts: &Texts, aliases: &[PathBuf], scratch: &Scratch) -> Result<PathBuf> {
+/// Writes the texts, and the file that maps names to them. `store` gets a suffix and the contents of each.
+pub fn write(texts: &Texts, aliases: &[PathBuf], store: impl Fn(&str, &[u8]) -> Result<PathBuf>) -> Result<PathBuf> {
     let mut replacements = IndexMap::new();
     for (name, text) in texts.iter().filter(|(name, _)| *name != Path::new(STDIN)) {
-        let replacement = scratch.write("text", text)?;
+        let replacement = store("text", text)?;
         // A precompiled header checks the times of its files.
         if let Ok(time) = name.metadata().and_then(|about| about.modified()) {
             std::fs::File::open(&replacement).and_then(|file| file.set_modified(time)).cannot("write", &replacement)?;
@@ -54,7 +54,7 @@ pub fn write(texts: &Texts, aliases: &[PathBuf], scratch: &Scratch) -> Result<Pa
     // Clang resolves relative names against its own idea of the working folder.
     let roots: Vec<_> = roots.into_values().collect();
     let overlay = json!({"version": 0, "use-external-names": false, "roots": roots});
-    scratch.write("yaml", overlay.to_string().as_bytes())
+    store("yaml", overlay.to_string().as_bytes())
 }
 
 fn utf8(path: &Path) -> Result<&str> {

@@ -3,7 +3,7 @@
 //! Which files need that is known only afterwards, so the first run follows a guess, and is repeated if that fell short.
 
 use super::arguments::Kind;
-use super::job::{DEPENDENCY_OPTIONS, Job, SIDE_EFFECTS};
+use super::job::{DEPENDENCY_OPTIONS, Job, SIDE_EFFECTS, VERIFY};
 use super::overlay::{self, Texts, main_file, real_name};
 use super::process::{say, write_output};
 use super::scan::Walk;
@@ -119,7 +119,7 @@ pub fn run(session: &Session, job: &Job) -> Result<Preprocessed> {
     protected.admit(guess.iter());
 
     // The comments that `-verify` reads must survive, in case the stream is what gets compiled.
-    let format = ["-dD"].into_iter().chain(job.has(&["-verify", "-verify=*"]).then_some("-C"));
+    let format = ["-dD"].into_iter().chain(job.has(VERIFY).then_some("-C"));
     let job = job
         .clone()
         .without(&[SIDE_EFFECTS, DEPENDENCY_OPTIONS, FORMAT_OPTIONS].concat())

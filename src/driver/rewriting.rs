@@ -1,11 +1,11 @@
 //! Turns a front-end job into one over rewritten source.
 
 use super::arguments::Kind;
-use super::job::{Action, DEPENDENCY_OPTIONS, Job, PRELUDE_OPTIONS, SIDE_EFFECTS};
+use super::job::{Action, DEPENDENCY_OPTIONS, Job, PRELUDE_OPTIONS, SIDE_EFFECTS, VERIFY};
 use super::overlay::{self, Texts, main_file, real_name};
 use super::preprocess::{self, Preprocessed, Protected};
 use super::session::Session;
-use super::{Result, contains, scan};
+use super::{Result, contains, precompiled};
 use crate::diagnostic::Diagnostic;
 use crate::rewrite::output::{Layout, Rewritten};
 use crate::rewrite::{self, Dialect};
@@ -51,10 +51,10 @@ pub struct Rewriting {
 
 impl Rewriting {
     fn unchanged(job: Job) -> Self {
-        let mut precompiled = scan::precompiled_inputs(&job.arguments);
+        let mut precompiled = precompiled::inputs(&job.arguments);
         precompiled.extend((job.kind() == Some(Kind::Precompiled)).then(|| job.input().into()));
         Self {
-            has_carriers: precompiled.iter().any(|path| scan::holds_carriers(path)),
+            has_carriers: precompiled.iter().any(|path| precompiled::is_marked(path)),
             job,
             texts: Texts::new(),
             macros: IndexMap::new(),
@@ -87,6 +87,8 @@ pub fn rewrite(session: &Session, original: &Job, readable: bool) -> Result<Rewr
     let layout = match readable {
         true => Layout::Inline,
         false if job.has(&["-fcoverage-mapping"]) => Layout::Macros,
+        // `-verify` counts physical lines too, but the files of a precompiled header must stay as they were.
+        false if job.has(VERIFY) && !job.has(&["-include-pch"]) => Layout::Macros,
         false => Layout::ExactColumns,
     };
     let in_files = match job.kind() {
@@ -125,7 +127,6 @@ pub fn rewrite(session: &Session, original: &Job, readable: bool) -> Result<Rewr
         rewriting.diagnostics = std::mem::take(&mut plan.diagnostics);
     }
     rewriting.expected = std::mem::take(&mut plan.expected);
-    rewriting.mark_precompiled_output();
     Ok(rewriting)
 }
 
@@ -151,8 +152,12 @@ impl Rewriting {
         }
         self.macros = rewritten.macros;
         let job = self.job.clone().with(self.macros.iter().map(|(name, body)| format!("-D{name}={body}")));
-        self.job =
-            overlay::apply(job, &self.texts, &Vec::from_iter(protected.names.iter().cloned()), &session.scratch)?;
+        self.job = overlay::apply(
+            embedding(job, &self.texts),
+            &self.texts,
+            &Vec::from_iter(protected.names.iter().cloned()),
+            &session.scratch,
+        )?;
         Ok(())
     }
 
@@ -174,16 +179,16 @@ impl Rewriting {
         }
         self.has_carriers = true;
         self.texts.insert(name, text);
-        self.job = overlay::apply(job, &self.texts, &[], &session.scratch)?;
+        self.job = overlay::apply(embedding(job, &self.texts), &self.texts, &[], &session.scratch)?;
         Ok(())
     }
+}
 
-    /// Lets [`scan::holds_carriers`] recognise what this job precompiles.
-    fn mark_precompiled_output(&mut self) {
-        if self.has_carriers && (self.job.action() == Action::Precompile || self.job.has(&["-fmodule-output=*"])) {
-            self.job = self.job.clone().with([format!("-D{}", scan::CARRIERS)]);
-        }
-    }
+/// A module's importers have no overlay, so it must hold the texts that its locations refer to.
+fn embedding(job: Job, texts: &Texts) -> Job {
+    let is_module = job.precompiled_output().is_some() && !job.has(&["-emit-pch"]);
+    let names = texts.keys().filter(|name| is_module && *name != Path::new(STDIN));
+    job.with(names.map(|name| format!("-fmodules-embed-file={}", name.display())))
 }
 
 /// Writes the depfile, which a compile of preprocessed text cannot.

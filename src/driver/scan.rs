@@ -4,8 +4,8 @@
 //! what that misses, from the files that clang really read.
 
 use super::arguments::{Arguments, Kind};
-use super::contains;
 use super::options::items;
+use super::precompiled;
 use crate::source::mention::mentions_language;
 use crate::syntax::literal::unquote;
 use indexmap::IndexSet;
@@ -14,10 +14,7 @@ use std::io::Read;
 use std::os::unix::ffi::{OsStrExt, OsStringExt};
 use std::path::{Path, PathBuf};
 
-/// A name that is put in each precompiled header or module that may hold carriers.
-pub const CARRIERS: &str = "__umlaut_carriers";
-
-const FORCED: &[&str] = &["--include=", "--imacros=", "--include", "--imacros", "-include", "-imacros"];
+pub const FORCED: &[&str] = &["--include=", "--imacros=", "--include", "--imacros", "-include", "-imacros"];
 const USER_FOLDERS: &[&str] = &["-iquote", "--include-directory=", "--include-directory", "-I"];
 
 /// Walks through the files that some sources seem to include.
@@ -97,7 +94,7 @@ pub fn before(arguments: &Arguments, input: Option<&[u8]>) -> Result<IndexSet<Pa
     if let Some(name) = missing {
         return Err(format!("only clang can find {}", name.display()));
     }
-    let mut precompiled = precompiled_inputs(&unwrapped);
+    let mut precompiled = precompiled::inputs(&unwrapped);
     for source in arguments.sources() {
         match input.filter(|_| source.path == Path::new("-")) {
             Some(text) if mentions_language(text) => return Err("the standard input mentions the language".into()),
@@ -110,7 +107,7 @@ pub fn before(arguments: &Arguments, input: Option<&[u8]>) -> Result<IndexSet<Pa
     if let Some(path) = walk.next_mention() {
         return Err(mention(&path));
     }
-    match precompiled.iter().find(|path| holds_carriers(path)) {
+    match precompiled.iter().find(|path| precompiled::is_marked(path)) {
         Some(path) => Err(format!("{} was precompiled with directives", path.display())),
         None => Ok(walk.files),
     }
@@ -120,38 +117,6 @@ pub fn before(arguments: &Arguments, input: Option<&[u8]>) -> Result<IndexSet<Pa
 pub fn is_stream(path: &Path) -> bool {
     path.starts_with("/dev/stdin")
         || path != Path::new("/dev/null") && path.metadata().is_ok_and(|about| !about.is_file() && !about.is_dir())
-}
-
-/// The precompiled headers and modules that a command may load.
-pub fn precompiled_inputs(arguments: &[OsString]) -> Vec<PathBuf> {
-    let inside = |folder: &Path| std::fs::read_dir(folder).into_iter().flatten().flatten().map(|entry| entry.path());
-    let mut paths = Vec::new();
-    for item in items(arguments) {
-        if let Some(path) = item.value("-include-pch") {
-            paths.push(path.into());
-        } else if let Some(value) = item.value("-fmodule-file=") {
-            let path = value.as_bytes().splitn(2, |&byte| byte == b'=').last().unwrap_or_default();
-            paths.push(OsStr::from_bytes(path).into());
-        } else if let Some(folder) = item.value("-fprebuilt-module-path=") {
-            paths.extend(inside(folder.as_ref()).filter(|path| path.extension().is_some_and(|kind| kind == "pcm")));
-        } else if let Some(header) = item.value_of(FORCED) {
-            paths.extend([".pch", ".gch"].map(|suffix| [header, suffix.as_ref()].join(OsStr::new("")).into()));
-        }
-    }
-    paths.into_iter().flat_map(|path: PathBuf| inside(&path).chain([path])).collect()
-}
-
-pub fn holds_carriers(path: &Path) -> bool {
-    let Ok(mut file) = std::fs::File::open(path) else { return false };
-    // In pieces, which keeps a file of many megabytes from costing as many page faults.
-    let (mut piece, overlap) = (vec![0; 1 << 16], CARRIERS.len());
-    while let Ok(length @ 1..) = file.read(&mut piece[overlap..]) {
-        if contains(&piece[..overlap + length], CARRIERS) {
-            return true;
-        }
-        piece.copy_within(length..length + overlap, 0);
-    }
-    false
 }
 
 /// Why a run of plain clang does not count, given the graphs that `-dependency-dot` wrote in it.

@@ -62,7 +62,10 @@ impl<'r> Session<'r> {
         let Request { compiler, arguments, texts, .. } = &self.request;
         let mut line = vec![option.into()];
         if texts.keys().any(|name| name != Path::new(STDIN) && !name.exists()) {
-            line.extend(["-ivfsoverlay".into(), overlay::write(texts, &[], &self.scratch)?.into()]);
+            line.extend([
+                "-ivfsoverlay".into(),
+                overlay::write(texts, &[], |suffix, text| self.scratch.write(suffix, text))?.into(),
+            ]);
         }
         line.extend_from_slice(&arguments.clang);
         Process::new(&compiler.program, &line)?.variable("TMPDIR", self.scratch.path()).capture()
@@ -101,7 +104,12 @@ impl<'r> Session<'r> {
     /// Lets a job's source see that it is compiled by umlaut, and find the bundled headers.
     pub fn announced(&self, job: Job) -> Job {
         let maps = ["-fdebug-prefix-map", "-fmacro-prefix-map"];
-        let job = job.with(maps.map(|map| format!("{map}={}={BUNDLED_PREFIX}", self.headers.display())));
+        // Clang would build implicit modules by itself, out of reach of the rewriter. Their headers are read as text.
+        let job = job
+            .without(&["-fmodules", "-fimplicit-module-maps"])
+            .with(maps.map(|map| format!("{map}={}={BUNDLED_PREFIX}", self.headers.display())));
+        // LLVM 22 would write these calls in a form that Intel's LLVM 21 cannot read back.
+        let job = job.with(self.request.compiler.intel.then_some("-disable-lifetime-markers"));
         if job.kind() != Some(Kind::Text) {
             return job;
         }
@@ -124,6 +132,10 @@ impl<'r> Session<'r> {
         let own = self.request.arguments.own.iter().filter_map(|option| option.to_str());
         job.items().map(|item| item.name()).chain(own).for_each(|option| _ = style.read(option));
         style.error_limit = job.value("-ferror-limit").and_then(|limit| limit.to_str()?.parse().ok()).unwrap_or(0);
+        if job.language().starts_with("cuda") || job.language().starts_with("hip") {
+            let device = job.value("-target-cpu").filter(|_| job.has(&["-fcuda-is-device"]));
+            style.side = Some(device.map_or("host".into(), |device| device.to_string_lossy().into()));
+        }
         let mut renderer = Renderer::new(style);
         self.request.texts.iter().for_each(|(name, text)| renderer.provide(&name.to_string_lossy(), text.clone()));
         renderer

@@ -1,10 +1,10 @@
 //! Runs the jobs of a command in place of clang's driver.
 
-use super::job::{Action, Job};
+use super::job::{Action, Job, VERIFY};
 use super::process::{self, failure, say};
 use super::rewriting::rewrite;
 use super::session::{Request, Session};
-use super::{Result, back, front, preprocess};
+use super::{Result, back, front, precompiled, preprocess};
 use std::os::unix::process::ExitStatusExt;
 use std::path::{Path, PathBuf};
 use std::process::ExitStatus;
@@ -29,18 +29,18 @@ pub fn run(request: Request) -> Result<ExitStatus> {
     let offloads = listing.jobs.iter().any(|job| job.has(&["-aux-triple"]));
     let (mut status, mut missing) = (ExitStatus::default(), Vec::<PathBuf>::new());
     for job in &listing.jobs {
-        let output = job.output().map(Path::to_owned);
+        let outputs: Vec<_> = job.output().into_iter().chain(job.precompiled_output()).map(Path::to_owned).collect();
         if missing.iter().any(|file| job.needs(file)) || offloads && !status.success() {
-            missing.extend(output);
+            missing.extend(outputs);
             continue;
         }
         if arguments.is_verbose() {
             say(job.echo());
         }
-        let ended = process::writing(output.as_slice(), || run_job(&mut session, job));
+        let ended = process::writing(&outputs, || run_job(&mut session, job));
         if !ended.as_ref().is_ok_and(ExitStatus::success) {
-            output.iter().for_each(|output| process::remove_output(output));
-            missing.extend(output);
+            outputs.iter().for_each(|output| process::remove_output(output));
+            missing.extend(outputs);
         }
         match ended? {
             ended if ended.signal().is_some() => return Ok(ended),
@@ -62,20 +62,21 @@ fn run_job(session: &mut Session, job: &Job) -> Result<ExitStatus> {
     if rewriting.is_plain() {
         return rewriting.job.process()?.run();
     }
-    let needs_lowering = rewriting.has_carriers || !rewriting.diagnostics.is_empty();
-    if !needs_lowering || !matches!(job.action(), Action::Generate | Action::CheckSyntax) {
-        let mut front = front::run(session, &rewriting, rewriting.job.clone())?;
+    let generates = matches!(job.action(), Action::Generate | Action::CheckSyntax);
+    let mut front;
+    if generates && (rewriting.has_carriers || !rewriting.diagnostics.is_empty() || job.has(VERIFY)) {
+        front = front::lowered(session, &rewriting)?;
+        if let Some(bitcode) = front.bitcode.take().filter(|_| job.action() == Action::Generate) {
+            back::finish(session, &rewriting, &mut front, &bitcode)?;
+        }
+    } else {
+        front = front::run(session, &rewriting, rewriting.job.clone())?;
         front.add(&rewriting.diagnostics);
-        say(front.messages());
-        return Ok(front.status);
-    }
-    let mut front = front::lowered(session, &rewriting)?;
-    if let Some(bitcode) = front.bitcode.take().filter(|_| job.action() == Action::Generate) {
-        let back = back::run(session, &rewriting.job, &bitcode)?;
-        front.add_text(&back.messages);
-        front.status = back.status;
     }
     say(front.messages());
+    if rewriting.has_carriers && !front.failed() {
+        job.precompiled_output().map(precompiled::mark).transpose()?;
+    }
     Ok(front.status)
 }
 

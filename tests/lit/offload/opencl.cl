@@ -1,0 +1,11 @@
+// REQUIRES: spirv-val
+// RUN: umlaut-cc --target=spirv64 -cl-std=CL2.0 -O2 -Wall -Werror -c %s -o a.spv && spirv-val a.spv
+// RUN: spirv-dis a.spv | FileCheck %s
+// RUN: umlaut-cc --target=spir64 -cl-std=CL1.2 -S -emit-llvm -Xclang -disable-llvm-passes %s -o - | FileCheck %s --check-prefix=IR
+[[llvm::function::intrinsic("llvm.bitreverse")]] uint reversed(uint);
+[[llvm::function::metadata::reqd_work_group_size(64, 1, 1)]] kernel void flip(global uint *p) {
+  p[get_global_id(0)] = reversed(p[get_global_id(0)]);
+}
+// CHECK: OpExecutionMode {{.*}} LocalSize 64 1 1
+// IR: define {{.*}}spir_kernel void @flip({{.*}} !reqd_work_group_size
+// IR: call {{.*}} @llvm.bitreverse.i32
