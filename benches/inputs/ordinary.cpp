@@ -19,7 +19,7 @@ std::map<std::string, int> count_words(const std::string &text) {
 std::vector<std::string> by_length(const std::map<std::string, int> &counts) {
   std::vector<std::string> words;
   for (auto &[word, count] : counts) words.push_back(word);
-  std::stable_sort(words.begin(), words.end(), [](auto &a, auto &b) { return a.size() < b.size(); });
+  std::sort(words.begin(), words.end(), [](auto &a, auto &b) { return a.size() < b.size(); });
   return words;
 }
 

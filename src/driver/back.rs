@@ -10,7 +10,6 @@ use super::{Arguments, Compiler, Result};
 use crate::diagnostic::back_end::Messages;
 use serde_json::Value;
 use std::ffi::OsString;
-use std::os::unix::process::ExitStatusExt;
 use std::path::Path;
 use std::process::ExitStatus;
 
@@ -21,9 +20,6 @@ const FRONT_END_OPTIONS: &[&str] = &[
     "-fmodule-file=*", "-fmodule-map-file=*", "-fmodules", "-fmodules-embed-file=*", "-mlink-bitcode-file",
     "-mlink-builtin-bitcode", "-fembed-offload-object=*", "-ivfsoverlay", "-fsycl-int-*",
 ];
-
-/// The signals by which a program ends itself: SIGILL, SIGTRAP, SIGABRT, SIGBUS, SIGFPE and SIGSEGV.
-const CRASHES: [i32; 6] = [4, 5, 6, 7, 8, 11];
 
 /// What a back end came to.
 pub struct BackEnd {
@@ -96,8 +92,7 @@ fn run(session: &Session, job: &Job, bitcode: &[u8]) -> Result<(ExitStatus, Mess
     let rest = overlay::apply(rest.with_input("ir", job.input()), &texts, &[], &session.scratch)?;
     let output = rest.process()?.capture_messages()?;
     let messages = String::from_utf8_lossy(&output.stderr);
-    let crashed = output.status.signal().is_some_and(|signal| CRASHES.contains(&signal));
-    if crashed || messages.contains("error in backend: ") && !messages.contains("IO failure") {
+    if process::crashed(output.status) || messages.contains("error in backend: ") && !messages.contains("IO failure") {
         return Ok((failure(), Messages::of_crash(&messages)));
     }
     Ok((output.status, Messages::of_bitcode(&messages)))

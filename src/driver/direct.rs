@@ -4,7 +4,7 @@
 //! trust, with its output held back until the files that it really read bear that out.
 
 use super::arguments::{Arguments, Kind, REASON};
-use super::process::{self, Process, say};
+use super::process::{self, Process, Unfinished, say};
 use super::{Compiler, Context, Error, Result, contains, scan};
 use indexmap::IndexSet;
 use std::ffi::OsString;
@@ -66,18 +66,12 @@ fn on_trust(
         let mut graphs = Vec::new();
         reader.read_to_end(&mut graphs).map(|_| graphs)
     });
-    let outputs = arguments.outputs();
-    let (output, objection) = process::writing(&outputs, || -> Result<_> {
-        let output = clang.capture()?;
-        drop(writer);
-        let graphs = graphs.join().expect("reading does not panic").cannot("read", "a pipe")?;
-        let objection = scan::after(arguments, &graphs, clean).or_else(|| rejection(&output));
-        if objection.is_some() && output.status.success() {
-            outputs.iter().for_each(|output| process::remove_output(output));
-        }
-        Ok((output, objection))
-    })?;
-    if let Some(reason) = objection {
+    let unfinished = Unfinished::new(&arguments.outputs());
+    let output = clang.capture()?;
+    drop(writer);
+    let graphs = graphs.join().expect("reading does not panic").cannot("read", "a pipe")?;
+    if let Some(reason) = scan::after(arguments, &graphs, clean).or_else(|| rejection(&output)) {
+        unfinished.discard();
         return Ok(Err(reason));
     }
     say(&output.stderr);

@@ -46,6 +46,8 @@ impl Expansion {
             let path = folder.join(stem).with_extension(suffix);
             write_output(&path, text).map(|()| path)
         };
-        overlay::write(&self.0, &[], store).map(drop)
+        // A compilation database names the files from elsewhere.
+        let absolute: Vec<_> = self.0.keys().map(|name| overlay::real_name(name)).collect();
+        overlay::write(&self.0, &absolute, store).map(drop)
     }
 }

@@ -6,8 +6,7 @@ use super::job::Job;
 use super::process::Scratch;
 use super::{Context, Result};
 use crate::source::STDIN;
-use indexmap::IndexMap;
-use serde_json::json;
+use indexmap::{IndexMap, IndexSet};
 use std::path::{Path, PathBuf};
 
 /// New contents, by the names that clang gives the files.
@@ -45,18 +44,24 @@ pub fn write(texts: &Texts, aliases: &[PathBuf], store: impl Fn(&str, &[u8]) -> 
         }
         replacements.insert(real_name(name), replacement);
     }
-    let mut roots = IndexMap::new();
-    for name in texts.keys().chain(aliases) {
+    // A relative name stays so: clang's idea of the working folder may go through a symbolic link.
+    let mut overlay = b"{version: 0, use-external-names: false, roots: [\n".to_vec();
+    for name in texts.keys().chain(aliases).collect::<IndexSet<_>>() {
         if let Some(replacement) = replacements.get(&real_name(name)) {
-            roots.insert(name, json!({"type": "file", "name": utf8(name)?, "external-contents": utf8(replacement)?}));
+            let (name, replacement) = (quoted(name), quoted(replacement));
+            overlay
+                .extend([b"{type: file, name: ", &name[..], b", external-contents: ", &replacement, b"},\n"].concat());
         }
     }
-    // Clang resolves relative names against its own idea of the working folder.
-    let roots: Vec<_> = roots.into_values().collect();
-    let overlay = json!({"version": 0, "use-external-names": false, "roots": roots});
-    store("yaml", overlay.to_string().as_bytes())
+    overlay.extend(b"]}\n");
+    store("yaml", &overlay)
 }
 
-fn utf8(path: &Path) -> Result<&str> {
-    path.to_str().ok_or("clang can only replace files whose names are UTF-8").cannot("rewrite", path)
+/// A YAML string. Clang takes bytes that are not UTF-8 as they are, which no serialiser would write.
+fn quoted(path: &Path) -> Vec<u8> {
+    let escaped = path.as_os_str().as_encoded_bytes().iter().flat_map(|&byte| match byte {
+        b'"' | b'\\' | ..b' ' => format!("\\x{byte:02x}").into_bytes(),
+        _ => vec![byte],
+    });
+    [b'"'].into_iter().chain(escaped).chain([b'"']).collect()
 }

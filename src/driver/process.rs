@@ -3,7 +3,7 @@
 use super::{Context, Error, Result};
 use rustix::io::{FdFlags, fcntl_setfd};
 use rustix::process::{Pid, Signal, WaitOptions, kill_process, waitpid};
-use signal_hook::consts::{SIGHUP, SIGINT, SIGQUIT, SIGTERM};
+use signal_hook::consts::{SIGABRT, SIGBUS, SIGFPE, SIGHUP, SIGILL, SIGINT, SIGQUIT, SIGSEGV, SIGTERM, SIGTRAP};
 use signal_hook::low_level::emulate_default_handler;
 use std::cell::Cell;
 use std::ffi::{OsStr, OsString};
@@ -11,6 +11,7 @@ use std::fs::File;
 use std::io::{ErrorKind, Read, Seek, Write};
 use std::os::fd::{AsFd, AsRawFd};
 use std::os::unix::ffi::OsStrExt;
+use std::os::unix::fs::MetadataExt;
 use std::os::unix::process::{CommandExt, ExitStatusExt};
 use std::path::{Path, PathBuf};
 use std::process::{Command, ExitCode, ExitStatus, Output, Stdio};
@@ -23,7 +24,7 @@ const MAX_COMMAND: usize = 128 * 1024 - 1;
 struct Live {
     children: Vec<Pid>,
     folders: Vec<PathBuf>,
-    unfinished: Vec<PathBuf>,
+    unfinished: Vec<(PathBuf, Stamp)>,
 }
 
 fn live() -> MutexGuard<'static, Live> {
@@ -44,26 +45,56 @@ pub fn clean_up_on_signals() {
             let live = live();
             live.children.iter().for_each(|&child| _ = kill_process(child, Signal::TERM));
             live.children.iter().for_each(|&child| _ = waitpid(Some(child), WaitOptions::empty()));
-            live.unfinished.iter().for_each(|output| remove_output(output));
+            discard(&live.unfinished);
             live.folders.iter().for_each(|folder| _ = std::fs::remove_dir_all(folder));
             _ = emulate_default_handler(signal);
         });
     });
 }
 
-/// Runs `work`. A signal meanwhile removes `outputs`.
-pub fn writing<T>(outputs: &[PathBuf], work: impl FnOnce() -> T) -> T {
-    live().unfinished.extend_from_slice(outputs);
-    let result = work();
-    live().unfinished.retain(|output| !outputs.contains(output));
-    result
+/// Files that are about to be written. While this lives, a signal discards them.
+pub struct Unfinished(Vec<(PathBuf, Stamp)>);
+
+/// Tells a file from the one that had its name before.
+type Stamp = Option<(u64, i64, i64)>;
+
+fn stamp(path: &Path) -> Stamp {
+    path.metadata().ok().map(|about| (about.ino(), about.ctime(), about.ctime_nsec()))
 }
 
-/// Removes an output as clang does after an error: never a device, nor the standard output.
+fn discard(outputs: &[(PathBuf, Stamp)]) {
+    outputs.iter().filter(|(path, before)| stamp(path) != *before).for_each(|(path, _)| remove_output(path));
+}
+
+impl Unfinished {
+    pub fn new(paths: &[PathBuf]) -> Self {
+        let outputs: Vec<_> = paths.iter().map(|path| (path.clone(), stamp(path))).collect();
+        live().unfinished.extend_from_slice(&outputs);
+        Self(outputs)
+    }
+
+    /// Removes those that have been written.
+    pub fn discard(self) {
+        discard(&self.0);
+    }
+}
+
+impl Drop for Unfinished {
+    fn drop(&mut self) {
+        live().unfinished.retain(|output| !self.0.contains(output));
+    }
+}
+
+/// Removes an output after an error, as clang does: never a device, nor the standard output.
 pub fn remove_output(path: &Path) {
-    if path != Path::new("-") && !path.starts_with("/dev") && path.is_file() {
+    if path != Path::new("-") && path.symlink_metadata().is_ok_and(|about| about.is_file()) {
         _ = std::fs::remove_file(path);
     }
+}
+
+/// Whether a program ended itself by a signal, rather than being told to.
+pub fn crashed(status: ExitStatus) -> bool {
+    status.signal().is_some_and(|signal| [SIGILL, SIGTRAP, SIGABRT, SIGBUS, SIGFPE, SIGSEGV].contains(&signal))
 }
 
 pub fn failure() -> ExitStatus {
@@ -92,8 +123,8 @@ pub fn say(text: impl AsRef<[u8]>) {
 /// Writes a result to a file, or to standard output for `-`. A failure leaves no part of it.
 pub fn write_output(path: &Path, bytes: &[u8]) -> Result<()> {
     if path != Path::new("-") {
-        let written = writing(&[path.into()], || std::fs::write(path, bytes));
-        return written.inspect_err(|_| remove_output(path)).cannot("write", path);
+        let unfinished = Unfinished::new(&[path.into()]);
+        return std::fs::write(path, bytes).inspect_err(|_| unfinished.discard()).cannot("write", path);
     }
     let mut out = std::io::stdout().lock();
     match out.write_all(bytes).and_then(|()| out.flush()) {

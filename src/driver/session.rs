@@ -42,6 +42,8 @@ pub struct Session<'r> {
 pub struct Listing {
     pub status: ExitStatus,
     pub messages: Vec<u8>,
+    /// What an option such as `-print-resource-dir` asked for.
+    pub answer: Vec<u8>,
     pub jobs: Vec<Job>,
 }
 
@@ -82,7 +84,7 @@ impl<'r> Session<'r> {
         }
         let messages = lines.concat();
         let jobs = jobs.into_iter().map(|job| self.prepare(job)).collect::<Result<_>>()?;
-        Ok(Listing { status: output.status, messages, jobs })
+        Ok(Listing { status: output.status, messages, answer: output.stdout, jobs })
     }
 
     /// Adds what every job of the wrapper has.

@@ -1,7 +1,7 @@
 //! Runs the jobs of a command in place of clang's driver.
 
 use super::job::{Action, Job, VERIFY};
-use super::process::{self, failure, say};
+use super::process::{self, Unfinished, failure, say};
 use super::rewriting::rewrite;
 use super::session::{Request, Session};
 use super::{Result, back, front, precompiled, preprocess};
@@ -15,6 +15,7 @@ pub fn run(request: Request) -> Result<ExitStatus> {
     let mut session = Session::new(request)?;
     let listing = session.list()?;
     say(&listing.messages);
+    process::write_output(Path::new("-"), &listing.answer)?;
     if !listing.status.success() || listing.jobs.is_empty() {
         return Ok(listing.status);
     }
@@ -37,12 +38,14 @@ pub fn run(request: Request) -> Result<ExitStatus> {
         if arguments.is_verbose() {
             say(job.echo());
         }
-        let ended = process::writing(&outputs, || run_job(&mut session, job));
+        let _unfinished = Unfinished::new(&outputs);
+        let ended = run_job(&mut session, job);
         if !ended.as_ref().is_ok_and(ExitStatus::success) {
             outputs.iter().for_each(|output| process::remove_output(output));
             missing.extend(outputs);
         }
         match ended? {
+            ended if process::crashed(ended) => status = report_failure(&session, "clang frontend", ended),
             ended if ended.signal().is_some() => return Ok(ended),
             ended if status.success() => status = ended,
             _ => {}
@@ -92,10 +95,14 @@ fn run_tool(session: &Session, job: &Job) -> Result<ExitStatus> {
         name if name.starts_with("ld") || name.ends_with("ld") || name.contains("link") => "linker",
         name => name,
     };
+    Ok(report_failure(session, tool, status))
+}
+
+fn report_failure(session: &Session, tool: &str, status: ExitStatus) -> ExitStatus {
     let how = status.code().map_or("due to signal".into(), |code| format!("with exit code {code}"));
     say(format!(
         "{}: error: {tool} command failed {how} (use -v to see invocation)\n",
         session.request.compiler.name()
     ));
-    Ok(if status.code().is_some() { status } else { failure() })
+    if status.code().is_some() { status } else { failure() }
 }
