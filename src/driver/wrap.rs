@@ -45,7 +45,10 @@ pub fn run(request: Request) -> Result<ExitStatus> {
             missing.extend(outputs);
         }
         match ended? {
-            ended if process::crashed(ended) => status = report_failure(&session, "clang frontend", ended),
+            ended if process::crashed(ended) => {
+                let as_shell = ExitStatus::from_raw((128 + ended.signal().unwrap_or(0)) << 8);
+                status = report_failure(&session, "clang frontend", as_shell);
+            }
             ended if ended.signal().is_some() => return Ok(ended),
             ended if status.success() => status = ended,
             _ => {}
