@@ -10,6 +10,7 @@
 
 use crate::diagnostic::Origin;
 use serde::{Deserialize, Serialize};
+use std::rc::Rc;
 
 pub const PREFIX: &str = "\u{1}umlaut1";
 pub const COPIES: usize = 3;
@@ -32,7 +33,7 @@ pub struct Tag {
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub enum Payload {
-    Directive(Box<Directive>, Site),
+    Directive(Rc<Directive>, Site),
     /// A further copy of the arguments.
     Copy(usize),
     /// Where the statement or initialiser with this key ends.
@@ -94,13 +95,16 @@ pub enum Shape {
 pub enum Site {
     /// On a function, or on a local in its body.
     Function,
-    Parameter,
+    Parameter {
+        reference: bool,
+    },
     /// On a function, for one of its parameters: clang drops annotations on those of a prototype.
     Prototype(Prototype),
     /// `end` is the key of the mark that follows the declaration.
     Variable {
         initialised: bool,
         end: Option<String>,
+        reference: bool,
     },
     Field,
     /// On a local that is initialised with the subject's address.

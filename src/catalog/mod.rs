@@ -114,6 +114,17 @@ pub enum Operation {
     Marker(Marker),
 }
 
+impl Marker {
+    /// What the other directives of a marker stand on.
+    pub fn subjects(self) -> &'static [Subject] {
+        match self {
+            Self::Loop => &[Subject::Loop],
+            Self::Argument => &[Subject::Variable, Subject::Parameter],
+            Self::Function | Self::Decorator => &[Subject::Function],
+        }
+    }
+}
+
 impl Operation {
     pub fn subjects(self) -> &'static [Subject] {
         use Subject::*;
@@ -239,8 +250,14 @@ pub fn suggest(path: &str) -> Option<&'static str> {
         .or_else(|| nearest(path, paths(), 2 + last.len() / 3))
 }
 
-/// Whether two attributes, or two loop properties, cannot both hold.
-pub fn are_rivals(one: &str, other: &str) -> bool {
-    let mut rivals = attributes::RIVALS.iter().chain(loops::RIVALS);
-    rivals.any(|&pair| pair == (one, other) || pair == (other, one))
+/// The attributes or loop properties that cannot hold beside this one.
+pub fn rivals(name: &str) -> impl Iterator<Item = &'static str> {
+    let pairs = attributes::RIVALS.iter().chain(loops::RIVALS).flat_map(|&(one, other)| [(one, other), (other, one)]);
+    pairs.filter(move |pair| pair.0 == name).map(|pair| pair.1)
+}
+
+/// The directive for what LLVM calls `name`, in the group of the `named` directive `beside`.
+pub fn known_as(name: &str, beside: &Spec) -> Option<&'static Spec> {
+    let short = name.strip_prefix("llvm.loop.").unwrap_or(name).replace('.', "::");
+    find(&format!("{}{short}", beside.path.strip_suffix("named")?)).filter(|spec| spec.name == name)
 }

@@ -1,12 +1,49 @@
 //! Turns carriers into attributes, metadata and instructions.
+//!
+//! [`marks`] reads the carriers, [`subjects`] pairs each directive with what it stands on, and one file for each
+//! family of operations applies those pairs. What would make a handle stale waits until all have been applied.
+//!
+//! Invariant: on success no carrier is left in the module and the verifier accepts it. LLVM would ignore a stray
+//! carrier, and the user would get a clean build without the effect that they asked for.
 
+mod abi;
+mod argument;
+mod attributes;
+mod check;
+mod classes;
+mod cleanup;
+mod extensions;
+mod instructions;
+mod ledger;
+mod loops;
+mod markers;
+mod marks;
+mod metadata;
+mod objects;
+mod pseudo;
+mod regions;
+mod restrict;
+mod snippet;
+mod subjects;
+mod variables;
+
+use crate::carrier::Directive;
+use crate::catalog::{Operation, Position};
 use crate::diagnostic::{Diagnostic, Origin};
 use crate::extension::Extension;
+use crate::ir::sweep::Sweep;
+use crate::ir::{Module, Value};
+use inkwell::context::Context;
 use std::collections::HashSet;
+use std::rc::Rc;
+use subjects::Job;
+
+/// How many of the verifier's complaints are traced to their directives. Each takes several lowerings.
+const MAX_BLAMED: usize = 20;
 
 #[derive(Clone, Default)]
 pub struct Options {
-    /// Whether the optimiser will run: anything but `-O0`.
+    /// Whether the optimiser will run.
     pub optimising: bool,
     /// `--umlaut-check`: promises become run-time checks.
     pub check: bool,
@@ -57,7 +94,175 @@ pub struct Lowered {
     pub report: Report,
 }
 
+/// Why a directive cannot be applied, in words that follow its name.
+type Outcome<T = ()> = Result<T, String>;
+
+struct Lowering<'l, 'c> {
+    module: &'l Module<'c>,
+    options: &'l Options,
+    /// The ids of directives to leave out.
+    skipped: &'l HashSet<String>,
+    extensions: &'l mut [Box<dyn Extension>],
+    tags: marks::Tags<'c>,
+    shapes: regions::Shapes<'c>,
+    ledger: ledger::Ledger<'c>,
+    nodes: metadata::Nodes<'c>,
+    attributes: attributes::Parsed<'c>,
+    restricted: restrict::Restricted<'c>,
+    rewrites: instructions::Rewrites<'c>,
+    variables: variables::Pending<'c>,
+    checks: Vec<check::Check<'c>>,
+    /// The functions that no call will be left of.
+    pseudo_intrinsics: HashSet<Value<'c>>,
+    /// Instructions that go with the carriers: calls of markers, and what was made only to trace their arguments.
+    vanishing: indexmap::IndexSet<Value<'c>>,
+    sweep: Sweep<'c>,
+}
+
+struct Attempt {
+    /// Or what the verifier says.
+    bitcode: Result<Vec<u8>, String>,
+    report: Report,
+    /// Those that drew no error.
+    directives: Vec<Rc<Directive>>,
+}
+
 /// Lowers a front end's unoptimised bitcode. The error is for bitcode that cannot be read.
-pub fn lower(bitcode: &[u8], _options: &Options, _extensions: &mut [Box<dyn Extension>]) -> Result<Lowered, String> {
-    Ok(Lowered { bitcode: Some(bitcode.into()), report: Report::default() })
+pub fn lower(bitcode: &[u8], options: &Options, extensions: &mut [Box<dyn Extension>]) -> Result<Lowered, String> {
+    let mut attempt = |skipped: &HashSet<String>| attempt(bitcode, options, skipped, extensions);
+    let Attempt { bitcode, mut report, directives } = attempt(&HashSet::new())?;
+    if let Err(complaint) = &bitcode {
+        let failed = report.arrived.iter().filter(|&id| directives.iter().all(|sound| sound.id != *id));
+        let mut verify = |skipped: &HashSet<String>| attempt(skipped).ok()?.bitcode.err();
+        report.diagnostics.extend(blame(failed.cloned().collect(), directives, &mut verify));
+        if report.diagnostics.iter().all(|diagnostic| diagnostic.warning.is_some()) {
+            return Err(format!("LLVM's verifier rejects the module: {complaint}"));
+        }
+    }
+    let is_sound = report.diagnostics.iter().all(|diagnostic| diagnostic.warning.is_some());
+    Ok(Lowered { bitcode: bitcode.ok().filter(|_| is_sound), report })
+}
+
+/// Finds the directives that the verifier objects to, by bisection: it names no place in the source.
+fn blame(
+    mut skipped: HashSet<String>,
+    mut suspects: Vec<Rc<Directive>>,
+    verify: &mut dyn FnMut(&HashSet<String>) -> Option<String>,
+) -> Vec<Diagnostic> {
+    let mut errors = Vec::new();
+    while let Some(complaint) = verify(&skipped).filter(|_| errors.len() < MAX_BLAMED) {
+        let headline = complaint.lines().next().unwrap_or_default();
+        let passes = |&count: &usize| {
+            let skipped = skipped.iter().chain(suspects[count..].iter().map(|directive| &directive.id));
+            verify(&skipped.cloned().collect()).is_none_or(|complaint| !complaint.contains(headline))
+        };
+        let counts: Vec<_> = (0..suspects.len()).collect();
+        let Some(index) = counts.partition_point(passes).checked_sub(1) else { break };
+        let culprit = suspects.remove(index);
+        errors.push(culprit.origin.error(format!("LLVM rejects '{}' here: {}", culprit.text, headline.trim_end_matches('!'))));
+        skipped.insert(culprit.id.clone());
+    }
+    errors
+}
+
+fn attempt(
+    bitcode: &[u8],
+    options: &Options,
+    skipped: &HashSet<String>,
+    extensions: &mut [Box<dyn Extension>],
+) -> Result<Attempt, String> {
+    let context = Context::create();
+    let module = Module::parse(&context, bitcode)?;
+    let mut lowering = Lowering {
+        module: &module,
+        options,
+        skipped,
+        extensions,
+        tags: Default::default(),
+        shapes: Default::default(),
+        ledger: Default::default(),
+        nodes: Default::default(),
+        attributes: Default::default(),
+        restricted: Default::default(),
+        rewrites: Default::default(),
+        variables: Default::default(),
+        checks: Vec::new(),
+        pseudo_intrinsics: HashSet::new(),
+        vanishing: Default::default(),
+        sweep: Sweep::new(&module),
+    };
+    if !lowering.run()? {
+        return Ok(Attempt { bitcode: Ok(bitcode.into()), report: Report::default(), directives: Vec::new() });
+    }
+    let Lowering { ledger, sweep, variables, .. } = lowering;
+    let (report, directives) = ledger.close();
+    sweep.finish();
+    let bitcode = module.verify().and_then(|()| variables.write(&module));
+    Ok(Attempt { bitcode, report, directives })
+}
+
+impl<'c> Lowering<'_, 'c> {
+    /// Returns whether there was anything to do.
+    fn run(&mut self) -> Result<bool, String> {
+        let mut marks = self.read_marks()?;
+        if marks.is_empty() {
+            return Ok(false);
+        }
+        let mut jobs = Vec::new();
+        if self.expand_pseudo_intrinsics(&marks, &mut jobs) {
+            marks = self.read_marks()?;
+        }
+        jobs.extend(self.jobs(&marks));
+        let mut jobs = self.expand_markers(jobs, &marks);
+        self.copy_to_wrappers(&mut jobs);
+        // Which visibilities are allowed depends on the linkage.
+        jobs.sort_by_key(|job| matches!(job.operation(), Some(Operation::Visibility(_))));
+        let (own, foreign): (Vec<_>, Vec<_>) = jobs.into_iter().partition(|job| job.spec.is_some());
+        let (calls, own): (Vec<_>, Vec<_>) = own.into_iter().partition(|job| job.operation() == Some(Operation::Intrinsic));
+        for job in &own {
+            let outcome = self.apply(job);
+            self.ledger.settle(job, outcome);
+        }
+        self.run_extensions(&foreign, &calls);
+        self.scope_restricted();
+        self.warn_of_inert(&own);
+        self.insert_checks()?;
+        self.rewrite_instructions();
+        let annotated = self.place_annotations();
+        self.remove_carriers(&marks);
+        self.finish_variables(annotated);
+        if self.options.optimising && own.iter().any(|job| job.spec.is_some_and(|spec| spec.name == "callees")) {
+            self.promote_calls();
+        }
+        Ok(true)
+    }
+
+    fn apply(&mut self, job: &Job<'c>) -> Outcome {
+        let Some(spec) = job.spec else { return Ok(()) };
+        argument::check(spec, &job.arguments)?;
+        job.arguments.iter().for_each(|argument| argument.constants(&mut |constant| self.sweep.keep(constant)));
+        match spec.operation {
+            Operation::Attribute(Position::Call, form) => self.call_attribute(job, form),
+            Operation::Attribute(position, form) => self.attribute(job, position, form),
+            Operation::FunctionMetadata | Operation::VariableMetadata => self.object_metadata(job),
+            Operation::Convention(number) => self.convention(job, number),
+            Operation::Linkage(_) => self.linkage(job),
+            Operation::Visibility(_) => self.visibility(job),
+            Operation::Collector => self.collector(job),
+            Operation::VariableAttribute(form) => self.variable_attribute(job, form),
+            Operation::AddressSpace => self.address_space(job),
+            Operation::Annotation => self.annotation(job),
+            Operation::Metadata(carriers) | Operation::PointeeMetadata(carriers) => self.instruction_metadata(job, carriers),
+            Operation::Restrict => self.restrict(job),
+            Operation::LoopProperty => self.loop_property(job),
+            Operation::Bundle => self.bundle(job),
+            Operation::Flag(flag) => self.flag(job, flag),
+            Operation::ModuleFlag => self.module_flag(job),
+            Operation::ModuleMetadata => self.module_metadata(job),
+            Operation::Check => self.check_that(job),
+            Operation::MustTail | Operation::Intrinsic | Operation::InlineIr | Operation::Marker(_) => {
+                Err("cannot stand here".into())
+            }
+        }
+    }
 }

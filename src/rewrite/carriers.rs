@@ -216,7 +216,7 @@ impl Rewriter<'_, '_> {
             };
             all.join(self.annotation(
                 id,
-                Payload::Directive(Box::new(encoded.directive.clone()), site),
+                Payload::Directive(encoded.directive.clone().into(), site),
                 &encoded.values,
             ))
         })

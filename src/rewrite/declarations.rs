@@ -3,7 +3,7 @@
 use super::Rewriter;
 use super::carriers::{Annotations, Encoded};
 use crate::carrier::{Payload, Prototype, Site};
-use crate::catalog::Operation;
+use crate::catalog::{Form, Operation};
 use crate::diagnostic::Warning;
 use crate::source::Scope;
 use crate::source::declaration::{Body, Declaration, Declarator};
@@ -144,6 +144,7 @@ impl Rewriter<'_, '_> {
             return self.refuse(std::slice::from_ref(pseudo), reason);
         }
         self.expect_in_ir(declared, &directives);
+        self.refuse_abi_changes(declared, &mut directives);
         let becomes_naked =
             directives.iter().any(|encoded| encoded.directive.path == "llvm::function::attribute::naked");
         if becomes_naked && body.is_some() {
@@ -177,6 +178,17 @@ impl Rewriter<'_, '_> {
                 self.enter(open, &mark);
             }
             None => self.emit_referenced(declared, &directives),
+        }
+    }
+
+    /// The table that holds a virtual function may be in another unit, where the lowering would not see it.
+    fn refuse_abi_changes(&mut self, declared: &Declared, directives: &mut Vec<Encoded>) {
+        let (stream, function) = (self.stream, declared.first());
+        let mut tail = stream.siblings(function.name.end).take_while(|&at| at < function.tokens.end);
+        if declared.declaration.has(stream, "virtual") || tail.any(|at| matches!(stream.word(at), "override" | "final")) {
+            let changes_abi = |operation| matches!(operation, Operation::Convention(_) | Operation::Attribute(_, Form::Abi));
+            let refused: Vec<_> = directives.extract_if(.., |encoded| encoded.is(changes_abi)).collect();
+            self.refuse(&refused, "changes the ABI of a virtual function, and calls through the table would not follow it");
         }
     }
 
@@ -246,7 +258,7 @@ impl Rewriter<'_, '_> {
     fn on_object(&mut self, declared: &Declared, run: Range<usize>, directives: Vec<Encoded>) {
         let (stream, declaration, first) = (self.stream, &declared.declaration, declared.first());
         let has = |keyword| declaration.has(stream, keyword);
-        let last = declaration.tokens.end - 1;
+        let (last, reference) = (declaration.tokens.end - 1, first.is_reference(stream));
         if declared.declarators().iter().any(|declarator| declarator.bit_field) {
             return self.refuse(&directives, "cannot stand on a bit-field: clang offers no way to tell its accesses");
         }
@@ -286,13 +298,15 @@ impl Rewriter<'_, '_> {
             let mark = self.leading_mark(last, &signal);
             self.plan.edits.close(last, &mark);
         }
-        let annotations = self.carry(&directives, &Site::Variable { initialised, end });
+        let annotations = self.carry(&directives, &Site::Variable { initialised, end, reference });
         self.annotate(declaration, first, run, &annotations);
     }
 
     pub(super) fn on_parameter(&mut self, parameter: &Parameter, run: Range<usize>, mut directives: Vec<Encoded>) {
         let (stream, declaration) = (self.stream, &parameter.declaration);
-        let annotations = self.carry(&directives, &Site::Parameter);
+        parameter.function.iter().for_each(|function| self.refuse_abi_changes(function, &mut directives));
+        let reference = declaration.declarators[0].is_reference(stream);
+        let annotations = self.carry(&directives, &Site::Parameter { reference });
         self.annotate(declaration, &declaration.declarators[0], run, &annotations);
 
         // Clang drops annotations on the parameters of a prototype, unless a definition inherits them.

@@ -12,9 +12,11 @@ use crate::source::subject::{Declared, Place};
 /// Memory shows `bool` (class 4), `_BitInt` (18) and vectors (19) as other types than they are.
 const NEEDS_WITNESS: &str = "CLASS == 4 || CLASS >= 18";
 
-/// A constant of an expression's type, where memory does not show that type.
+/// A constant of an expression's type, where memory does not show that type. An integer's (class 1) shows its sign.
 fn witness(expression: &str) -> String {
-    format!("__extension__(__typeof__({})){{}}", if_class(expression, NEEDS_WITNESS))
+    let integer = format!("(__typeof__({}))-1", if_class(expression, "CLASS == 1"));
+    let other = format!("__extension__(__typeof__({})){{}}", if_class(expression, NEEDS_WITNESS));
+    format!("__builtin_choose_expr(__builtin_classify_type({expression}) == 1, {integer}, {other})")
 }
 
 impl Rewriter<'_, '_> {

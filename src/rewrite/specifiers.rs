@@ -2,7 +2,7 @@
 
 use super::Rewriter;
 use super::carriers::Encoded;
-use crate::catalog::{self, Form, Operation, Subject};
+use crate::catalog::{self, Form, Marker, Operation, Subject};
 use crate::diagnostic::{Origin, suggestion};
 use crate::syntax::lexer::Kind;
 use crate::syntax::{Attribute, parse_attribute, plain_name};
@@ -98,7 +98,7 @@ impl Rewriter<'_, '_> {
     /// Splits a run's attributes into clang's own and directives, expanding those that a pragma defines.
     pub(super) fn resolve(&mut self, entries: Vec<Entry>, subject: Subject) -> (Vec<String>, Vec<Encoded>) {
         let stream = self.stream;
-        let (mut kept, mut directives) = (Vec::new(), Vec::new());
+        let (mut kept, mut parsed, mut directives) = (Vec::new(), Vec::new(), Vec::new());
         for entry in entries {
             if !self.is_ours(&entry) {
                 let prefix = entry.using.map_or_else(String::new, |using| using + "::");
@@ -106,23 +106,29 @@ impl Rewriter<'_, '_> {
                 continue;
             }
             let text = stream.compact(entry.tokens.clone());
-            let attribute = match parse_attribute(&text) {
-                Ok(attribute) => Attribute { path: entry.path, ..attribute },
+            match parse_attribute(&text) {
+                Ok(attribute) => {
+                    let origin = self.aligner.origin(entry.tokens.start..entry.path_end);
+                    parsed.push((Attribute { path: entry.path, ..attribute }, origin, entry.tokens.start));
+                }
                 Err(error) => {
                     let index = crate::syntax::lexer::tokens(&text[..error.offset]).len();
                     self.error((entry.tokens.start + index).min(entry.tokens.end), &error.message);
-                    continue;
                 }
-            };
-            let origin = self.aligner.origin(entry.tokens.start..entry.path_end);
-            let is_defined = self.definitions.is_defined(&attribute.path, entry.tokens.start);
-            match self.definitions.expand(attribute, origin, subject, entry.tokens.start) {
+            }
+        }
+        let marker = self.marker_among(&parsed, subject);
+        for (attribute, origin, token) in parsed {
+            let is_defined = self.definitions.is_defined(&attribute.path, token);
+            let expand = |&subject: &Subject| self.definitions.expand(attribute.clone(), origin.clone(), subject, token);
+            let for_marker = marker.into_iter().flat_map(Marker::subjects).find_map(|subject| expand(subject).ok());
+            match for_marker.map_or_else(|| expand(&subject), Ok) {
                 Ok(expansion) => {
                     for (attribute, origin) in expansion {
-                        if is_defined && !self.claims(&attribute.path, entry.tokens.start) {
+                        if is_defined && !self.claims(&attribute.path, token) {
                             kept.push(attribute.text);
                         } else {
-                            directives.extend(self.check(attribute, origin, subject, entry.tokens.start));
+                            directives.extend(self.check(attribute, origin, subject, marker, token));
                         }
                     }
                 }
@@ -132,10 +138,22 @@ impl Rewriter<'_, '_> {
         (kept, directives)
     }
 
-    fn check(&mut self, attribute: Attribute, origin: Origin, subject: Subject, token: usize) -> Option<Encoded> {
+    /// The marker that some attributes make of a function. It gives the others another subject.
+    fn marker_among(&self, attributes: &[(Attribute, Origin, usize)], subject: Subject) -> Option<Marker> {
+        let expanded = attributes.iter().filter(|_| subject == Subject::Function).flat_map(|(attribute, origin, token)| {
+            self.definitions.expand(attribute.clone(), origin.clone(), subject, *token).unwrap_or_default()
+        });
+        expanded.into_iter().find_map(|(attribute, _)| match catalog::find(&attribute.path)?.operation {
+            Operation::Marker(marker) if marker != Marker::Decorator => Some(marker),
+            _ => None,
+        })
+    }
+
+    fn check(&mut self, attribute: Attribute, origin: Origin, subject: Subject, marker: Option<Marker>, token: usize) -> Option<Encoded> {
         let path = &attribute.path;
         let spec = catalog::find(path);
         let is_extension = self.dialect.namespaces.iter().any(|namespace| path.starts_with(&format!("{namespace}::")));
+        let subjects = marker.map_or(std::slice::from_ref(&subject), |marker| marker.subjects());
         let problem = match spec {
             None if is_extension && path.split("::").count() > 2 => None,
             None => {
@@ -147,11 +165,12 @@ impl Rewriter<'_, '_> {
                 Operation::Attribute(_, Form::Refused(reason)) => {
                     Some(format!("'{path}' cannot be honoured: {reason}"))
                 }
-                operation if !operation.subjects().contains(&subject) => {
+                Operation::Marker(_) if marker.is_some() => None,
+                operation if !subjects.iter().any(|subject| operation.subjects().contains(subject)) => {
                     let allowed: Vec<_> = operation.subjects().iter().map(|subject| subject.name()).collect();
                     Some(format!(
                         "'{path}' cannot stand on a {}; it applies to a {}",
-                        subject.name(),
+                        subjects[0].name(),
                         allowed.join(", a ")
                     ))
                 }

@@ -106,6 +106,13 @@ pub enum Body {
     Deleted,
 }
 
+impl Declarator {
+    pub fn is_reference(&self, stream: &Stream) -> bool {
+        let mut operators = (self.tokens.start..self.name.start).rev().map(|at| stream.word(at));
+        self.indirect && operators.find(|word| matches!(*word, "*" | "&" | "&&")).is_some_and(|word| word != "*")
+    }
+}
+
 impl Declaration {
     pub fn has(&self, stream: &Stream, keyword: &str) -> bool {
         self.storage.iter().any(|&at| stream.word(at) == keyword)

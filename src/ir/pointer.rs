@@ -1,0 +1,141 @@
+//! Where a pointer comes from and where it goes, in IR that has not been optimised.
+
+use super::{Opcode, Slot, Type, Value};
+use indexmap::IndexSet;
+
+/// Whether a value is the address that its first operand is.
+fn is_same_address(value: Value) -> bool {
+    value.is(Opcode::LLVMAddrSpaceCast) || value.calls("llvm.ptr.annotation.") || value.calls("llvm.threadlocal.address")
+}
+
+/// Whether a value is an address in the object that its first operand points to.
+fn is_inner_address(value: Value) -> bool {
+    is_same_address(value) || value.is(Opcode::LLVMGetElementPtr)
+}
+
+/// A pointer without its casts and annotations.
+pub fn plain(mut pointer: Value) -> Value {
+    while is_same_address(pointer) {
+        pointer = pointer.operand(0);
+    }
+    pointer
+}
+
+/// The steps from a pointer back to the one that it is computed from, with both ends.
+pub fn path(pointer: Value) -> impl Iterator<Item = Value> {
+    std::iter::successors(Some(pointer), |&step| is_inner_address(step).then(|| step.operand(0)))
+}
+
+/// The pointer that this one is computed from.
+pub fn base(pointer: Value) -> Value {
+    path(pointer).last().unwrap_or(pointer)
+}
+
+/// The struct and the index of the field that a `getelementptr` selects.
+pub fn field(step: Value) -> Option<(Type, usize)> {
+    let ty = Some(step).filter(|step| step.is(Opcode::LLVMGetElementPtr))?.source_type();
+    match step.operands()[1..] {
+        [first, index] if ty.is_struct() && first.is_null() => Some((ty, index.integer(false)? as usize)),
+        _ => None,
+    }
+}
+
+/// The same, for a lambda's capture.
+pub fn capture(step: Value) -> Option<(Type, usize)> {
+    field(step).filter(|(ty, _)| ty.name().is_some_and(|name| name == "class.anon" || name.starts_with("class.anon.")))
+}
+
+/// The type of what is at an `alloca`, a global or an argument that is passed in memory.
+pub fn object_type(object: Value) -> Option<Type> {
+    match object.parameter_index() {
+        Some(index) => object.function().attributes(Slot::Parameter(index)).into_iter().find_map(|one| one.ty()),
+        None if object.is_variable() => Some(object.value_type()),
+        None => object.is(Opcode::LLVMAlloca).then(|| object.allocated_type()),
+    }
+}
+
+/// The pointers that are computed from `roots` alone, with those.
+pub fn derived<'c>(roots: impl IntoIterator<Item = Value<'c>>) -> IndexSet<Value<'c>> {
+    let mut found: IndexSet<_> = roots.into_iter().collect();
+    let mut next = 0;
+    while let Some(&pointer) = found.get_index(next) {
+        next += 1;
+        for user in pointer.users() {
+            let follows = match user.opcode() {
+                Some(Opcode::LLVMPHI) => user.operands().iter().all(|one| found.contains(one)),
+                Some(Opcode::LLVMSelect) => user.operands()[1..].iter().all(|one| found.contains(one)),
+                _ => is_inner_address(user) && user.operand(0) == pointer,
+            };
+            if follows {
+                found.insert(user);
+            }
+        }
+    }
+    found
+}
+
+/// The loads, stores and atomic operations at or inside `roots`.
+pub fn accesses<'c>(roots: impl IntoIterator<Item = Value<'c>>) -> Vec<Value<'c>> {
+    let at = |pointer: Value<'c>| pointer.each_user().filter(move |user| user.address() == Some(pointer));
+    derived(roots).into_iter().flat_map(at).collect::<IndexSet<_>>().into_iter().collect()
+}
+
+/// The pointers that are loaded from `roots`.
+pub fn loaded<'c>(roots: impl IntoIterator<Item = Value<'c>>) -> Vec<Value<'c>> {
+    accesses(roots).into_iter().filter(|access| access.is(Opcode::LLVMLoad) && access.ty().is_pointer()).collect()
+}
+
+/// Whether an instruction only keeps the books, and does nothing that the source says.
+pub fn is_bookkeeping(instruction: Value) -> bool {
+    let intrinsics = [
+        "llvm.lifetime.",
+        "llvm.var.annotation.",
+        "llvm.ptr.annotation.",
+        "llvm.experimental.noalias.scope.decl",
+        "llvm.threadlocal.address",
+        "llvm.instrprof.",
+        "llvm.stacksave",
+        "llvm.stackrestore",
+        "llvm.fake.use",
+    ];
+    instruction.calls("llvm.") && intrinsics.iter().any(|name| instruction.calls(name))
+}
+
+/// What a local's slot holds, if it is stored once and otherwise only read.
+pub fn sole_value(slot: Value) -> Option<Value> {
+    let pointers = slot.is(Opcode::LLVMAlloca).then(|| derived([slot]))?;
+    let users = pointers.iter().flat_map(|pointer| pointer.each_user());
+    let mut others = users.filter(|user| !pointers.contains(user) && !user.is(Opcode::LLVMLoad) && !is_bookkeeping(*user));
+    let store = others.next().filter(|store| store.is(Opcode::LLVMStore) && plain(store.operand(1)) == slot)?;
+    others.next().is_none().then(|| store.operand(0))
+}
+
+/// Whether a constant is used by nothing that reaches the output: only by annotations and lists such as `llvm.used`.
+fn is_only_listed(constant: Value) -> bool {
+    if constant.is_global() {
+        return constant.is_variable() && (constant.name().starts_with("llvm.") || constant.name().starts_with(".args"));
+    }
+    constant.is_constant() && constant.each_user().all(is_only_listed)
+}
+
+/// The direct calls of a function, through aliases too, and the users that take its address.
+pub fn calls_and_escapes(function: Value) -> (Vec<Value>, Vec<Value>) {
+    let (mut calls, mut escapes, mut names) = (IndexSet::new(), Vec::new(), vec![function]);
+    while let Some(name) = names.pop() {
+        for user in name.users() {
+            if user.is_alias() || (user.is_expression() && user.is(Opcode::LLVMAddrSpaceCast)) {
+                names.push(user);
+            } else if user.is_call() && user.callee() == name && !user.arguments().contains(&name) {
+                calls.insert(user);
+            } else if !is_only_listed(user) {
+                escapes.push(user);
+            }
+        }
+    }
+    // LLVM lists the latest use first.
+    (calls.into_iter().rev().collect(), escapes)
+}
+
+pub fn calls(function: Value) -> Vec<Value> {
+    calls_and_escapes(function).0
+}

@@ -1,0 +1,67 @@
+//! Which IR parameter carries a parameter of the source.
+
+use super::Lowering;
+use super::marks::Mark;
+use crate::carrier::Prototype;
+use crate::ir::{Opcode, Slot, Value, pointer};
+use std::collections::{BTreeSet, HashMap};
+
+/// The IR parameters that a function's prologue puts in each value and each slot.
+pub struct Prologue<'c>(HashMap<Value<'c>, BTreeSet<u32>>);
+
+impl<'c> Prologue<'c> {
+    pub fn new(function: Value<'c>) -> Self {
+        let mut sources: HashMap<_, _> = function.parameters().into_iter().zip(0..).map(|(one, index)| (one, BTreeSet::from([index]))).collect();
+        // The slots that the prologue has annotated. The body may assign one parameter to another.
+        let mut filled = HashMap::new();
+        for step in function.entry().instructions() {
+            let (to, from) = match step.opcode() {
+                Some(Opcode::LLVMStore) => (pointer::base(step.operand(1)), step.operand(0)),
+                Some(Opcode::LLVMLoad | Opcode::LLVMExtractValue | Opcode::LLVMShuffleVector) => (step, step.operand(0)),
+                _ if step.is_cast() => (step, step.operand(0)),
+                _ if step.calls("llvm.memcpy.") => (pointer::base(step.operand(0)), step.operand(1)),
+                _ if step.calls("llvm.var.annotation.") => {
+                    filled.insert(step, sources.get(&pointer::base(step.operand(0))).cloned().unwrap_or_default());
+                    continue;
+                }
+                _ => continue,
+            };
+            let known = sources.get(&from).or_else(|| sources.get(&pointer::base(from))).cloned();
+            if let Some(known) = known.filter(|_| to.is_instruction()) {
+                sources.entry(to).or_default().extend(known);
+            }
+        }
+        Self(filled)
+    }
+}
+
+pub fn result_slots(function: Value) -> u32 {
+    (0..2).filter(|&index| function.attribute(Slot::Parameter(index), "sret").is_some()).count() as u32
+}
+
+impl<'c> Lowering<'_, 'c> {
+    /// For the parameter that this call annotates.
+    pub(super) fn parameter_index(&mut self, annotation: Value<'c>) -> Result<u32, &'static str> {
+        let prologue = self.shapes.prologue(annotation.function());
+        match prologue.0.get(&annotation).into_iter().flatten().collect::<Vec<_>>()[..] {
+            [&index] => Ok(index),
+            [] => Err("the ABI drops this parameter"),
+            _ => Err("the ABI splits this parameter into several"),
+        }
+    }
+
+    pub(super) fn prototype_index(&mut self, function: Value<'c>, prototype: &Prototype, twins: &[&Mark<'c>]) -> Result<u32, &'static str> {
+        let (count, hidden) = (function.parameters().len() as u32, result_slots(function) + u32::from(prototype.has_this));
+        // A class template has a twin for each instantiation. A constructor may have a parameter more, at the front.
+        let types = |function: Value<'c>| function.parameters().into_iter().skip(hidden as usize).map(Value::ty).collect::<Vec<_>>();
+        let fits = |call: &Value<'c>| types(function).ends_with(&types(call.function()));
+        let twin = twins.iter().filter_map(|twin| twin.call).filter(fits).max_by_key(|call| call.function().parameters().len());
+        match twin {
+            Some(call) if !prototype.plain => Ok(self.parameter_index(call)? + count - call.function().parameters().len() as u32),
+            _ if prototype.plain || count == hidden + prototype.count as u32 => {
+                Some(hidden + prototype.index as u32).filter(|&index| index < count).ok_or("the ABI drops this parameter")
+            }
+            _ => Err("the ABI splits or drops a parameter, and this prototype does not show which; put it on the definition"),
+        }
+    }
+}

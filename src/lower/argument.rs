@@ -1,0 +1,230 @@
+//! The arguments of a directive, as clang evaluated them.
+
+use super::Outcome;
+use crate::carrier::{Shape, Sign};
+use crate::catalog::{self, Kind, Operation, Spec};
+use crate::ir::{Linkage, Opcode, Value, pointer};
+
+/// A value with its [`Sign`]. Only an argument of a call can be other than constant.
+#[derive(Clone, Copy, PartialEq)]
+pub struct Constant<'c> {
+    pub value: Value<'c>,
+    pub sign: i128,
+}
+
+#[derive(Clone, PartialEq)]
+pub enum Argument<'c> {
+    Value(Constant<'c>),
+    Words(String),
+    Tuple(Vec<Self>),
+    Distinct(Vec<u8>),
+    /// `umlaut::arg(N)`, until a call fills it in.
+    OfCall(usize),
+}
+
+/// The bytes from a constant pointer into a constant array of characters to the array's end, and whether that is a literal.
+fn characters(pointer: Value) -> Option<(Vec<u8>, bool)> {
+    let array = Some(pointer::base(pointer)).filter(|array| array.is_read_only() && array.value_type().bits().is_none())?;
+    let steps = pointer::path(pointer).filter(|step| step.is(Opcode::LLVMGetElementPtr));
+    let offset: Option<i128> = steps.map(|step| step.operands().last()?.integer(true)).sum();
+    let bytes = array.initialiser()?.bytes()?.get(usize::try_from(offset?).ok()?..)?.to_vec();
+    Some((bytes, array.linkage() == Linkage::LLVMPrivateLinkage))
+}
+
+fn before_nul(bytes: &[u8]) -> Vec<u8> {
+    bytes.split(|&byte| byte == 0).next().unwrap_or_default().into()
+}
+
+impl<'c> Constant<'c> {
+    pub fn is_same(self, other: Self) -> bool {
+        self == other || self.text().is_some_and(|text| other.text() == Some(text))
+    }
+
+    /// A literal, a pointer into a constant array, a `string_view`, or a struct around an array.
+    fn text(self) -> Option<Vec<u8>> {
+        let mut value = self.value;
+        while let [only] = value.elements()[..]
+            && value.ty().is_struct()
+        {
+            value = only;
+        }
+        match value.elements()[..] {
+            _ if !value.is_constant() => None,
+            _ if value.ty().is_pointer() => match characters(value)? {
+                (bytes, true) => bytes.strip_suffix(&[0]).map(Vec::from),
+                (bytes, false) => bytes.contains(&0).then(|| before_nul(&bytes)),
+            },
+            [one, other] if one.ty().is_pointer() != other.ty().is_pointer() => {
+                let (start, length) = if one.ty().is_pointer() { (one, other) } else { (other, one) };
+                let length = usize::try_from(length.integer(false)?).ok()?;
+                characters(start).or(start.is_null().then(Default::default))?.0.get(..length).map(Vec::from)
+            }
+            _ if value.ty().is_array() || value.ty().is_packed() => value.bytes().map(|bytes| before_nul(&bytes)),
+            _ => None,
+        }
+    }
+}
+
+impl<'c> Argument<'c> {
+    /// `operand` gives the object of an `umlaut::operand`, if it is not an integer.
+    pub fn decode(
+        shapes: &[Shape],
+        values: &mut dyn Iterator<Item = Constant<'c>>,
+        operand: &dyn Fn(&str) -> Option<Value<'c>>,
+    ) -> Outcome<Vec<Self>> {
+        let mut arguments = Vec::new();
+        for shape in shapes {
+            let mut next = || values.next().map(Self::Value).ok_or("lost an argument on the way through clang");
+            match shape {
+                Shape::Value => arguments.push(next()?),
+                Shape::Words(words) => arguments.push(Self::Words(words.clone())),
+                Shape::Distinct => {
+                    arguments.push(Self::Distinct(next()?.text().ok_or("needs a string in 'umlaut::distinct'")?));
+                }
+                Shape::CallArgument => {
+                    let index = next()?.integer().and_then(|index| usize::try_from(index).ok());
+                    arguments.push(Self::OfCall(index.ok_or("needs an index from 0 in 'umlaut::arg'")?));
+                }
+                Shape::Operand(key) => {
+                    let integer = next()?;
+                    arguments.push(operand(key).map_or(integer, |value| Self::Value(Constant { value, sign: 0 })));
+                }
+                Shape::Pack => arguments.extend((&mut *values).take_while(|one| one.sign != Sign::END_OF_PACK).map(Self::Value)),
+                Shape::Tuple(inner) => arguments.push(Self::Tuple(Self::decode(inner, values, operand)?)),
+            }
+        }
+        Ok(arguments)
+    }
+
+    /// Puts a call's arguments in the place of each `umlaut::arg`.
+    pub fn fill(arguments: &[Self], of_call: &mut dyn FnMut(usize) -> Outcome<Constant<'c>>) -> Outcome<Vec<Self>> {
+        let one = |argument: &Self| match argument {
+            Self::OfCall(index) => of_call(*index).map(Self::Value),
+            Self::Tuple(inner) => Self::fill(inner, of_call).map(Self::Tuple),
+            other => Ok(other.clone()),
+        };
+        arguments.iter().map(one).collect()
+    }
+
+    pub fn value(&self) -> Option<Value<'c>> {
+        if let Self::Value(constant) = self { Some(constant.value) } else { None }
+    }
+
+    pub fn integer(&self) -> Option<i128> {
+        if let Self::Value(Constant { value, sign }) = self { value.integer(*sign == Sign::NEGATIVE) } else { None }
+    }
+
+    pub fn real(&self) -> Option<f64> {
+        self.value()?.real().or(self.integer().map(|integer| integer as f64))
+    }
+
+    pub fn text(&self) -> Option<Vec<u8>> {
+        match self {
+            Self::Value(constant) => constant.text(),
+            Self::Words(words) => Some(words.clone().into()),
+            _ => None,
+        }
+    }
+
+    /// For an argument that has been checked to be text.
+    pub fn string(&self) -> String {
+        String::from_utf8_lossy(&self.text().unwrap_or_default()).into()
+    }
+
+    /// As part of a string. A `bool` is spelled by `switch`.
+    fn spell(&self, switch: [&str; 2]) -> Outcome<Vec<u8>> {
+        let value = self.value();
+        let spelled = match self.integer() {
+            Some(on) if value.and_then(|value| value.ty().bits()) == Some(1) => Some(switch[usize::from(on != 0)].into()),
+            Some(integer) => Some(integer.to_string()),
+            None if value.is_some_and(|value| value.ty().kind() == crate::ir::TypeKind::LLVMFloatTypeKind) => {
+                self.real().map(|real| (real as f32).to_string())
+            }
+            None => self.real().map(|real| real.to_string()),
+        };
+        let symbol = || value.map(pointer::plain).filter(|global| global.is_global() && !is_unread_text(*global)).map(Value::name);
+        self.text().or_else(|| spelled.or_else(symbol).map(String::into_bytes)).ok_or_else(|| match value {
+            Some(value) if is_unread_text(value) => UNREAD_TEXT.into(),
+            _ => "takes only strings, numbers and the addresses of functions and globals".into(),
+        })
+    }
+
+    /// Visits the constants that stay constants in the IR, rather than becoming text.
+    pub fn constants(&self, visit: &mut dyn FnMut(Value<'c>)) {
+        match self {
+            Self::Value(constant) if constant.text().is_none() => visit(constant.value),
+            Self::Tuple(inner) => inner.iter().for_each(|argument| argument.constants(visit)),
+            _ => {}
+        }
+    }
+
+    fn is(&self, kind: Kind) -> bool {
+        let global = self.value().map(pointer::plain);
+        let is_name = || self.text().is_some_and(|text| !text.is_empty() && !text.contains(&0));
+        match kind {
+            Kind::Integer { min, max, .. } => self.integer().is_some_and(|value| (min..=max).contains(&value)),
+            Kind::PowerOfTwo { max, .. } => {
+                self.integer().is_some_and(|value| (1..=max).contains(&value) && value.count_ones() == 1)
+            }
+            Kind::Bound => self.integer().is_some(),
+            Kind::Bool => matches!(self.integer(), Some(0 | 1)),
+            Kind::Float => self.real().is_some_and(|value| value > 0.0 && (value as f32).is_finite()),
+            Kind::Text | Kind::Words(_) => self.text().is_some(),
+            Kind::Name => is_name(),
+            Kind::Function => global.is_some_and(|global| global.is_global() && !global.value_type().is_sized() && !global.is_variable()),
+            Kind::Global => global.is_some_and(Value::is_global),
+            Kind::Group => matches!(self, Self::Distinct(_)) || is_name(),
+            Kind::Tuple => matches!(self, Self::Tuple(_)),
+            Kind::Any => true,
+        }
+    }
+
+    fn check_constant(&self) -> Outcome {
+        match self {
+            Self::Value(constant) if !constant.value.is_constant() => Err("needs a constant argument in this call".into()),
+            Self::Tuple(inner) => inner.iter().try_for_each(Self::check_constant),
+            Self::OfCall(_) => Err(NO_CALL.into()),
+            _ => Ok(()),
+        }
+    }
+}
+
+pub const NO_CALL: &str = "uses 'umlaut::arg', which only a pseudo-intrinsic can";
+const UNREAD_TEXT: &str = "names an array of characters that clang did not emit; use a string literal";
+
+/// Whether it is a constant array of characters that is only declared.
+fn is_unread_text(value: Value) -> bool {
+    let array = pointer::base(value);
+    array.is_read_only() && array.is_declaration() && array.value_type().element().and_then(|one| one.bits()) == Some(8)
+}
+
+/// Arguments as one string.
+pub fn join(arguments: &[Argument], separator: &str, switch: [&str; 2]) -> Outcome<Vec<u8>> {
+    let parts: Vec<_> = arguments.iter().map(|argument| argument.spell(switch)).collect::<Outcome<_>>()?;
+    Ok(parts.join(separator.as_bytes()))
+}
+
+/// Checks the number and the kinds of a directive's arguments.
+pub fn check(spec: &Spec, arguments: &[Argument]) -> Outcome {
+    spec.check_count(arguments.len()).map_err(|why| format!("has {why}"))?;
+    for (index, argument) in arguments.iter().enumerate() {
+        let Some(parameter) = spec.parameter(index) else { continue };
+        if spec.operation != Operation::Bundle || argument.value().is_none() {
+            argument.check_constant()?;
+        }
+        if !argument.is(parameter.kind) {
+            let given = argument.integer().map_or_else(String::new, |value| format!(", not {value}"));
+            return Err(match argument.value() {
+                Some(value) if is_unread_text(value) => UNREAD_TEXT.into(),
+                _ => format!("needs '{}' to be {}{given}", parameter.name, parameter.kind),
+            });
+        }
+    }
+    // LLVM's passes take the operands of the names that they know on trust.
+    let is_metadata = !matches!(spec.operation, Operation::Attribute(..) | Operation::VariableAttribute(_));
+    let known = arguments.first().filter(|_| spec.name.is_empty() && is_metadata);
+    match known.and_then(|name| catalog::known_as(&name.string(), spec)) {
+        Some(known) if known.operation == Operation::LoopProperty => check(known, &arguments[1..]),
+        _ => Ok(()),
+    }
+}

@@ -1,0 +1,100 @@
+//! Takes the carriers out again, so that they cost nothing at run time.
+
+use super::Lowering;
+use super::marks::{GLOBAL_ANNOTATIONS, Mark};
+use super::subjects::guard_after;
+use crate::carrier::{Payload, Site};
+use crate::ir::{Builder, Opcode, Value, edit, pointer};
+use indexmap::IndexSet;
+
+/// Erases instructions, and what was computed only for them.
+fn erase_with_operands(instructions: IndexSet<Value>) {
+    let mut pending = instructions;
+    while let Some(instruction) = pending.pop() {
+        let operands = instruction.operands();
+        instruction.erase();
+        let is_dead = |one: &Value| {
+            let is_pure = one.is_cast() || one.is(Opcode::LLVMGetElementPtr) || one.is_plain_load() || one.calls("llvm.threadlocal.address");
+            one.is_instruction() && is_pure && one.each_user().next().is_none()
+        };
+        pending.extend(operands.into_iter().filter(is_dead));
+    }
+}
+
+/// Whether a mark stands on a local that the rewriter declared for it.
+fn is_on_own_local(mark: &Mark) -> bool {
+    let is_never_read = || {
+        let is_store = |user: Value| user.is(Opcode::LLVMStore) && user.operand(0).is_constant();
+        let pointers = pointer::derived([mark.object]);
+        pointers.iter().flat_map(|one| one.each_user()).all(|user| pointers.contains(&user) || is_store(user) || pointer::is_bookkeeping(user))
+    };
+    mark.object.is(Opcode::LLVMAlloca)
+        && match &mark.tag.payload {
+            Payload::Copy(_) | Payload::Operand | Payload::Twin(_) => false,
+            Payload::Directive(_, Site::Parameter { .. } | Site::Variable { .. }) => false,
+            Payload::Directive(_, Site::Module) => mark.object.allocated_type().bits() == Some(8) && is_never_read(),
+            _ => true,
+        }
+}
+
+/// Makes `if (false) {} else STATEMENT` the statement alone.
+fn remove_guard(guard: Value) {
+    let [empty, statement] = guard.block().successors()[..] else { return };
+    Builder::before(guard).jump(statement);
+    guard.erase();
+    let end = empty.successors();
+    empty.erase();
+    end.into_iter().chain([statement]).for_each(edit::join_to_predecessor);
+}
+
+impl<'c> Lowering<'_, 'c> {
+    pub(super) fn remove_carriers(&mut self, marks: &[Mark<'c>]) {
+        let is_guarded = |mark: &&Mark| matches!(mark.directive(), Some((_, Site::Statement(region))) if region.guarded);
+        let guards: IndexSet<_> = marks.iter().filter(is_guarded).filter_map(|mark| guard_after(mark.call?)).collect();
+        let locals: IndexSet<_> = marks.iter().filter(|mark| is_on_own_local(mark)).map(|mark| mark.object).collect();
+        for call in marks.iter().filter_map(|mark| mark.call) {
+            if !call.ty().is_void() {
+                call.replace_uses(call.operand(0));
+            }
+            call.erase();
+        }
+        let mut doomed = locals;
+        let mut next = 0;
+        while let Some(&one) = doomed.get_index(next) {
+            next += 1;
+            doomed.extend(one.each_user());
+        }
+        for one in std::mem::take(&mut self.vanishing) {
+            if one.is_call() {
+                let call = edit::without_unwinding(one);
+                if call.ty().is_sized() {
+                    call.replace_uses(call.ty().null());
+                }
+                doomed.insert(call);
+            } else if one.each_user().next().is_none() {
+                doomed.insert(one);
+            }
+        }
+        erase_with_operands(doomed);
+        guards.into_iter().for_each(remove_guard);
+
+        let mut entries = self.module.list(GLOBAL_ANNOTATIONS);
+        let count = entries.len();
+        entries.retain(|entry| self.tags.get(&entry.elements()[1]).is_none_or(Option::is_none));
+        if entries.len() < count {
+            self.module.set_list(GLOBAL_ANNOTATIONS, &entries);
+        }
+        self.remove_companions();
+    }
+
+    fn remove_companions(&mut self) {
+        let is_ours = |function: &Value| ["__umlaut_companion", "__umlaut_key"].iter().any(|name| function.name().contains(name));
+        for name in ["llvm.used", "llvm.compiler.used"] {
+            let (ours, others): (Vec<_>, Vec<_>) = self.module.list(name).into_iter().partition(|&entry| is_ours(&pointer::plain(entry)));
+            if !ours.is_empty() {
+                self.module.set_list(name, &others);
+            }
+        }
+        self.module.functions().into_iter().filter(is_ours).for_each(|function| self.sweep.offer(function));
+    }
+}

@@ -1,0 +1,266 @@
+//! Replaces the calls of intrinsics and inline IR by their instructions.
+//!
+//! The function that the rewriter supplied starts with clang's code for undoing the ABI. It is cut off there, made to
+//! call the [`snippet`](super::snippet) with the source's own types, simplified, and copied to each of its calls.
+
+use super::argument::{self, Argument, Constant};
+use super::marks::Mark;
+use super::subjects::{Code, Index, Job, Subject};
+use super::{Lowering, Outcome, Place, extensions};
+use crate::carrier::{Payload, Sign, Site};
+use crate::catalog::Operation;
+use crate::ir::{Builder, Module, Opcode, Slot, Type, Value, edit, pointer};
+use indexmap::IndexMap;
+
+/// A pseudo-intrinsic's parameters and result, as its marks show them.
+pub struct Signature<'m, 'c> {
+    mark: &'m Mark<'c>,
+    /// Each with a constant of its type, where memory does not show that.
+    pub parameters: Vec<(&'m Mark<'c>, Constant<'c>)>,
+}
+
+impl<'m, 'c> Signature<'m, 'c> {
+    /// `marks` are those of one function.
+    pub fn read(marks: &[&'m Mark<'c>]) -> Option<Self> {
+        let mark = *marks.iter().find(|mark| matches!(mark.tag.payload, Payload::Signature))?;
+        let witnesses = mark.values.as_ref()?.iter().skip(1).filter(|witness| witness.sign != Sign::END_OF_PACK);
+        let operands = marks.iter().copied().filter(|mark| matches!(mark.tag.payload, Payload::Operand));
+        Some(Self { mark, parameters: operands.zip(witnesses.copied()).collect() })
+    }
+
+    /// An argument of a call, with the sign that the parameter's type gives it.
+    pub fn constant(&self, index: usize, value: Value<'c>) -> Constant<'c> {
+        let is_signed = self.parameters.get(index).map_or(value.ty().bits() != Some(1), |(_, witness)| witness.sign == Sign::NEGATIVE);
+        let is_negative = is_signed && value.integer(true).is_some_and(|value| value < 0);
+        Constant { value, sign: if is_negative { Sign::NEGATIVE } else { 0 } }
+    }
+}
+
+/// The marks of each function.
+pub fn by_function<'m, 'c>(marks: &'m [Mark<'c>]) -> IndexMap<Value<'c>, Vec<&'m Mark<'c>>> {
+    let mut all: IndexMap<_, Vec<_>> = IndexMap::new();
+    marks.iter().for_each(|mark| mark.function().into_iter().for_each(|function| all.entry(function).or_default().push(mark)));
+    all
+}
+
+/// The type of a value that memory holds as `memory`. A witness of `int` says nothing.
+fn source_type<'c>(memory: Type<'c>, witness: Type<'c>) -> Type<'c> {
+    if memory.is_pointer() || witness.bits() == Some(32) { memory.unnamed() } else { witness }
+}
+
+fn bit_vector(ty: Type) -> Option<u32> {
+    ty.lanes().filter(|_| ty.scalar().bits() == Some(1))
+}
+
+/// What a struct may stand for: itself, or itself without its padding and with `bool` for some of its bytes.
+fn struct_forms<'c>(module: &Module<'c>, memory: Type<'c>) -> Vec<Type<'c>> {
+    let mut fields = memory.unnamed().fields();
+    fields.pop_if(|last| memory.is_packed() && last.is_array() && last.innermost().bits() == Some(8));
+    let lanes = fields.iter().find_map(|field| field.lanes());
+    let mut forms = vec![Vec::new()];
+    for field in fields {
+        let bool = lanes.map_or(module.integer(1), |lanes| module.integer(1).vector(lanes));
+        let may_be_bool = field.bits() == Some(lanes.unwrap_or(1).next_power_of_two().max(8)) && forms.len() < 16;
+        let with = |ty| forms.iter().map(move |form: &Vec<_>| [&form[..], &[ty]].concat());
+        forms = with(field).chain(with(bool).filter(|_| may_be_bool)).collect();
+    }
+    forms.iter().map(|form| module.void().with_fields(form)).collect()
+}
+
+/// A pseudo-intrinsic whose text has been parsed.
+struct Expandable<'m, 'c> {
+    function: Value<'c>,
+    job: Job<'c>,
+    signature: Signature<'m, 'c>,
+    /// How memory holds the result.
+    memory: Type<'c>,
+    /// The name of the function that it is to call.
+    inner: String,
+    /// Its other directives, each with the parameter that it stands on.
+    others: Vec<(Job<'c>, Option<u32>)>,
+}
+
+impl<'c> Lowering<'_, 'c> {
+    /// Adds to `jobs` what is to be done at the calls. Returns whether it changed the module.
+    pub(super) fn expand_pseudo_intrinsics(&mut self, marks: &[Mark<'c>], jobs: &mut Vec<Job<'c>>) -> bool {
+        let is_pseudo = |mark: &Mark| {
+            let operation = mark.directive().and_then(|(directive, _)| crate::catalog::find(&directive.path));
+            operation.is_some_and(|spec| matches!(spec.operation, Operation::Intrinsic | Operation::InlineIr))
+        };
+        let Some(snippets) = marks.iter().any(is_pseudo).then(|| self.module.parse_beside("").ok()).flatten() else { return false };
+        let (index, mut all) = (Index::new(marks), Vec::new());
+        for (function, marks) in by_function(marks).into_iter().filter(|(_, marks)| marks.iter().copied().any(is_pseudo)) {
+            all.extend(self.prepare(function, &marks, &index, &snippets, jobs));
+        }
+        if let (Err(why), Some(first)) = (self.sweep.across_link(self.module, snippets), all.first()) {
+            self.ledger.settle::<()>(&first.job, Err(format!("declares what clashes with this unit: {why}")));
+            return true;
+        }
+        all.iter().for_each(|one| self.call_inner(one));
+        all.into_iter().for_each(|one| self.expand(one, jobs));
+        true
+    }
+
+    fn prepare<'m>(
+        &mut self,
+        function: Value<'c>,
+        marks: &[&'m Mark<'c>],
+        index: &Index<'m, 'c>,
+        snippets: &Module<'c>,
+        jobs: &mut Vec<Job<'c>>,
+    ) -> Option<Expandable<'m, 'c>> {
+        let signature = Signature::read(marks);
+        let (mut own, mut others) = (None::<Job>, Vec::new());
+        for &mark in marks {
+            let operand = signature.iter().flat_map(|one| &one.parameters).position(|(own, _)| own.object == mark.object);
+            let is_own = matches!(mark.directive(), Some((_, Site::Function | Site::Parameter { .. } | Site::Module)));
+            let Some(job) = is_own.then(|| self.job(mark, index)).flatten() else { continue };
+            match (job.operation().is_some_and(Operation::makes_pseudo_intrinsic), &own) {
+                (true, Some(first)) if first.directive.path != job.directive.path || first.arguments[0].text() != job.arguments.first().and_then(Argument::text) => {
+                    _ = self.ledger.settle::<()>(&job, Err(format!("contradicts '{}'", first.directive.text)));
+                }
+                (true, _) if self.ledger.settle(&job, argument::check(job.spec?, &job.arguments)).is_some() => own = Some(job),
+                (true, _) => {}
+                _ if job.operation().is_some_and(Operation::is_standalone) && !job.directive.text.contains("umlaut::arg") => jobs.push(job),
+                _ if others.iter().any(|(other, _): &(Job, _)| other.directive.id == job.directive.id) => {}
+                _ => others.push((job, operand.map(|operand| operand as u32))),
+            }
+        }
+        self.pseudo_intrinsics.insert(function);
+        let job = own.filter(|job| !matches!(job.operation(), Some(Operation::Marker(_))))?;
+        let signature = self.ledger.settle(&job, signature.ok_or(NO_BODY.into()))?;
+        self.refuse_escapes(&job, function);
+        let (parameters, memory, results) = self.ledger.settle(&job, types(self.module, function, &signature))?;
+        let (inner, name) = (format!("__umlaut_inner{}", self.pseudo_intrinsics.len()), job.arguments[0].string());
+        if job.operation() == Some(Operation::Intrinsic) && self.extensions.iter().any(|one| extensions::is_for(one.as_ref(), &name)) {
+            self.module.declare(&inner, results[0].function(&parameters));
+        } else {
+            let snippet = self.snippet(&job, &inner, &parameters, &results).map_err(|error| self.ledger.report(&job, error)).ok()?;
+            let foreign = snippet.functions().into_iter().try_for_each(|one| self.check_architecture(&one.name()).or_else(|why| {
+                if pointer::calls(function).is_empty() || !one.name().starts_with("llvm.") { Ok(()) } else { Err(why) }
+            }));
+            self.ledger.settle(&job, foreign.and_then(|()| snippets.link(snippet)))?;
+        }
+        Some(Expandable { function, job, signature, memory, inner, others })
+    }
+
+    pub(super) fn refuse_escapes(&mut self, job: &Job<'c>, function: Value<'c>) {
+        for user in pointer::calls_and_escapes(function).1 {
+            let why = "makes this a pseudo-intrinsic, which has no address, but its address is taken";
+            self.ledger.settle::<()>(&job.at_call(user), Err(why.into()));
+        }
+    }
+
+    /// Replaces the body after the prologue by a call of the inner function.
+    fn call_inner(&mut self, one: &Expandable<'_, 'c>) {
+        let (module, function) = (self.module, one.function);
+        let (Some(start), Some(inner)) = (one.signature.mark.call, module.function(&one.inner)) else { return };
+        let builder = Builder::at_end(start.block());
+        edit::split_before(start);
+        let load = |((mark, _), parameter): (&(&Mark<'c>, _), Value<'c>)| {
+            let (ty, memory) = (parameter.ty(), pointer::object_type(mark.object).filter(|memory| memory.bits().is_some()));
+            let value = builder.load(memory.unwrap_or(ty), mark.object);
+            value.set_alignment(1);
+            let narrow = |bits| builder.cast(Opcode::LLVMTrunc, value, module.integer(bits));
+            builder.cast(Opcode::LLVMBitCast, memory.and(bit_vector(ty).or(ty.bits())).map_or(value, narrow), ty)
+        };
+        let arguments: Vec<_> = one.signature.parameters.iter().zip(inner.parameters()).map(load).collect();
+        let (result, returned) = (builder.call(inner, &arguments), function.value_type().result());
+        let slot = function.parameters().into_iter().zip(0..).find(|&(_, index)| function.attribute(Slot::Parameter(index), "sret").is_some());
+        let value = match slot {
+            Some((slot, _)) => self.store(&builder, result, slot, one.memory).and(None),
+            None if returned == result.ty() || returned.is_void() => Some(result).filter(|_| !returned.is_void()),
+            None => {
+                let larger = if module.size_of(returned) > module.size_of(one.memory) { returned } else { one.memory };
+                let slot = Builder::before(function.entry().start()).alloca(larger);
+                builder.store(larger.null(), slot);
+                self.store(&builder, result, slot, one.memory);
+                Some(builder.load(returned, slot)).inspect(|load| load.set_alignment(1))
+            }
+        };
+        builder.ret(value);
+        function.instructions().into_iter().filter(|one| pointer::is_bookkeeping(*one) && one.ty().is_void()).for_each(Value::erase);
+        function.remove_attribute(Slot::Function, "optnone");
+        module.run_passes(function, c"simplifycfg,sroa,instsimplify");
+    }
+
+    /// Stores a value as memory holds its type.
+    fn store(&self, builder: &Builder<'c>, value: Value<'c>, address: Value<'c>, memory: Type<'c>) -> Option<()> {
+        if value.ty().is_struct() {
+            let index = |index: usize| self.module.integer(32).constant(index as i128);
+            let mut fields = memory.fields().into_iter().enumerate().take(value.ty().fields().len());
+            return fields.try_for_each(|(at, field)| self.store(builder, builder.extract(value, at), builder.step(memory, address, &[index(0), index(at)]), field));
+        }
+        let value = bit_vector(value.ty()).map_or(value, |lanes| builder.cast(Opcode::LLVMBitCast, value, self.module.integer(lanes)));
+        let is_narrow = value.ty().bits().zip(memory.bits()).is_some_and(|(own, stored)| own < stored);
+        builder.store(if is_narrow { builder.cast(Opcode::LLVMZExt, value, memory) } else { value }, address).set_alignment(1);
+        Some(())
+    }
+
+    fn expand(&mut self, one: Expandable<'_, 'c>, jobs: &mut Vec<Job<'c>>) {
+        let Some(inner) = self.module.function(&one.inner) else { return };
+        for call in pointer::calls(one.function) {
+            let job = one.job.at_call(call);
+            if call.call_type() != one.function.value_type() || call.is_must_tail() {
+                self.ledger.settle::<()>(&job, Err("cannot be called through another type, or as a guaranteed tail call".into()));
+                continue;
+            }
+            let others: Vec<_> = one.others.iter().map(|(other, operand)| (other.at_call(call), *operand)).collect();
+            let Some(call) = edit::inline(call).into_iter().find(|made| made.is_call() && made.callee() == inner) else { continue };
+            let (operands, host) = (call.arguments(), call.function());
+            let code: Code = if inner.is_declaration() { [call].into() } else { edit::inline(call).into() };
+            if inner.is_declaration() {
+                jobs.push(Job { subject: Subject::Expansion { code: code.clone(), operand: None }, ..job.clone() });
+            } else {
+                let key = code.iter().find(|one| one.calls("llvm.")).map_or_else(String::new, |call| call.callee().name());
+                self.ledger.land(&job, Some(code.first().copied().unwrap_or(host)), Place::Instruction, &key);
+            }
+            self.ledger.settle(&job, code.iter().try_for_each(|&made| check_immediates(made)));
+            for (other, operand) in others {
+                let mut of_call = |index: usize| Ok(one.signature.constant(index, *operands.get(index).ok_or(NO_ARGUMENT)?));
+                let arguments = self.ledger.settle(&other, Argument::fill(&other.arguments, &mut of_call));
+                let subject = Subject::Expansion { code: code.clone(), operand };
+                jobs.extend(arguments.map(|arguments| Job { arguments, subject, ..other }));
+            }
+        }
+        self.sweep.offer(inner);
+        self.sweep.offer(one.function);
+    }
+}
+
+pub const NO_BODY: &str = "needs to stand on the function's first declaration, or on its definition in this unit";
+pub const NO_ARGUMENT: &str = "names an argument that this call does not have";
+
+/// The types of the parameters, how memory holds the result, and what the result's type may be.
+fn types<'c>(module: &Module<'c>, function: Value<'c>, signature: &Signature<'_, 'c>) -> Outcome<(Vec<Type<'c>>, Type<'c>, Vec<Type<'c>>)> {
+    if function.value_type().is_variadic() {
+        return Err("cannot stand on a function with '...'; use a pack".into());
+    }
+    let parameter = |(mark, witness): &(&Mark<'c>, Constant<'c>)| {
+        let memory = pointer::object_type(mark.object).ok_or("cannot take a class that is passed by its address")?;
+        Ok(source_type(memory, witness.value.ty()))
+    };
+    let parameters = signature.parameters.iter().map(parameter).collect::<Outcome<_>>()?;
+    let in_memory = (0..2).find_map(|index| function.attribute(Slot::Parameter(index), "sret")?.ty());
+    let (returned, written) = (function.value_type().result(), signature.mark.named_type());
+    let witness = signature.mark.values.iter().flatten().next().map_or(returned, |witness| witness.value.ty());
+    let memory = match in_memory.or(written) {
+        _ if returned.is_void() && in_memory.is_none() => return Ok((parameters, returned, vec![returned])),
+        Some(memory) if memory.is_struct() && (in_memory.is_some() || function.attribute(Slot::Result, "dereferenceable").is_none()) => {
+            return Ok((parameters, memory, struct_forms(module, memory)));
+        }
+        Some(memory) if !returned.is_pointer() && witness.bits() != Some(32) => memory,
+        _ => in_memory.unwrap_or(returned),
+    };
+    Ok((parameters, memory, vec![source_type(memory, witness)]))
+}
+
+fn check_immediates(instruction: Value) -> Outcome {
+    let callee = Some(instruction).filter(|one| one.calls("llvm.")).map(Value::callee);
+    for (index, operand) in (0..).zip(callee.map_or_else(Vec::new, |_| instruction.arguments())) {
+        if let Some(callee) = callee.filter(|callee| callee.attribute(Slot::Parameter(index), "immarg").is_some() && !operand.is_constant()) {
+            return Err(format!("needs a constant for operand {index} of '{}' in this call", callee.name()));
+        }
+    }
+    Ok(())
+}
