@@ -12,7 +12,7 @@ use crate::diagnostic::Origin;
 use serde::{Deserialize, Serialize};
 use std::rc::Rc;
 
-pub const PREFIX: &str = "\u{1}umlaut1";
+pub const PREFIX: &str = "__umlaut_tag1";
 pub const COPIES: usize = 3;
 
 /// IR integers have no sign, so it travels beside them.
@@ -138,8 +138,11 @@ pub struct Region {
 }
 
 impl Tag {
+    /// In printable ASCII, since clang takes no numeric escape in this string.
     pub fn encode(&self) -> String {
-        format!("{PREFIX}{}", serde_json::to_string(self).expect("a tag has no maps, so it always serialises"))
+        let json = serde_json::to_string(self).expect("a tag has no maps, so it always serialises");
+        let escape = |unit: u16| if unit < 0x7F { (unit as u8 as char).to_string() } else { format!("\\u{unit:04x}") };
+        std::iter::once(PREFIX.to_owned()).chain(json.encode_utf16().map(escape)).collect()
     }
 
     /// `None` for an annotation that is not ours, and an error for one from another release.

@@ -10,7 +10,9 @@ pub use inkwell;
 use inkwell::builder::Builder;
 use inkwell::module::Module;
 use inkwell::types::BasicTypeEnum;
-use inkwell::values::{BasicMetadataValueEnum, BasicValueEnum, FunctionValue, InstructionValue, MetadataValue, PointerValue};
+use inkwell::values::{
+    BasicMetadataValueEnum, BasicValueEnum, FunctionValue, InstructionValue, MetadataValue, PointerValue,
+};
 
 /// Handles the directives and pseudo-intrinsics of one namespace.
 ///

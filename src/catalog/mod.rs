@@ -251,7 +251,7 @@ pub fn suggest(path: &str) -> Option<&'static str> {
 }
 
 /// The attributes or loop properties that cannot hold beside this one.
-pub fn rivals(name: &str) -> impl Iterator<Item = &'static str> {
+pub fn rivals(name: &str) -> impl Iterator<Item = &str> {
     let pairs = attributes::RIVALS.iter().chain(loops::RIVALS).flat_map(|&(one, other)| [(one, other), (other, one)]);
     pairs.filter(move |pair| pair.0 == name).map(|pair| pair.1)
 }

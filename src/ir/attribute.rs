@@ -62,7 +62,10 @@ impl<'c> Attribute<'c> {
 impl<'c> Module<'c> {
     /// A keyword that takes a number, or none and then 0.
     pub fn keyword(&self, keyword: &str, number: u64) -> Attribute<'c> {
-        Attribute(ffi!(kind(keyword) != 0 => LLVMCreateEnumAttribute(self.context(), kind(keyword), number)), PhantomData)
+        Attribute(
+            ffi!(kind(keyword) != 0 => LLVMCreateEnumAttribute(self.context(), kind(keyword), number)),
+            PhantomData,
+        )
     }
 
     pub fn text_attribute(&self, key: &[u8], value: &[u8]) -> Attribute<'c> {

@@ -36,7 +36,8 @@ impl<'c> Block<'c> {
     /// The first instruction that others may stand before.
     pub fn start(self) -> Value<'c> {
         let mut all = std::iter::successors(self.first(), |one| one.next());
-        all.find(|one| !one.is(Opcode::LLVMPHI) && !one.is(Opcode::LLVMLandingPad)).expect("a block ends in a terminator")
+        all.find(|one| !one.is(Opcode::LLVMPHI) && !one.is(Opcode::LLVMLandingPad))
+            .expect("a block ends in a terminator")
     }
 
     pub fn has_phi(self) -> bool {

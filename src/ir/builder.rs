@@ -39,15 +39,22 @@ impl<'c> Builder<'c> {
 
     pub fn call(&self, function: Value<'c>, arguments: &[Value<'c>]) -> Value<'c> {
         let (ty, list, count) = (function.value_type(), Value::raw_list(arguments), arguments.len() as u32);
-        let call = Value::new(ffi!(function.is_function() => LLVMBuildCall2(self.0, ty.0, function.0, list, count, UNNAMED)));
+        let call =
+            Value::new(ffi!(function.is_function() => LLVMBuildCall2(self.0, ty.0, function.0, list, count, UNNAMED)));
         call.set_convention(function.convention());
         call
     }
 
     /// A call like `old`, with more operand bundles. It is an `invoke` if it is given where to go on and to unwind.
-    pub fn call_like(&self, old: Value<'c>, bundles: &[(Vec<u8>, Vec<Value<'c>>)], edges: Option<[Block<'c>; 2]>) -> Value<'c> {
+    pub fn call_like(
+        &self,
+        old: Value<'c>,
+        bundles: &[(Vec<u8>, Vec<Value<'c>>)],
+        edges: Option<[Block<'c>; 2]>,
+    ) -> Value<'c> {
         let (ty, callee, arguments) = (old.call_type().0, old.callee().0, old.arguments());
-        let own = (0..ffi!(LLVMGetNumOperandBundles(old.0))).map(|index| ffi!(LLVMGetOperandBundleAtIndex(old.0, index)));
+        let own =
+            (0..ffi!(LLVMGetNumOperandBundles(old.0))).map(|index| ffi!(LLVMGetOperandBundleAtIndex(old.0, index)));
         let new = bundles.iter().map(|(tag, values)| {
             ffi!(LLVMCreateOperandBundle(tag.as_ptr().cast(), tag.len(), Value::raw_list(values), values.len() as u32))
         });
@@ -56,7 +63,18 @@ impl<'c> Builder<'c> {
             (Value::raw_list(&arguments), arguments.len() as u32, all.as_mut_ptr(), all.len() as u32);
         let call = Value::new(ffi!(match edges {
             Some([on, unwind]) => {
-                LLVMBuildInvokeWithOperandBundles(self.0, ty, callee, list, count, on.0, unwind.0, bundles, bundle_count, UNNAMED)
+                LLVMBuildInvokeWithOperandBundles(
+                    self.0,
+                    ty,
+                    callee,
+                    list,
+                    count,
+                    on.0,
+                    unwind.0,
+                    bundles,
+                    bundle_count,
+                    UNNAMED,
+                )
             }
             None => LLVMBuildCallWithOperandBundles(self.0, ty, callee, list, count, bundles, bundle_count, UNNAMED),
         }));
@@ -125,7 +143,9 @@ impl<'c> Builder<'c> {
     }
 
     pub fn equal(&self, left: Value<'c>, right: Value<'c>) -> Value<'c> {
-        Value::new(ffi!(left.ty() == right.ty() => LLVMBuildICmp(self.0, LLVMIntPredicate::LLVMIntEQ, left.0, right.0, UNNAMED)))
+        Value::new(
+            ffi!(left.ty() == right.ty() => LLVMBuildICmp(self.0, LLVMIntPredicate::LLVMIntEQ, left.0, right.0, UNNAMED)),
+        )
     }
 
     pub fn extract(&self, aggregate: Value<'c>, index: usize) -> Value<'c> {

@@ -61,7 +61,9 @@ impl<'c> Type<'c> {
         let sign = (value >> 127) as u64;
         let extra = self.bits().unwrap_or(0) as usize / 64;
         let words: Vec<_> = [value as u64, (value >> 64) as u64].into_iter().chain(vec![sign; extra]).collect();
-        Value::new(ffi!(self.bits().is_some() => LLVMConstIntOfArbitraryPrecision(self.0, words.len() as u32, words.as_ptr())))
+        Value::new(
+            ffi!(self.bits().is_some() => LLVMConstIntOfArbitraryPrecision(self.0, words.len() as u32, words.as_ptr())),
+        )
     }
 
     pub fn constant_real(self, value: f64) -> Value<'c> {
@@ -86,7 +88,8 @@ impl<'c> Type<'c> {
     }
 
     pub fn constant_struct(self, fields: &[Value<'c>]) -> Value<'c> {
-        let fit = fields.iter().all(|field| field.is_constant()) && fields.iter().map(|field| field.ty()).eq(self.fields());
+        let fit =
+            fields.iter().all(|field| field.is_constant()) && fields.iter().map(|field| field.ty()).eq(self.fields());
         Value::new(ffi!(fit => LLVMConstNamedStruct(self.0, Value::raw_list(fields), fields.len() as u32)))
     }
 }

@@ -27,7 +27,10 @@ pub fn split_before(first: Value) -> Block {
     let (head, tail) = (first.block(), first.block().add_after());
     hand_over_phis(head, tail);
     let builder = Builder::at_end(tail);
-    std::iter::successors(Some(first), |one| one.next()).collect::<Vec<_>>().into_iter().for_each(|one| builder.take(one));
+    std::iter::successors(Some(first), |one| one.next())
+        .collect::<Vec<_>>()
+        .into_iter()
+        .for_each(|one| builder.take(one));
     tail
 }
 

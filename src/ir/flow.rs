@@ -91,7 +91,8 @@ impl<'c> Flow<'c> {
                 block.predecessors().into_iter().filter(inside).collect()
             };
             let extent = order(header)..=order(last);
-            let after = |block: Block<'c>| block.successors().into_iter().filter(|&to| extent.contains(&order(to))).collect();
+            let after =
+                |block: Block<'c>| block.successors().into_iter().filter(|&to| extent.contains(&order(to))).collect();
             let blocks = reachable(latches.clone(), before).into_iter().chain(reachable(vec![header], after)).collect();
             Loop { header, latches: latches.into_iter().map(Block::terminator).collect(), blocks }
         };
@@ -149,8 +150,11 @@ impl<'c> Flow<'c> {
     pub fn until(&self, begin: Value<'c>, ends: &[Value<'c>]) -> Vec<Value<'c>> {
         let (mut code, mut seen, mut pending) = (Vec::new(), HashSet::new(), vec![begin.next()]);
         while let Some(start) = pending.pop() {
-            code.extend(std::iter::successors(start, |one| one.next()).take_while(|one| *one != begin && !ends.contains(one)));
-            let next = code.last().filter(|last| last.is_terminator()).map_or_else(Vec::new, |last| last.block().successors());
+            code.extend(
+                std::iter::successors(start, |one| one.next()).take_while(|one| *one != begin && !ends.contains(one)),
+            );
+            let next =
+                code.last().filter(|last| last.is_terminator()).map_or_else(Vec::new, |last| last.block().successors());
             pending.extend(next.into_iter().filter(|&block| seen.insert(block)).map(Block::first));
         }
         code
@@ -159,6 +163,8 @@ impl<'c> Flow<'c> {
     /// The loops that start in some code of this function.
     pub fn loops_in(&self, code: &[Value<'c>]) -> Vec<usize> {
         let starts = code.iter().filter(|one| one.previous().is_none() && !one.is(Opcode::LLVMPHI));
-        starts.filter_map(|&one| self.loop_around(one).filter(|&index| self.loops[index].header == one.block())).collect()
+        starts
+            .filter_map(|&one| self.loop_around(one).filter(|&index| self.loops[index].header == one.block()))
+            .collect()
     }
 }

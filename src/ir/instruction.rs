@@ -157,7 +157,9 @@ impl<'c> Value<'c> {
             Flag::Exact => matches!(opcode, LLVMUDiv | LLVMSDiv | LLVMLShr | LLVMAShr),
             Flag::Disjoint => opcode == LLVMOr,
             // The top bit of a `bool` is its value.
-            Flag::NonNegative => matches!(opcode, LLVMZExt | LLVMUIToFP) && self.operand(0).ty().scalar().bits() != Some(1),
+            Flag::NonNegative => {
+                matches!(opcode, LLVMZExt | LLVMUIToFP) && self.operand(0).ty().scalar().bits() != Some(1)
+            }
             Flag::SameSign => opcode == LLVMICmp,
             Flag::FastMath(_) => ffi!(LLVMCanValueUseFastMathFlags(self.0)) != 0,
         }

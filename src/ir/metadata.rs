@@ -123,7 +123,9 @@ impl<'c> Value<'c> {
         let kind = kind(self.ty().context(), name);
         match node {
             Some(node) if self.is_instruction() => self.add_metadata_of_kind(kind, node),
-            Some(node) => ffi!(self.is_global_object() && node.is_node() => LLVMGlobalSetMetadata(self.0, kind, node.raw)),
+            Some(node) => {
+                ffi!(self.is_global_object() && node.is_node() => LLVMGlobalSetMetadata(self.0, kind, node.raw))
+            }
             None if self.is_instruction() => ffi!(LLVMSetMetadata(self.0, kind, std::ptr::null_mut())),
             None => ffi!(self.is_global_object() => LLVMGlobalEraseMetadata(self.0, kind)),
         }
@@ -172,7 +174,8 @@ impl<'c> Module<'c> {
 
     pub fn named_metadata(&self, name: &str) -> Vec<Metadata<'c>> {
         let name = CString::new(name).unwrap_or_default();
-        let mut list = vec![std::ptr::null_mut(); ffi!(LLVMGetNamedMetadataNumOperands(self.raw(), name.as_ptr())) as usize];
+        let mut list =
+            vec![std::ptr::null_mut(); ffi!(LLVMGetNamedMetadataNumOperands(self.raw(), name.as_ptr())) as usize];
         ffi!(LLVMGetNamedMetadataOperands(self.raw(), name.as_ptr(), list.as_mut_ptr()));
         list.into_iter().map(Value::new).map(Metadata::node_of).collect()
     }

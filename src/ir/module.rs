@@ -92,7 +92,8 @@ impl<'c> Module<'c> {
 
     pub fn run_passes(&self, function: Value<'c>, passes: &CStr) {
         let options = ffi!(LLVMCreatePassBuilderOptions());
-        let failure = ffi!(function.is_function() => LLVMRunPassesOnFunction(function.0, passes.as_ptr(), null_mut(), options));
+        let failure =
+            ffi!(function.is_function() => LLVMRunPassesOnFunction(function.0, passes.as_ptr(), null_mut(), options));
         ffi!(LLVMDisposePassBuilderOptions(options));
         assert!(failure.is_null(), "{}", owned(ffi!(error::LLVMGetErrorMessage(failure))));
     }

@@ -5,7 +5,9 @@ use indexmap::IndexSet;
 
 /// Whether a value is the address that its first operand is.
 fn is_same_address(value: Value) -> bool {
-    value.is(Opcode::LLVMAddrSpaceCast) || value.calls("llvm.ptr.annotation.") || value.calls("llvm.threadlocal.address")
+    value.is(Opcode::LLVMAddrSpaceCast)
+        || value.calls("llvm.ptr.annotation.")
+        || value.calls("llvm.threadlocal.address")
 }
 
 /// Whether a value is an address in the object that its first operand points to.
@@ -105,7 +107,8 @@ pub fn is_bookkeeping(instruction: Value) -> bool {
 pub fn sole_value(slot: Value) -> Option<Value> {
     let pointers = slot.is(Opcode::LLVMAlloca).then(|| derived([slot]))?;
     let users = pointers.iter().flat_map(|pointer| pointer.each_user());
-    let mut others = users.filter(|user| !pointers.contains(user) && !user.is(Opcode::LLVMLoad) && !is_bookkeeping(*user));
+    let mut others =
+        users.filter(|user| !pointers.contains(user) && !user.is(Opcode::LLVMLoad) && !is_bookkeeping(*user));
     let store = others.next().filter(|store| store.is(Opcode::LLVMStore) && plain(store.operand(1)) == slot)?;
     others.next().is_none().then(|| store.operand(0))
 }
@@ -113,7 +116,8 @@ pub fn sole_value(slot: Value) -> Option<Value> {
 /// Whether a constant is used by nothing that reaches the output: only by annotations and lists such as `llvm.used`.
 fn is_only_listed(constant: Value) -> bool {
     if constant.is_global() {
-        return constant.is_variable() && (constant.name().starts_with("llvm.") || constant.name().starts_with(".args"));
+        return constant.is_variable()
+            && (constant.name().starts_with("llvm.") || constant.name().starts_with(".args"));
     }
     constant.is_constant() && constant.each_user().all(is_only_listed)
 }

@@ -32,7 +32,10 @@ impl<'c> Sweep<'c> {
         globals.iter().filter_map(|global| global.comdat()).for_each(|comdat| *members.entry(comdat).or_insert(0) += 1);
         let can_go = |global: &Value<'c>| {
             use Linkage::*;
-            let on_demand = matches!(global.linkage(), LLVMLinkOnceODRLinkage | LLVMLinkOnceAnyLinkage | LLVMAvailableExternallyLinkage);
+            let on_demand = matches!(
+                global.linkage(),
+                LLVMLinkOnceODRLinkage | LLVMLinkOnceAnyLinkage | LLVMAvailableExternallyLinkage
+            );
             (on_demand || global.is_local() || global.is_declaration())
                 && global.comdat().is_none_or(|comdat| members[&comdat] == 1)
                 && is_used(*global)
@@ -57,13 +60,22 @@ impl<'c> Sweep<'c> {
 
     /// Links another module in, unless the linker would replace a global here, and so leave handles stale.
     pub fn across_link(&mut self, module: &Module<'c>, other: Module<'c>) -> Result<(), String> {
-        let defined = [other.functions(), other.variables()].concat().into_iter().filter(|one| !one.is_declaration() && !one.is_local());
-        if let Some(name) = defined.map(Value::name).find(|name| module.function(name).or(module.variable(name)).is_some()) {
+        let defined = [other.functions(), other.variables()]
+            .concat()
+            .into_iter()
+            .filter(|one| !one.is_declaration() && !one.is_local());
+        if let Some(name) =
+            defined.map(Value::name).find(|name| module.function(name).or(module.variable(name)).is_some())
+        {
             return Err(format!("'{name}' is there already"));
         }
         let known: HashSet<_> = module.functions().into_iter().collect();
         module.link(other)?;
-        module.functions().into_iter().filter(|one| one.is_declaration() && !known.contains(one)).for_each(|one| self.offer(one));
+        module
+            .functions()
+            .into_iter()
+            .filter(|one| one.is_declaration() && !known.contains(one))
+            .for_each(|one| self.offer(one));
         Ok(())
     }
 

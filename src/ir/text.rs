@@ -17,7 +17,11 @@ pub fn quote(bytes: &[u8]) -> String {
 /// Zero for a name that is no intrinsic's. Overload suffixes are allowed.
 pub fn intrinsic_id(name: &str) -> u32 {
     // LLVM takes the prefix for granted.
-    if name.starts_with("llvm.") { ffi!(inkwell::llvm_sys::core::LLVMLookupIntrinsicID(name.as_ptr().cast(), name.len())) } else { 0 }
+    if name.starts_with("llvm.") {
+        ffi!(inkwell::llvm_sys::core::LLVMLookupIntrinsicID(name.as_ptr().cast(), name.len()))
+    } else {
+        0
+    }
 }
 
 /// What the parser says of the text given to [`super::Module::parse_beside`].

@@ -53,7 +53,10 @@ impl<'c> Type<'c> {
         use TypeKind::*;
         let is_ordinary = matches!(self.kind(), LLVMHalfTypeKind | LLVMFloatTypeKind | LLVMDoubleTypeKind);
         is_ordinary
-            || matches!(self.kind(), LLVMBFloatTypeKind | LLVMX86_FP80TypeKind | LLVMFP128TypeKind | LLVMPPC_FP128TypeKind)
+            || matches!(
+                self.kind(),
+                LLVMBFloatTypeKind | LLVMX86_FP80TypeKind | LLVMFP128TypeKind | LLVMPPC_FP128TypeKind
+            )
     }
 
     pub fn is_sized(self) -> bool {
@@ -132,7 +135,9 @@ impl<'c> Type<'c> {
             Some(element) if self.is_array() => {
                 Self::new(ffi!(LLVMArrayType2(element.unnamed().0, LLVMGetArrayLength2(self.0))))
             }
-            _ if self.is_struct() => self.with_fields(&self.fields().into_iter().map(Self::unnamed).collect::<Vec<_>>()),
+            _ if self.is_struct() => {
+                self.with_fields(&self.fields().into_iter().map(Self::unnamed).collect::<Vec<_>>())
+            }
             _ => self,
         }
     }

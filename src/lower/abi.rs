@@ -11,13 +11,16 @@ pub struct Prologue<'c>(HashMap<Value<'c>, BTreeSet<u32>>);
 
 impl<'c> Prologue<'c> {
     pub fn new(function: Value<'c>) -> Self {
-        let mut sources: HashMap<_, _> = function.parameters().into_iter().zip(0..).map(|(one, index)| (one, BTreeSet::from([index]))).collect();
+        let mut sources: HashMap<_, _> =
+            function.parameters().into_iter().zip(0..).map(|(one, index)| (one, BTreeSet::from([index]))).collect();
         // The slots that the prologue has annotated. The body may assign one parameter to another.
         let mut filled = HashMap::new();
         for step in function.entry().instructions() {
             let (to, from) = match step.opcode() {
                 Some(Opcode::LLVMStore) => (pointer::base(step.operand(1)), step.operand(0)),
-                Some(Opcode::LLVMLoad | Opcode::LLVMExtractValue | Opcode::LLVMShuffleVector) => (step, step.operand(0)),
+                Some(Opcode::LLVMLoad | Opcode::LLVMExtractValue | Opcode::LLVMShuffleVector) => {
+                    (step, step.operand(0))
+                }
                 _ if step.is_cast() => (step, step.operand(0)),
                 _ if step.calls("llvm.memcpy.") => (pointer::base(step.operand(0)), step.operand(1)),
                 _ if step.calls("llvm.var.annotation.") => {
@@ -50,18 +53,34 @@ impl<'c> Lowering<'_, 'c> {
         }
     }
 
-    pub(super) fn prototype_index(&mut self, function: Value<'c>, prototype: &Prototype, twins: &[&Mark<'c>]) -> Result<u32, &'static str> {
-        let (count, hidden) = (function.parameters().len() as u32, result_slots(function) + u32::from(prototype.has_this));
+    pub(super) fn prototype_index(
+        &mut self,
+        function: Value<'c>,
+        prototype: &Prototype,
+        twins: &[&Mark<'c>],
+    ) -> Result<u32, &'static str> {
+        let (count, hidden) =
+            (function.parameters().len() as u32, result_slots(function) + u32::from(prototype.has_this));
         // A class template has a twin for each instantiation. A constructor may have a parameter more, at the front.
-        let types = |function: Value<'c>| function.parameters().into_iter().skip(hidden as usize).map(Value::ty).collect::<Vec<_>>();
+        let types = |function: Value<'c>| {
+            function.parameters().into_iter().skip(hidden as usize).map(Value::ty).collect::<Vec<_>>()
+        };
         let fits = |call: &Value<'c>| types(function).ends_with(&types(call.function()));
-        let twin = twins.iter().filter_map(|twin| twin.call).filter(fits).max_by_key(|call| call.function().parameters().len());
+        let twin = twins
+            .iter()
+            .filter_map(|twin| twin.call)
+            .filter(fits)
+            .max_by_key(|call| call.function().parameters().len());
         match twin {
-            Some(call) if !prototype.plain => Ok(self.parameter_index(call)? + count - call.function().parameters().len() as u32),
-            _ if prototype.plain || count == hidden + prototype.count as u32 => {
-                Some(hidden + prototype.index as u32).filter(|&index| index < count).ok_or("the ABI drops this parameter")
+            Some(call) if !prototype.plain => {
+                Ok(self.parameter_index(call)? + count - call.function().parameters().len() as u32)
             }
-            _ => Err("the ABI splits or drops a parameter, and this prototype does not show which; put it on the definition"),
+            _ if prototype.plain || count == hidden + prototype.count as u32 => Some(hidden + prototype.index as u32)
+                .filter(|&index| index < count)
+                .ok_or("the ABI drops this parameter"),
+            _ => Err(
+                "the ABI splits or drops a parameter, and this prototype does not show which; put it on the definition",
+            ),
         }
     }
 }

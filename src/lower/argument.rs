@@ -24,7 +24,8 @@ pub enum Argument<'c> {
 
 /// The bytes from a constant pointer into a constant array of characters to the array's end, and whether that is a literal.
 fn characters(pointer: Value) -> Option<(Vec<u8>, bool)> {
-    let array = Some(pointer::base(pointer)).filter(|array| array.is_read_only() && array.value_type().bits().is_none())?;
+    let array =
+        Some(pointer::base(pointer)).filter(|array| array.is_read_only() && array.value_type().bits().is_none())?;
     let steps = pointer::path(pointer).filter(|step| step.is(Opcode::LLVMGetElementPtr));
     let offset: Option<i128> = steps.map(|step| step.operands().last()?.integer(true)).sum();
     let bytes = array.initialiser()?.bytes()?.get(usize::try_from(offset?).ok()?..)?.to_vec();
@@ -89,7 +90,9 @@ impl<'c> Argument<'c> {
                     let integer = next()?;
                     arguments.push(operand(key).map_or(integer, |value| Self::Value(Constant { value, sign: 0 })));
                 }
-                Shape::Pack => arguments.extend((&mut *values).take_while(|one| one.sign != Sign::END_OF_PACK).map(Self::Value)),
+                Shape::Pack => {
+                    arguments.extend((&mut *values).take_while(|one| one.sign != Sign::END_OF_PACK).map(Self::Value))
+                }
                 Shape::Tuple(inner) => arguments.push(Self::Tuple(Self::decode(inner, values, operand)?)),
             }
         }
@@ -135,14 +138,18 @@ impl<'c> Argument<'c> {
     fn spell(&self, switch: [&str; 2]) -> Outcome<Vec<u8>> {
         let value = self.value();
         let spelled = match self.integer() {
-            Some(on) if value.and_then(|value| value.ty().bits()) == Some(1) => Some(switch[usize::from(on != 0)].into()),
+            Some(on) if value.and_then(|value| value.ty().bits()) == Some(1) => {
+                Some(switch[usize::from(on != 0)].into())
+            }
             Some(integer) => Some(integer.to_string()),
             None if value.is_some_and(|value| value.ty().kind() == crate::ir::TypeKind::LLVMFloatTypeKind) => {
                 self.real().map(|real| (real as f32).to_string())
             }
             None => self.real().map(|real| real.to_string()),
         };
-        let symbol = || value.map(pointer::plain).filter(|global| global.is_global() && !is_unread_text(*global)).map(Value::name);
+        let symbol = || {
+            value.map(pointer::plain).filter(|global| global.is_global() && !is_unread_text(*global)).map(Value::name)
+        };
         self.text().or_else(|| spelled.or_else(symbol).map(String::into_bytes)).ok_or_else(|| match value {
             Some(value) if is_unread_text(value) => UNREAD_TEXT.into(),
             _ => "takes only strings, numbers and the addresses of functions and globals".into(),
@@ -171,7 +178,8 @@ impl<'c> Argument<'c> {
             Kind::Float => self.real().is_some_and(|value| value > 0.0 && (value as f32).is_finite()),
             Kind::Text | Kind::Words(_) => self.text().is_some(),
             Kind::Name => is_name(),
-            Kind::Function => global.is_some_and(|global| global.is_global() && !global.value_type().is_sized() && !global.is_variable()),
+            Kind::Function => global
+                .is_some_and(|global| global.is_global() && !global.value_type().is_sized() && !global.is_variable()),
             Kind::Global => global.is_some_and(Value::is_global),
             Kind::Group => matches!(self, Self::Distinct(_)) || is_name(),
             Kind::Tuple => matches!(self, Self::Tuple(_)),
@@ -181,7 +189,9 @@ impl<'c> Argument<'c> {
 
     fn check_constant(&self) -> Outcome {
         match self {
-            Self::Value(constant) if !constant.value.is_constant() => Err("needs a constant argument in this call".into()),
+            Self::Value(constant) if !constant.value.is_constant() => {
+                Err("needs a constant argument in this call".into())
+            }
             Self::Tuple(inner) => inner.iter().try_for_each(Self::check_constant),
             Self::OfCall(_) => Err(NO_CALL.into()),
             _ => Ok(()),

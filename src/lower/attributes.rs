@@ -24,16 +24,17 @@ fn described<'c>(owner: Value<'c>, slot: Slot) -> Option<Type<'c>> {
         Slot::Function => None,
         Slot::Result if owner.is_call() => Some(owner.ty()),
         Slot::Result => Some(owner.value_type().result()),
-        Slot::Parameter(index) => {
-            (if owner.is_call() { owner.arguments() } else { owner.parameters() }).get(index as usize).map(|one| one.ty())
-        }
+        Slot::Parameter(index) => (if owner.is_call() { owner.arguments() } else { owner.parameters() })
+            .get(index as usize)
+            .map(|one| one.ty()),
     }
 }
 
 /// An attribute as the LLVM reference writes it. `None` for a range that every value is in.
 fn spell(name: &str, arguments: &[Argument], ty: Option<Type>) -> Outcome<Option<String>> {
     let joined = |arguments, separator| argument::join(arguments, separator, ["0", "1"]);
-    let text = |arguments, separator| joined(arguments, separator).map(|text| String::from_utf8_lossy(&text).into_owned());
+    let text =
+        |arguments, separator| joined(arguments, separator).map(|text| String::from_utf8_lossy(&text).into_owned());
     let inside = match name {
         _ if arguments.is_empty() => return Ok(Some(name.into())),
         "allockind" => quote(&joined(arguments, ",")?),
@@ -67,7 +68,8 @@ impl<'c> Lowering<'_, 'c> {
             return Ok(known);
         }
         let rejected = |why: &str| format!("is not valid as '{text}': {why}");
-        let module = self.module.parse_beside(&declaration).map_err(|report| rejected(&ParseError::read(&report).message))?;
+        let module =
+            self.module.parse_beside(&declaration).map_err(|report| rejected(&ParseError::read(&report).message))?;
         let attribute = module.function("f").and_then(|function| function.attributes(slot).first().copied());
         Ok(*self.attributes.texts.entry(declaration).or_insert(attribute.ok_or_else(|| rejected("it says nothing"))?))
     }
@@ -84,6 +86,8 @@ impl<'c> Lowering<'_, 'c> {
             let value = if is_switch { "true".into() } else { argument::join(arguments, ",", ["false", "true"])? };
             let key = job.spec.filter(|spec| spec.name.is_empty()).and_then(|_| job.arguments[0].text());
             (format!("\"{name}"), self.module.text_attribute(&key.unwrap_or(name.clone().into()), &value))
+        } else if form == Form::OnCalls {
+            (name.clone(), self.module.keyword(&name, 0))
         } else if let Some(text) = spell(&name, arguments, ty)? {
             (if name == "nocapture" { "captures".into() } else { name.clone() }, self.parse_attribute(&text, slot)?)
         } else {
@@ -102,7 +106,12 @@ impl<'c> Lowering<'_, 'c> {
             Slot::Result => Place::Result,
             Slot::Parameter(_) => Place::Parameter,
         };
-        self.ledger.land(job, Some(owner), place, if attribute.is("memory") { "memory" } else { key.trim_start_matches('"') });
+        self.ledger.land(
+            job,
+            Some(owner),
+            place,
+            if attribute.is("memory") { "memory" } else { key.trim_start_matches('"') },
+        );
         if form != Form::Text && self.check_attribute(job, owner, slot) {
             return Ok(None);
         }
@@ -111,10 +120,18 @@ impl<'c> Lowering<'_, 'c> {
     }
 
     /// Retired spellings narrow each other. `memory(…)` must say what they do.
-    fn join_memory(&mut self, job: &Job<'c>, form: Form, owner: Value<'c>, attribute: Attribute<'c>) -> Outcome<Attribute<'c>> {
+    fn join_memory(
+        &mut self,
+        job: &Job<'c>,
+        form: Form,
+        owner: Value<'c>,
+        attribute: Attribute<'c>,
+    ) -> Outcome<Attribute<'c>> {
         let effects = attribute.number().unwrap_or_default();
         let retired = match form {
-            Form::RetiredMemory => Some(*self.attributes.retired.entry(owner).and_modify(|all| *all &= effects).or_insert(effects)),
+            Form::RetiredMemory => {
+                Some(*self.attributes.retired.entry(owner).and_modify(|all| *all &= effects).or_insert(effects))
+            }
             _ => self.attributes.retired.get(&owner).copied(),
         };
         let stated = match self.ledger.claimed(owner, Slot::Function, "memory") {
@@ -122,9 +139,10 @@ impl<'c> Lowering<'_, 'c> {
             _ => None,
         };
         match (stated, retired) {
-            (Some(stated), Some(retired)) if stated & retired != stated && !owner.is_call() => {
-                Err(format!("contradicts another attribute about the memory that this function touches, as '{}'", job.directive.text))
-            }
+            (Some(stated), Some(retired)) if stated & retired != stated && !owner.is_call() => Err(format!(
+                "contradicts another attribute about the memory that this function touches, as '{}'",
+                job.directive.text
+            )),
             _ => Ok(self.module.keyword("memory", stated.or(retired).unwrap_or(effects))),
         }
     }
@@ -147,7 +165,9 @@ impl<'c> Lowering<'_, 'c> {
             (Subject::Parameter { function, index, .. }, _) => {
                 (*function, Slot::Parameter(index.map_err(|why| format!("cannot be honoured: {why}"))?))
             }
-            (Subject::Expansion { operand: Some(index), .. }, _) => return self.on_calls(job, form, Slot::Parameter(*index)),
+            (Subject::Expansion { operand: Some(index), .. }, _) => {
+                return self.on_calls(job, form, Slot::Parameter(*index));
+            }
             (_, Position::Result) => return self.on_calls(job, form, Slot::Result),
             (_, Position::Function) => return self.call_attribute(job, form),
             _ => return Err("needs a parameter, and this object is none".into()),
@@ -155,7 +175,11 @@ impl<'c> Lowering<'_, 'c> {
         let name = job.name().0;
         let calls = match form {
             Form::Abi => direct_calls(function)?,
-            Form::OnCalls => return pointer::calls(function).into_iter().try_for_each(|call| self.put(job, form, call, slot).map(drop)),
+            Form::OnCalls => {
+                return pointer::calls(function)
+                    .into_iter()
+                    .try_for_each(|call| self.put(job, form, call, slot).map(drop));
+            }
             _ => pointer::calls(function),
         };
         self.sweep.keep_defined(function);
@@ -166,8 +190,10 @@ impl<'c> Lowering<'_, 'c> {
             Some(key) => other.key() == Some(key),
             None => other.is(keyword) || catalog::rivals(keyword).any(|rival| other.is(rival)),
         };
-        for call in calls.into_iter().filter(|call| call.call_type() == function.value_type() || slot == Slot::Function) {
-            let is_claimed = catalog::rivals(keyword).chain([keyword]).any(|key| self.ledger.claimed(call, slot, key).is_some());
+        for call in calls.into_iter().filter(|call| call.call_type() == function.value_type() || slot == Slot::Function)
+        {
+            let is_claimed =
+                catalog::rivals(keyword).chain([keyword]).any(|key| self.ledger.claimed(call, slot, key).is_some());
             if !is_claimed && (form == Form::Abi || call.attributes(slot).into_iter().any(is_same_kind)) {
                 self.overrule(call, slot, keyword, attribute);
             }

@@ -25,7 +25,9 @@ const CLASSES: &[(&str, u32)] = &[
 pub fn is_checked(operation: Operation, name: &str) -> bool {
     match operation {
         Operation::Attribute(..) => ["range", "nonnull", "align", "nofpclass", "noreturn"].contains(&name),
-        Operation::Metadata(_) | Operation::PointeeMetadata(_) => ["range", "nonnull", "align", "callees"].contains(&name),
+        Operation::Metadata(_) | Operation::PointeeMetadata(_) => {
+            ["range", "nonnull", "align", "callees"].contains(&name)
+        }
         Operation::Flag(Flag::FastMath(bits)) => bits & (NO_NANS | NO_INFINITIES) != 0,
         Operation::Flag(flag) => matches!(flag, Flag::NoUnsignedWrap | Flag::NoSignedWrap | Flag::Exact),
         _ => false,
@@ -73,16 +75,21 @@ fn value_test(job: &Job, ty: Type) -> Option<(String, bool)> {
         }
         "nofpclass" if ty.scalar().is_real() => {
             let words: Vec<_> = job.arguments.iter().map(|words| words.string()).collect();
-            let named = CLASSES.iter().filter(|class| words.iter().flat_map(|words| words.split(' ')).any(|word| word == class.0));
+            let named = CLASSES
+                .iter()
+                .filter(|class| words.iter().flat_map(|words| words.split(' ')).any(|word| word == class.0));
             class_test(ty, named.fold(0, |mask, class| mask | class.1))
         }
         "range" => {
-            let mut code = format!("%out0 = or {flags} {}, zeroinitializer\n", ty.lanes().map_or("true", |_| "splat (i1 true)"));
+            let mut code =
+                format!("%out0 = or {flags} {}, zeroinitializer\n", ty.lanes().map_or("true", |_| "splat (i1 true)"));
             let pairs = bounds(&job.arguments, ty.scalar().bits()?).ok()??;
             for (index, (low, high)) in pairs.iter().enumerate() {
                 let (low, high, next) = (splat(ty, low), splat(ty, high), index + 1);
                 code += &format!("%from{index} = sub {ty} %0, {low}\n%size{index} = sub {ty} {high}, {low}\n");
-                code += &format!("%past{index} = icmp uge {ty} %from{index}, %size{index}\n%out{next} = and {flags} %out{index}, %past{index}\n");
+                code += &format!(
+                    "%past{index} = icmp uge {ty} %from{index}, %size{index}\n%out{next} = and {flags} %out{index}, %past{index}\n"
+                );
             }
             code + &format!("%bad = or {flags} %out{}, zeroinitializer\n", pairs.len())
         }
@@ -96,9 +103,13 @@ fn value_test(job: &Job, ty: Type) -> Option<(String, bool)> {
 fn flag_test(opcode: Opcode, flag: Flag, ty: Type) -> String {
     let (sign, flags) = (if flag == Flag::NoSignedWrap { "s" } else { "u" }, flags_of(ty));
     let overflow = |operation: &str| {
-        format!("%both = call {{ {ty}, {flags} }} @llvm.{sign}{operation}.with.overflow({ty} %0, {ty} %1)\n%bad = extractvalue {{ {ty}, {flags} }} %both, 1\n")
+        format!(
+            "%both = call {{ {ty}, {flags} }} @llvm.{sign}{operation}.with.overflow({ty} %0, {ty} %1)\n%bad = extractvalue {{ {ty}, {flags} }} %both, 1\n"
+        )
     };
-    let and_back = |there: &str, back: &str| format!("%there = {there} {ty} %0, %1\n%back = {back} {ty} %there, %1\n%bad = icmp ne {ty} %back, %0\n");
+    let and_back = |there: &str, back: &str| {
+        format!("%there = {there} {ty} %0, %1\n%back = {back} {ty} %there, %1\n%bad = icmp ne {ty} %back, %0\n")
+    };
     match opcode {
         Opcode::LLVMAdd => overflow("add"),
         Opcode::LLVMSub => overflow("sub"),
@@ -119,7 +130,8 @@ fn show(ty: Type, index: usize, signed: bool) -> (&'static str, String, String) 
     };
     let (conversion, cast, to) = match scalar.bits() {
         Some(bits) => {
-            let cast = [if signed && bits > 1 { "sext" } else { "zext" }, "bitcast", "trunc"][(bits.cmp(&64) as i8 + 1) as usize];
+            let cast = [if signed && bits > 1 { "sext" } else { "zext" }, "bitcast", "trunc"]
+                [(bits.cmp(&64) as i8 + 1) as usize];
             (if signed { "%lld" } else { "%llu" }, cast, "i64")
         }
         None if scalar.is_pointer() => ("0x%llx", "ptrtoint", "i64"),
@@ -129,7 +141,11 @@ fn show(ty: Type, index: usize, signed: bool) -> (&'static str, String, String) 
             _ => ("%g", "fptrunc", "double"),
         },
     };
-    (conversion, format!("{lane}%shown{index} = {cast} {scalar} %value{index} to {to}\n"), format!(", {to} %shown{index}"))
+    (
+        conversion,
+        format!("{lane}%shown{index} = {cast} {scalar} %value{index} to {to}\n"),
+        format!(", {to} %shown{index}"),
+    )
 }
 
 impl Test<'_> {
@@ -146,13 +162,18 @@ impl Test<'_> {
         if self.types.first().is_some_and(|ty| ty.lanes().is_some()) {
             text += &format!("%lane = call i32 @llvm.experimental.cttz.elts({flags} %bad, i1 false)\n");
         }
-        let shown: Vec<_> = self.types[..self.shown].iter().enumerate().map(|(index, &ty)| show(ty, index, self.signed)).collect();
+        let shown: Vec<_> =
+            self.types[..self.shown].iter().enumerate().map(|(index, &ty)| show(ty, index, self.signed)).collect();
         let conversions = shown.iter().map(|shown| shown.0).collect::<Vec<_>>().join(" and ");
         let format = format!("%s{}{conversions}\n\0", ["", ": the value is ", ": the operands are "][self.shown]);
         text.extend(shown.iter().map(|shown| shown.1.as_str()));
         text += &format!("call i32 (i32, ptr, ...) @dprintf(i32 2, ptr @{name}.format, ptr %message");
         text.extend(shown.iter().map(|shown| shown.2.as_str()));
-        text + &format!(")\ncall void @abort()\nunreachable\n}}\n@{name}.format = private constant [{} x i8] c{}\n", format.len(), quote(format.as_bytes()))
+        text + &format!(
+            ")\ncall void @abort()\nunreachable\n}}\n@{name}.format = private constant [{} x i8] c{}\n",
+            format.len(),
+            quote(format.as_bytes())
+        )
     }
 }
 
@@ -161,7 +182,14 @@ impl<'c> Lowering<'_, 'c> {
         self.options.check && job.spec.is_some_and(|spec| is_checked(spec.operation, spec.name))
     }
 
-    fn add_check(&mut self, job: &Job, (code, signed): (String, bool), operands: Vec<Value<'c>>, shown: usize, before: Value<'c>) {
+    fn add_check(
+        &mut self,
+        job: &Job,
+        (code, signed): (String, bool),
+        operands: Vec<Value<'c>>,
+        shown: usize,
+        before: Value<'c>,
+    ) {
         // Nothing may stand between a guaranteed tail call and its return.
         if !before.previous().is_some_and(Value::is_must_tail) {
             let test = Test { code, types: operands.iter().map(|operand| operand.ty()).collect(), shown, signed };
@@ -210,7 +238,10 @@ impl<'c> Lowering<'_, 'c> {
         let targets = job.arguments.iter().filter_map(|target| Some(pointer::plain(target.value()?).cast_pointer(ty)));
         let mut code = "%none0 = or i1 true, true\n".to_owned();
         for index in 1..=job.arguments.len() {
-            code += &format!("%other{index} = icmp ne {ty} %0, %{index}\n%none{index} = and i1 %none{}, %other{index}\n", index - 1);
+            code += &format!(
+                "%other{index} = icmp ne {ty} %0, %{index}\n%none{index} = and i1 %none{}, %other{index}\n",
+                index - 1
+            );
         }
         code += &format!("%bad = or i1 %none{}, false\n", job.arguments.len());
         self.add_check(job, (code, false), std::iter::once(callee).chain(targets).collect(), 1, instruction);
@@ -223,11 +254,18 @@ impl<'c> Lowering<'_, 'c> {
         match (opcode, flag) {
             (None, _) => Some(flag),
             (_, Flag::FastMath(bits)) => {
-                let mask = [(NO_NANS, 3), (NO_INFINITIES, 516)].iter().filter(|class| bits & class.0 != 0).map(|class| class.1).sum();
+                let mask = [(NO_NANS, 3), (NO_INFINITIES, 516)]
+                    .iter()
+                    .filter(|class| bits & class.0 != 0)
+                    .map(|class| class.1)
+                    .sum();
                 // A phi or a select promises nothing of the value that it does not choose.
                 let chooses = instruction.is(Opcode::LLVMPHI) || instruction.is(Opcode::LLVMSelect);
-                let operands = instruction.operands().into_iter().filter(|_| !chooses).map(|operand| (operand, instruction));
-                for (value, before) in operands.chain([(instruction, instruction.following())]).filter(|one| one.0.ty().scalar().is_real()) {
+                let operands =
+                    instruction.operands().into_iter().filter(|_| !chooses).map(|operand| (operand, instruction));
+                for (value, before) in
+                    operands.chain([(instruction, instruction.following())]).filter(|one| one.0.ty().scalar().is_real())
+                {
                     self.add_check(job, (class_test(value.ty(), mask), true), vec![value], 1, before);
                 }
                 Some(Flag::FastMath(bits & !(NO_NANS | NO_INFINITIES)))
@@ -253,14 +291,18 @@ impl<'c> Lowering<'_, 'c> {
         let is_host = ["linux", "darwin", "apple", "bsd"].iter().any(|system| triple.contains(system));
         let tests: IndexSet<_> = checks.iter().map(|check| &check.test).collect();
         let name = |index: usize| format!("umlaut.check.{index}");
-        let mut text: String = tests.iter().enumerate().map(|(index, test)| test.define(&name(index), is_host)).collect();
+        let mut text: String =
+            tests.iter().enumerate().map(|(index, test)| test.define(&name(index), is_host)).collect();
         if is_host {
             text += "declare i32 @dprintf(i32, ptr, ...)\ndeclare void @abort()\n";
         }
         self.sweep.across_link(self.module, self.module.parse_beside(&text)?)?;
         let mut messages = std::collections::HashMap::new();
         for check in &checks {
-            let Some(function) = tests.get_index_of(&check.test).and_then(|index| self.module.function(&name(index))) else { continue };
+            let Some(function) = tests.get_index_of(&check.test).and_then(|index| self.module.function(&name(index)))
+            else {
+                continue;
+            };
             function.set_linkage(crate::ir::Linkage::LLVMInternalLinkage);
             let message = *messages.entry(&check.message).or_insert_with(|| match is_host {
                 true => self.module.add_string(check.message.as_bytes(), 0),

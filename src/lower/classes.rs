@@ -9,7 +9,10 @@ use std::collections::{HashMap, HashSet};
 /// Whether a slot receives a parameter or holds the result, rather than a variable.
 fn is_passed(slot: Value) -> bool {
     pointer::accesses([slot]).into_iter().any(|access| match access.is(Opcode::LLVMStore) {
-        true => access.operand(0).is_argument() || access.operand(0).is(Opcode::LLVMExtractValue) && access.operand(0).operand(0).is_argument(),
+        true => {
+            access.operand(0).is_argument()
+                || access.operand(0).is(Opcode::LLVMExtractValue) && access.operand(0).operand(0).is_argument()
+        }
         false => false,
     })
 }
@@ -32,15 +35,23 @@ impl<'c> Lowering<'_, 'c> {
             let Some(directives) = ty.and_then(|ty| decorated.get(&ty.innermost())) else { continue };
             let (kind, subject) = match field {
                 Some(_) => (catalog::Subject::Field, Subject::Field(Object::at(address))),
-                None if address.is_instruction() && is_passed(address) => (catalog::Subject::Parameter, Subject::Variable(Object::at(address))),
+                None if address.is_instruction() && is_passed(address) => {
+                    (catalog::Subject::Parameter, Subject::Variable(Object::at(address)))
+                }
                 None => (catalog::Subject::Variable, Subject::Variable(Object::at(address))),
             };
             // The rewriter finds the parameters that are to get attributes.
             let reaches = |job: &&Job| match job.operation() {
-                Some(operation) => operation.reaches_from_type(kind) && !matches!(operation, catalog::Operation::Attribute(..)),
+                Some(operation) => {
+                    operation.reaches_from_type(kind) && !matches!(operation, catalog::Operation::Attribute(..))
+                }
                 None => kind != catalog::Subject::Parameter,
             };
-            jobs.extend(directives.iter().filter(reaches).map(|job| Job { subject: subject.clone(), from_type: true, ..job.clone() }));
+            jobs.extend(directives.iter().filter(reaches).map(|job| Job {
+                subject: subject.clone(),
+                from_type: true,
+                ..job.clone()
+            }));
         }
         jobs
     }

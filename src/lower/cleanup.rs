@@ -4,7 +4,7 @@ use super::Lowering;
 use super::marks::{GLOBAL_ANNOTATIONS, Mark};
 use super::subjects::guard_after;
 use crate::carrier::{Payload, Site};
-use crate::ir::{Builder, Opcode, Value, edit, pointer};
+use crate::ir::{Builder, Module, Opcode, Value, edit, pointer};
 use indexmap::IndexSet;
 
 /// Erases instructions, and what was computed only for them.
@@ -14,7 +14,10 @@ fn erase_with_operands(instructions: IndexSet<Value>) {
         let operands = instruction.operands();
         instruction.erase();
         let is_dead = |one: &Value| {
-            let is_pure = one.is_cast() || one.is(Opcode::LLVMGetElementPtr) || one.is_plain_load() || one.calls("llvm.threadlocal.address");
+            let is_pure = one.is_cast()
+                || one.is(Opcode::LLVMGetElementPtr)
+                || one.is_plain_load()
+                || one.calls("llvm.threadlocal.address");
             one.is_instruction() && is_pure && one.each_user().next().is_none()
         };
         pending.extend(operands.into_iter().filter(is_dead));
@@ -26,7 +29,10 @@ fn is_on_own_local(mark: &Mark) -> bool {
     let is_never_read = || {
         let is_store = |user: Value| user.is(Opcode::LLVMStore) && user.operand(0).is_constant();
         let pointers = pointer::derived([mark.object]);
-        pointers.iter().flat_map(|one| one.each_user()).all(|user| pointers.contains(&user) || is_store(user) || pointer::is_bookkeeping(user))
+        pointers
+            .iter()
+            .flat_map(|one| one.each_user())
+            .all(|user| pointers.contains(&user) || is_store(user) || pointer::is_bookkeeping(user))
     };
     mark.object.is(Opcode::LLVMAlloca)
         && match &mark.tag.payload {
@@ -47,9 +53,18 @@ fn remove_guard(guard: Value) {
     end.into_iter().chain([statement]).for_each(edit::join_to_predecessor);
 }
 
+/// Returns whether there were any.
+pub fn reset_source_cookies(module: &Module) -> bool {
+    let start = module.node(&[module.integer(64).constant(1).to_metadata()]);
+    let calls =
+        module.functions().into_iter().flat_map(Value::instructions).filter(|one| one.metadata("srcloc").is_some());
+    calls.inspect(|call| call.set_metadata("srcloc", Some(start))).count() > 0
+}
+
 impl<'c> Lowering<'_, 'c> {
     pub(super) fn remove_carriers(&mut self, marks: &[Mark<'c>]) {
-        let is_guarded = |mark: &&Mark| matches!(mark.directive(), Some((_, Site::Statement(region))) if region.guarded);
+        let is_guarded =
+            |mark: &&Mark| matches!(mark.directive(), Some((_, Site::Statement(region))) if region.guarded);
         let guards: IndexSet<_> = marks.iter().filter(is_guarded).filter_map(|mark| guard_after(mark.call?)).collect();
         let locals: IndexSet<_> = marks.iter().filter(|mark| is_on_own_local(mark)).map(|mark| mark.object).collect();
         for call in marks.iter().filter_map(|mark| mark.call) {
@@ -88,9 +103,11 @@ impl<'c> Lowering<'_, 'c> {
     }
 
     fn remove_companions(&mut self) {
-        let is_ours = |function: &Value| ["__umlaut_companion", "__umlaut_key"].iter().any(|name| function.name().contains(name));
+        let is_ours =
+            |function: &Value| ["__umlaut_companion", "__umlaut_key"].iter().any(|name| function.name().contains(name));
         for name in ["llvm.used", "llvm.compiler.used"] {
-            let (ours, others): (Vec<_>, Vec<_>) = self.module.list(name).into_iter().partition(|&entry| is_ours(&pointer::plain(entry)));
+            let (ours, others): (Vec<_>, Vec<_>) =
+                self.module.list(name).into_iter().partition(|&entry| is_ours(&pointer::plain(entry)));
             if !ours.is_empty() {
                 self.module.set_list(name, &others);
             }

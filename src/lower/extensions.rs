@@ -24,7 +24,13 @@ impl<'c> Lowering<'_, 'c> {
         let mut calls_in: IndexMap<_, Vec<_>> = IndexMap::new();
         calls.iter().for_each(|call| calls_in.entry(home(call)).or_default().push(call));
         let is_users = |function: &Value| !function.is_declaration() && !function.name().contains("__umlaut_");
-        let bodies: Vec<_> = self.module.functions().into_iter().filter(is_users).filter(|one| !self.pseudo_intrinsics.contains(one)).collect();
+        let bodies: Vec<_> = self
+            .module
+            .functions()
+            .into_iter()
+            .filter(is_users)
+            .filter(|one| !self.pseudo_intrinsics.contains(one))
+            .collect();
         for function in std::iter::once(None).chain(bodies.into_iter().map(Some)) {
             let body = function.map(Value::to_function);
             self.extensions.iter_mut().for_each(|one| body.into_iter().for_each(|body| one.begin_function(body)));
@@ -43,7 +49,9 @@ impl<'c> Lowering<'_, 'c> {
         use extension::Argument as Public;
         Ok(match argument {
             Argument::OfCall(_) => return Err(super::argument::NO_CALL.into()),
-            Argument::Tuple(inner) => Public::Tuple(inner.iter().map(|one| self.public(one, function)).collect::<Outcome<_>>()?),
+            Argument::Tuple(inner) => {
+                Public::Tuple(inner.iter().map(|one| self.public(one, function)).collect::<Outcome<_>>()?)
+            }
             Argument::Distinct(_) => Public::Node(self.operand(argument, Kind::Any, function).to_inkwell()),
             _ if argument.text().is_some() => Public::Text(argument.string()),
             _ => match (argument.integer(), argument.real(), argument.value().and_then(Value::to_inkwell)) {
@@ -58,12 +66,19 @@ impl<'c> Lowering<'_, 'c> {
     }
 
     /// Reports a refusal. Gives what the first handler to take the name returned.
-    fn first_taker<T>(&mut self, job: &Job<'c>, name: &str, mut ask: impl FnMut(&mut dyn Extension) -> Result<T, Refusal>) -> Option<T> {
+    fn first_taker<T>(
+        &mut self,
+        job: &Job<'c>,
+        name: &str,
+        mut ask: impl FnMut(&mut dyn Extension) -> Result<T, Refusal>,
+    ) -> Option<T> {
         let takers = self.extensions.iter_mut().filter(|one| is_for(one.as_ref(), name));
         match takers.map(|one| ask(one.as_mut())).find(|answer| !matches!(answer, Err(Refusal::Unknown))) {
             Some(Ok(value)) => return Some(value),
             Some(Err(Refusal::Unapplied(why))) if job.spec.is_none() => self.ledger.miss(job, why),
-            Some(Err(Refusal::Invalid(message) | Refusal::Unapplied(message))) => self.ledger.report(job, job.origin.error(message)),
+            Some(Err(Refusal::Invalid(message) | Refusal::Unapplied(message))) => {
+                self.ledger.report(job, job.origin.error(message))
+            }
             _ => self.ledger.report(job, job.origin.error(format!("no extension takes '{name}'"))),
         }
         None
@@ -75,27 +90,37 @@ impl<'c> Lowering<'_, 'c> {
         for &job in jobs {
             let arguments = job.arguments.iter().map(|one| self.public(one, job.subject.function())).collect();
             if let Some(arguments) = self.ledger.settle(job, arguments) {
-                directives.push(extension::Directive { path: job.directive.path.clone(), arguments, location: job.origin.location.clone() });
+                directives.push(extension::Directive {
+                    path: job.directive.path.clone(),
+                    arguments,
+                    location: job.origin.location.clone(),
+                });
                 sound.push(job);
             }
         }
         let own = &jobs[0].subject;
         let (subject, target, place) = match own {
             Subject::Module => (extension::Subject::Module, None, Place::Module),
-            Subject::Function(function) => (extension::Subject::Function(function.to_function()), Some(*function), Place::Function),
+            Subject::Function(function) => {
+                (extension::Subject::Function(function.to_function()), Some(*function), Place::Function)
+            }
             Subject::Parameter { function, index: Ok(index), .. } => {
                 (extension::Subject::Parameter(function.to_function(), *index), Some(*function), Place::Parameter)
             }
             Subject::Parameter { index: Err(why), .. } => {
-                return sound.into_iter().for_each(|job| _ = self.ledger.settle::<()>(job, Err(format!("cannot be honoured: {why}"))));
+                return sound.into_iter().for_each(|job| self.ledger.refuse(job, format!("cannot be honoured: {why}")));
             }
             Subject::Variable(object) => {
                 let place = if object.address.is_global() { Place::Global } else { Place::Local };
                 (extension::Subject::Variable(object.address.to_pointer()), Some(object.address), place)
             }
-            Subject::Field(object) => (extension::Subject::Field(object.address.to_pointer()), Some(object.address), Place::Instruction),
+            Subject::Field(object) => {
+                (extension::Subject::Field(object.address.to_pointer()), Some(object.address), Place::Instruction)
+            }
             Subject::Loop(function, _) => (extension::Subject::Loop, Some(*function), Place::Loop),
-            Subject::Statement(_) | Subject::Expansion { .. } => (extension::Subject::Statement, own.function(), Place::Instruction),
+            Subject::Statement(_) | Subject::Expansion { .. } => {
+                (extension::Subject::Statement, own.function(), Place::Instruction)
+            }
         };
         let region = own.object().map(|object| self.own_accesses(object)).unwrap_or_else(|| self.written(own));
         let object_type = own.object().and_then(|object| {
@@ -103,7 +128,14 @@ impl<'c> Lowering<'_, 'c> {
             field.or_else(|| pointer::object_type(object.address))
         });
         for (job, directive) in sound.into_iter().zip(&directives) {
-            let mut site = Site { module: self.module, subject, directives: &directives, region: &region, object_type, requests: Requests::default() };
+            let mut site = Site {
+                module: self.module,
+                subject,
+                directives: &directives,
+                region: &region,
+                object_type,
+                requests: Requests::default(),
+            };
             if self.first_taker(job, &directive.path, |one| one.directive(directive, &mut site)).is_none() {
                 continue;
             }
@@ -115,10 +147,17 @@ impl<'c> Lowering<'_, 'c> {
                 target.into_iter().for_each(|target| self.sweep.keep_defined(target));
                 self.ledger.land(job, target, place, "");
             }
-            for ((function, index), &property) in loops.into_iter().flat_map(|one| loop_properties.iter().map(move |property| (one, property))) {
+            for ((function, index), &property) in
+                loops.into_iter().flat_map(|one| loop_properties.iter().map(move |property| (one, property)))
+            {
                 let flow = self.shapes.flow(function);
                 self.add_loop_property(&flow.loops[index].latches, property, &[]);
-                self.ledger.land(job, Some(flow.loops[index].latches[0]), Place::Loop, &property.name().unwrap_or_default());
+                self.ledger.land(
+                    job,
+                    Some(flow.loops[index].latches[0]),
+                    Place::Loop,
+                    &property.name().unwrap_or_default(),
+                );
             }
             let outcome = annotations.into_iter().try_for_each(|text| self.annotate(job, text.into()));
             self.ledger.settle(job, outcome);
@@ -131,7 +170,13 @@ impl<'c> Lowering<'_, 'c> {
         let builder = self.module.inkwell_context().create_builder();
         builder.position_before(&stand_in.to_instruction());
         let operands = stand_in.arguments().into_iter().filter_map(Value::to_inkwell).collect();
-        let call = Call { name: &name, operands, result: stand_in.ty().to_inkwell(), builder: &builder, module: self.module.inkwell() };
+        let call = Call {
+            name: &name,
+            operands,
+            result: stand_in.ty().to_inkwell(),
+            builder: &builder,
+            module: self.module.inkwell(),
+        };
         self.vanishing.insert(stand_in);
         let Some(result) = self.first_taker(job, &name, |one| one.pseudo_intrinsic(&call)) else { return Ok(()) };
         match result.map(Value::from_inkwell) {

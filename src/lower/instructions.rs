@@ -26,7 +26,9 @@ impl<'c> Lowering<'_, 'c> {
         for instruction in self.written(&job.subject).into_iter().filter(|one| one.takes(flag)) {
             self.ledger.land(job, Some(instruction), Place::Instruction, &job.name().0);
             match self.check_flag(job, instruction, flag) {
-                Some(Flag::NoUnsignedWrap) if is_decrement(instruction) => _ = self.rewrites.decrements.insert(instruction),
+                Some(Flag::NoUnsignedWrap) if is_decrement(instruction) => {
+                    _ = self.rewrites.decrements.insert(instruction)
+                }
                 Some(flag) => instruction.set(flag),
                 None => {}
             }
@@ -35,7 +37,8 @@ impl<'c> Lowering<'_, 'c> {
     }
 
     pub(super) fn bundle(&mut self, job: &Job<'c>) -> Outcome {
-        let values = job.arguments[1..].iter().map(|argument| argument.value().ok_or("takes no tuples or nodes, only values"));
+        let values =
+            job.arguments[1..].iter().map(|argument| argument.value().ok_or("takes no tuples or nodes, only values"));
         let bundle = (job.arguments[0].text().unwrap_or_default(), values.collect::<Result<Vec<_>, _>>()?);
         self.miss(job, "call");
         for call in self.written(&job.subject).into_iter().filter(|one| one.is_call()) {
@@ -56,7 +59,8 @@ impl<'c> Lowering<'_, 'c> {
         let Rewrites { decrements, bundles } = std::mem::take(&mut self.rewrites);
         // A call that is replaced may be a value in another's bundle, so all are made before any is replaced.
         let with_bundles = |(call, bundles): (Value<'c>, Vec<Bundle<'c>>)| {
-            let edges = call.is(Opcode::LLVMInvoke).then(|| call.block().successors()).map(|edges| [edges[0], edges[1]]);
+            let edges =
+                call.is(Opcode::LLVMInvoke).then(|| call.block().successors()).map(|edges| [edges[0], edges[1]]);
             (call, Builder::before(call).call_like(call, &bundles, edges))
         };
         for (old, new) in bundles.into_iter().map(with_bundles).collect::<Vec<_>>() {
@@ -75,9 +79,12 @@ impl<'c> Lowering<'_, 'c> {
         let code = self.module.functions().into_iter().flat_map(Value::instructions);
         for call in code.filter(|one| one.is_indirect_call()).collect::<Vec<_>>() {
             let listed = call.metadata("callees").map_or_else(Vec::new, |node| node.operands());
-            let targets: IndexSet<_> = listed.into_iter().filter_map(|target| target.constant()).map(pointer::plain).collect();
+            let targets: IndexSet<_> =
+                listed.into_iter().filter_map(|target| target.constant()).map(pointer::plain).collect();
             // C lets a function be called through another type, which a direct call could not inline anyway.
-            if !targets.is_empty() && targets.iter().all(|target| target.is_global() && target.value_type() == call.call_type()) {
+            if !targets.is_empty()
+                && targets.iter().all(|target| target.is_global() && target.value_type() == call.call_type())
+            {
                 edit::promote(call, &targets.into_iter().collect::<Vec<_>>());
             }
         }

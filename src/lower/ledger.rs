@@ -62,8 +62,12 @@ impl<'c> Ledger<'c> {
     }
 
     /// Reports a failure in words that follow the directive's name.
+    pub fn refuse(&mut self, job: &Job, why: impl std::fmt::Display) {
+        self.report(job, job.origin.error(format!("'{}' {why}", job.directive.path)));
+    }
+
     pub fn settle<T>(&mut self, job: &Job, outcome: Outcome<T>) -> Option<T> {
-        outcome.map_err(|why| self.report(job, job.origin.error(format!("'{}' {why}", job.directive.path)))).ok()
+        outcome.map_err(|why| self.refuse(job, why)).ok()
     }
 
     pub fn inert(&mut self, job: &Job, why: &str) {
@@ -89,7 +93,14 @@ impl<'c> Ledger<'c> {
         let symbol = owner.map_or_else(String::new, Value::name);
         if self.landed.insert((job.origin.clone(), job.directive.id.clone(), symbol.clone(), place, key.into())) {
             let Directive { path, text, .. } = Directive::clone(&job.directive);
-            self.report.landings.push(Landing { path, text, origin: Origin::clone(&job.origin), symbol, place, key: key.into() });
+            self.report.landings.push(Landing {
+                path,
+                text,
+                origin: Origin::clone(&job.origin),
+                symbol,
+                place,
+                key: key.into(),
+            });
         }
     }
 
@@ -117,7 +128,10 @@ impl<'c> Ledger<'c> {
                         true => format!("'{}' contradicts another use of it with other values", job.directive.text),
                         false => format!("'{}' contradicts '{}'", job.directive.text, claim.directive.text),
                     };
-                    let error = job.origin.error(message).with_note(Some(&claim.origin.location), "the other directive is here");
+                    let error = job
+                        .origin
+                        .error(message)
+                        .with_note(Some(&claim.origin.location), "the other directive is here");
                     self.report(job, error);
                     return false;
                 }

@@ -28,8 +28,10 @@ impl<'c> Lowering<'_, 'c> {
 
     /// Adds a property to those of a loop, less the ones with the names in `replaced`.
     pub(super) fn add_loop_property(&mut self, latches: &[Value<'c>], property: Metadata<'c>, replaced: &[&str]) {
-        let old = latches.iter().filter_map(|latch| latch.metadata(LOOP)).flat_map(|id| id.operands().into_iter().skip(1));
-        let kept = old.filter(|old| *old == property || old.name().is_none_or(|name| !replaced.contains(&name.as_str())));
+        let old =
+            latches.iter().filter_map(|latch| latch.metadata(LOOP)).flat_map(|id| id.operands().into_iter().skip(1));
+        let kept =
+            old.filter(|old| *old == property || old.name().is_none_or(|name| !replaced.contains(&name.as_str())));
         let all: Vec<_> = kept.chain([property]).collect::<IndexSet<_>>().into_iter().collect();
         let id = self.module.identity(&all);
         latches.iter().for_each(|latch| latch.set_metadata(LOOP, Some(id)));
@@ -54,16 +56,25 @@ impl<'c> Lowering<'_, 'c> {
             if is_known_list {
                 // LLVM reads only the first such property.
                 let properties = latches.iter().filter_map(|latch| latch.metadata(LOOP)).flat_map(Metadata::operands);
-                let old = properties.filter(|old| old.name().as_ref() == Some(&name)).flat_map(|old| old.operands().split_off(1));
+                let old = properties
+                    .filter(|old| old.name().as_ref() == Some(&name))
+                    .flat_map(|old| old.operands().split_off(1));
                 operands = old.chain(operands).collect::<IndexSet<_>>().into_iter().collect();
             }
             let property = module.node(&[&[module.string(&name)], &operands[..]].concat());
             // Properties that name groups add up.
-            let names_group = arguments.iter().any(|argument| matches!(argument, super::argument::Argument::Distinct(_)));
+            let names_group =
+                arguments.iter().any(|argument| matches!(argument, super::argument::Argument::Distinct(_)));
             if names_group && !is_known_list {
                 self.add_loop_property(latches, property, &[]);
-            } else if is_known_list || self.ledger.claim(job, Some(header.as_value()), Slot::Function, &name, Fact::Metadata(property)) {
-                self.add_loop_property(latches, property, &catalog::rivals(&name).chain([name.as_str()]).collect::<Vec<_>>());
+            } else if is_known_list
+                || self.ledger.claim(job, Some(header.as_value()), Slot::Function, &name, Fact::Metadata(property))
+            {
+                self.add_loop_property(
+                    latches,
+                    property,
+                    &catalog::rivals(&name).chain([name.as_str()]).collect::<Vec<_>>(),
+                );
             } else {
                 continue;
             }

@@ -34,15 +34,23 @@ struct Visit<'c> {
 impl<'c> Lowering<'_, 'c> {
     pub(super) fn expand_markers(&mut self, jobs: Vec<Job<'c>>, marks: &[Mark<'c>]) -> Vec<Job<'c>> {
         let (mut markers, mut decorators) = (IndexMap::<_, (Job, Marker, Vec<_>)>::new(), HashSet::new());
-        let (own, jobs): (Vec<_>, Vec<_>) = jobs.into_iter().partition(|job| matches!(job.operation(), Some(Operation::Marker(_))));
+        let (own, jobs): (Vec<_>, Vec<_>) =
+            jobs.into_iter().partition(|job| matches!(job.operation(), Some(Operation::Marker(_))));
         for job in own {
-            let (Subject::Function(function), Some(Operation::Marker(marker))) = (job.subject.clone(), job.operation()) else { continue };
+            let (Subject::Function(function), Some(Operation::Marker(marker))) = (job.subject.clone(), job.operation())
+            else {
+                continue;
+            };
             match markers.get(&function) {
-                _ if job.spec.is_some_and(|spec| self.ledger.settle(&job, argument::check(spec, &job.arguments)).is_none()) => {}
-                _ if marker == Marker::Decorator && function.is_declaration() => self.ledger.miss(&job, "the function's body is not in this unit"),
+                _ if job
+                    .spec
+                    .is_some_and(|spec| self.ledger.settle(&job, argument::check(spec, &job.arguments)).is_none()) => {}
+                _ if marker == Marker::Decorator && function.is_declaration() => {
+                    self.ledger.miss(&job, "the function's body is not in this unit")
+                }
                 _ if marker == Marker::Decorator => _ = decorators.insert(function),
                 Some((first, kind, _)) if *kind != marker || first.arguments != job.arguments => {
-                    self.ledger.settle::<()>(&job, Err(format!("contradicts '{}'", first.directive.text)));
+                    self.ledger.refuse(&job, format!("contradicts '{}'", first.directive.text));
                 }
                 _ => _ = markers.insert(function, (job, marker, Vec::new())),
             }
@@ -50,10 +58,13 @@ impl<'c> Lowering<'_, 'c> {
         self.pseudo_intrinsics.extend(markers.keys());
         let mut kept = Vec::new();
         for job in jobs {
-            let is_for_calls = !job.operation().is_some_and(Operation::is_standalone) || job.directive.text.contains("umlaut::arg");
+            let is_for_calls =
+                !job.operation().is_some_and(Operation::is_standalone) || job.directive.text.contains("umlaut::arg");
             match (job.home.and_then(|function| markers.get_mut(&function)), &job.subject) {
                 (Some((.., others)), Subject::Function(_) | Subject::Module) if is_for_calls => others.push(job),
-                (Some(_), Subject::Parameter { .. }) if !job.from_type => self.ledger.miss(&job, "a marker's parameters vanish with it"),
+                (Some(_), Subject::Parameter { .. }) if !job.from_type => {
+                    self.ledger.miss(&job, "a marker's parameters vanish with it")
+                }
                 (Some(_), _) if is_for_calls => {}
                 _ => kept.push(job),
             }
@@ -66,11 +77,17 @@ impl<'c> Lowering<'_, 'c> {
             let signature = marks.get(&function).and_then(|marks| Signature::read(marks));
             let Some(signature) = self.ledger.settle(job, signature.ok_or(NO_BODY.into())) else { continue };
             let marking = Marking { job, marker: *marker, others, signature: &signature, decorators: &decorators };
-            let places: Vec<_> = signature.parameters.iter().map(|(mark, _)| self.parameter_index(mark.call?).ok()).collect();
-            for call in pointer::calls(function).into_iter().filter(|call| !self.pseudo_intrinsics.contains(&call.function())).collect::<Vec<_>>() {
+            let places: Vec<_> =
+                signature.parameters.iter().map(|(mark, _)| self.parameter_index(mark.call?).ok()).collect();
+            for call in pointer::calls(function)
+                .into_iter()
+                .filter(|call| !self.pseudo_intrinsics.contains(&call.function()))
+                .collect::<Vec<_>>()
+            {
                 let given = call.arguments();
                 let fixed = places.iter().map(|place| given.get((*place)? as usize).copied());
-                let arguments = fixed.chain(given.iter().skip(function.parameters().len()).copied().map(Some)).collect();
+                let arguments =
+                    fixed.chain(given.iter().skip(function.parameters().len()).copied().map(Some)).collect();
                 self.follow(&marking, Visit { call, arguments, path: Vec::new() }, &mut kept);
             }
         }
@@ -84,13 +101,20 @@ impl<'c> Lowering<'_, 'c> {
             let function = visit.call.function();
             let is_decorated = || {
                 let calls = pointer::calls(function);
-                is_call_operator(function) && !calls.is_empty() && calls.iter().all(|call| marking.decorators.contains(&call.function()))
+                is_call_operator(function)
+                    && !calls.is_empty()
+                    && calls.iter().all(|call| marking.decorators.contains(&call.function()))
             };
-            let object = marking.job.arguments.first().and_then(|index| *visit.arguments.get(index.integer()? as usize)?);
+            let object =
+                marking.job.arguments.first().and_then(|index| *visit.arguments.get(index.integer()? as usize)?);
             let is_decorator = marking.decorators.contains(&function);
             let climbs = match marking.marker {
-                Marker::Loop => self.shapes.flow(function).loop_around(visit.call).is_none() && (is_decorator || is_decorated()),
-                Marker::Argument => is_decorator && object.is_some_and(|object| self.trace(object, &mut Vec::new()).is_argument()),
+                Marker::Loop => {
+                    self.shapes.flow(function).loop_around(visit.call).is_none() && (is_decorator || is_decorated())
+                }
+                Marker::Argument => {
+                    is_decorator && object.is_some_and(|object| self.trace(object, &mut Vec::new()).is_argument())
+                }
                 _ => is_decorator || (!visit.path.is_empty() && is_decorated()),
             };
             if !climbs {
@@ -102,11 +126,11 @@ impl<'c> Lowering<'_, 'c> {
             visited += calls.len();
             if visited > MAX_SITES {
                 let why = format!("acts through decorators at more than the limit of {MAX_SITES} calls");
-                return _ = self.ledger.settle::<()>(&marking.job.at_call(visit.call), Err(why));
+                return self.ledger.refuse(&marking.job.at_call(visit.call), why);
             }
             for user in escapes {
                 let why = "is inside a decorator whose address is taken, so it cannot act at each call";
-                self.ledger.settle::<()>(&marking.job.at_call(user), Err(why.into()));
+                self.ledger.refuse(&marking.job.at_call(user), why);
             }
             let path = [&visit.path[..], &[function]].concat();
             for call in calls.into_iter().rev().filter(|call| !path.contains(&call.function())) {
@@ -126,14 +150,20 @@ impl<'c> Lowering<'_, 'c> {
         let mut again = |value| (depth < 64).then(|| self.rebuild(value, call, depth + 1)).flatten();
         let builder = Builder::before(call);
         let made = match opcode {
-            LLVMLoad => return again(pointer::sole_value(pointer::plain(value.operand(0)))?).filter(|one| one.ty() == value.ty()),
+            LLVMLoad => {
+                return again(pointer::sole_value(pointer::plain(value.operand(0)))?)
+                    .filter(|one| one.ty() == value.ty());
+            }
             LLVMCall if value.calls("llvm.ptr.annotation.") => return again(value.operand(0)),
-            LLVMGetElementPtr if value.operands()[1..].iter().all(|index| index.is_null()) => return again(value.operand(0)),
+            LLVMGetElementPtr if value.operands()[1..].iter().all(|index| index.is_null()) => {
+                return again(value.operand(0));
+            }
             LLVMGetElementPtr => {
                 let operands: Vec<_> = value.operands().into_iter().map(again).collect::<Option<_>>()?;
                 builder.step(value.source_type(), operands[0], &operands[1..])
             }
-            LLVMAdd | LLVMSub | LLVMMul | LLVMShl | LLVMAnd | LLVMOr | LLVMXor | LLVMLShr | LLVMAShr | LLVMUDiv | LLVMSDiv => {
+            LLVMAdd | LLVMSub | LLVMMul | LLVMShl | LLVMAnd | LLVMOr | LLVMXor | LLVMLShr | LLVMAShr | LLVMUDiv
+            | LLVMSDiv => {
                 let [left, right] = [0, 1].map(|index| again(value.operand(index)).filter(|one| one.is_constant()));
                 return Some(builder.binary(opcode, left?, right?));
             }
@@ -170,7 +200,10 @@ impl<'c> Lowering<'_, 'c> {
             (Some(member), _) => Subject::Field(Object::at(member)),
             _ if is_object => Subject::Variable(Object::at(base)),
             (_, Some(index)) => {
-                let slot = base.each_user().find(|user| user.is(Opcode::LLVMStore)).map(|store| pointer::plain(store.operand(1)));
+                let slot = base
+                    .each_user()
+                    .find(|user| user.is(Opcode::LLVMStore))
+                    .map(|store| pointer::plain(store.operand(1)));
                 let slot = slot.map(|slot| Object { reference: true, ..Object::at(slot) });
                 Subject::Parameter { function: base.function(), index: Ok(index), slot }
             }
@@ -178,23 +211,39 @@ impl<'c> Lowering<'_, 'c> {
         })
     }
 
-    fn act(&mut self, marking: &Marking<'_, '_, 'c>, visit: &Visit<'c>, object: Option<Value<'c>>, jobs: &mut Vec<Job<'c>>) -> Outcome {
+    fn act(
+        &mut self,
+        marking: &Marking<'_, '_, 'c>,
+        visit: &Visit<'c>,
+        object: Option<Value<'c>>,
+        jobs: &mut Vec<Job<'c>>,
+    ) -> Outcome {
         let function = visit.call.function();
         let subject = match marking.marker {
             Marker::Loop => {
                 let index = self.shapes.flow(function).loop_around(visit.call);
-                Ok(Subject::Loop(function, index.ok_or("marks the loop around a call, and this call is outside any loop")?))
+                Ok(Subject::Loop(
+                    function,
+                    index.ok_or("marks the loop around a call, and this call is outside any loop")?,
+                ))
             }
-            Marker::Argument => self.pointed_to(object.filter(|object| object.ty().is_pointer()).ok_or("needs a pointer for that argument of this call")?),
+            Marker::Argument => self.pointed_to(
+                object
+                    .filter(|object| object.ty().is_pointer())
+                    .ok_or("needs a pointer for that argument of this call")?,
+            ),
             _ => Ok(Subject::Function(function)),
         };
         for other in marking.others {
             let other = other.at_call(visit.call);
             let mut of_call = |index: usize| {
-                let value = visit.arguments.get(index).ok_or(NO_ARGUMENT)?.ok_or("needs a constant argument in this call")?;
+                let value =
+                    visit.arguments.get(index).ok_or(NO_ARGUMENT)?.ok_or("needs a constant argument in this call")?;
                 Ok(marking.signature.constant(index, value))
             };
-            let Some(arguments) = self.ledger.settle(&other, Argument::fill(&other.arguments, &mut of_call)) else { continue };
+            let Some(arguments) = self.ledger.settle(&other, Argument::fill(&other.arguments, &mut of_call)) else {
+                continue;
+            };
             let subject = match other.operation() {
                 // A bundle needs a call to stand on, and this one does nothing.
                 Some(Operation::Bundle) if marking.marker == Marker::Argument => {

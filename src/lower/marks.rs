@@ -80,10 +80,12 @@ impl<'c> Lowering<'_, 'c> {
 
     /// Every annotation as (operands, call), in the order of the code.
     fn annotations(&self) -> Vec<(Vec<Value<'c>>, Option<Value<'c>>)> {
-        let is_annotation = |name: String| name.starts_with("llvm.var.annotation.") || name.starts_with("llvm.ptr.annotation.");
+        let is_annotation =
+            |name: String| name.starts_with("llvm.var.annotation.") || name.starts_with("llvm.ptr.annotation.");
         let functions = self.module.functions();
         let intrinsics: Vec<_> = functions.iter().copied().filter(|one| is_annotation(one.name())).collect();
-        let hosts: std::collections::HashSet<_> = intrinsics.iter().flat_map(|one| one.each_user()).map(Value::function).collect();
+        let hosts: std::collections::HashSet<_> =
+            intrinsics.iter().flat_map(|one| one.each_user()).map(Value::function).collect();
         let code = functions.into_iter().filter(|one| hosts.contains(one)).flat_map(Value::instructions);
         let calls = code.filter(|one| one.is_call() && intrinsics.contains(&one.callee()));
         let entries = self.module.list(GLOBAL_ANNOTATIONS).into_iter().map(|entry| (entry.elements(), None));
@@ -106,7 +108,8 @@ impl<'c> Lowering<'_, 'c> {
             let agree = |one: &[Constant<'c>], other: &[Constant<'c>]| {
                 one.len() == other.len() && one.iter().zip(other).all(|(one, other)| one.is_same(*other))
             };
-            let has_majority = |list: &&Vec<_>| 2 * lists.iter().filter(|other| agree(list, other)).count() > lists.len();
+            let has_majority =
+                |list: &&Vec<_>| 2 * lists.iter().filter(|other| agree(list, other)).count() > lists.len();
             mark.values = lists.iter().find(has_majority).cloned();
         }
         Ok(marks)

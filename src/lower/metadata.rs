@@ -55,7 +55,9 @@ fn carries(instruction: Value, carriers: Carriers) -> bool {
         Carriers::Loads => opcode == LLVMLoad,
         Carriers::PointerLoads => opcode == LLVMLoad && instruction.ty().is_pointer(),
         Carriers::PointerStores => opcode == LLVMStore && instruction.operand(0).ty().is_pointer(),
-        Carriers::Integers => (opcode == LLVMLoad || instruction.is_call()) && instruction.ty().scalar().bits().is_some(),
+        Carriers::Integers => {
+            (opcode == LLVMLoad || instruction.is_call()) && instruction.ty().scalar().bits().is_some()
+        }
         Carriers::LoadsAndStores => matches!(opcode, LLVMLoad | LLVMStore),
         Carriers::Memory => touches_memory,
         Carriers::MemoryAndFences => touches_memory || opcode == LLVMFence,
@@ -64,7 +66,8 @@ fn carries(instruction: Value, carriers: Carriers) -> bool {
         Carriers::Calls => instruction.is_call(),
         Carriers::IndirectCalls => instruction.is_indirect_call(),
         Carriers::FloatOperations => {
-            instruction.ty().scalar().is_real() && matches!(opcode, LLVMFAdd | LLVMFSub | LLVMFMul | LLVMFDiv | LLVMFRem | LLVMCall)
+            instruction.ty().scalar().is_real()
+                && matches!(opcode, LLVMFAdd | LLVMFSub | LLVMFMul | LLVMFDiv | LLVMFRem | LLVMCall)
         }
         Carriers::IntegerToPointer => opcode == LLVMIntToPtr,
         Carriers::All => true,
@@ -84,7 +87,9 @@ impl<'c> Lowering<'_, 'c> {
     pub(super) fn operand(&mut self, argument: &Argument<'c>, kind: Kind, function: Option<Value<'c>>) -> Metadata<'c> {
         let (module, integer) = (self.module, argument.integer().unwrap_or_default());
         match (argument, kind) {
-            (_, Kind::Integer { bits, .. } | Kind::PowerOfTwo { bits, .. }) => module.integer(bits).constant(integer).to_metadata(),
+            (_, Kind::Integer { bits, .. } | Kind::PowerOfTwo { bits, .. }) => {
+                module.integer(bits).constant(integer).to_metadata()
+            }
             (_, Kind::Bool) => module.integer(1).constant(integer).to_metadata(),
             (_, Kind::Float) => module.float().constant_real(argument.real().unwrap_or_default()).to_metadata(),
             (Argument::Value(constant), Kind::Function | Kind::Global) => {
@@ -106,8 +111,14 @@ impl<'c> Lowering<'_, 'c> {
     /// A directive's arguments, after any name.
     pub(super) fn operands(&mut self, job: &Job<'c>, function: Option<Value<'c>>) -> Vec<Metadata<'c>> {
         let skipped = job.arguments.len() - job.name().1.len();
-        let kind = |index| job.spec.and_then(|spec| spec.parameter(index)).map_or(Kind::Any, |parameter| parameter.kind);
-        job.arguments.iter().enumerate().skip(skipped).map(|(index, one)| self.operand(one, kind(index), function)).collect()
+        let kind =
+            |index| job.spec.and_then(|spec| spec.parameter(index)).map_or(Kind::Any, |parameter| parameter.kind);
+        job.arguments
+            .iter()
+            .enumerate()
+            .skip(skipped)
+            .map(|(index, one)| self.operand(one, kind(index), function))
+            .collect()
     }
 
     /// The node of a directive, where it does not depend on the instruction.
@@ -116,7 +127,9 @@ impl<'c> Lowering<'_, 'c> {
         match job.spec.map_or("", |spec| spec.name) {
             "nontemporal" => module.node(&[module.integer(32).constant(1).to_metadata()]),
             "section_prefix" => module.node(&[module.string("section_prefix"), operands[0]]),
-            "callback" => module.node(&[module.node(&[&operands[..], &[module.integer(1).constant(0).to_metadata()]].concat())]),
+            "callback" => {
+                module.node(&[module.node(&[&operands[..], &[module.integer(1).constant(0).to_metadata()]].concat())])
+            }
             "pcsections" if operands.len() > 1 => module.node(&[operands[0], module.node(&operands[1..])]),
             _ => module.node(&operands),
         }
@@ -135,7 +148,8 @@ impl<'c> Lowering<'_, 'c> {
             return known;
         }
         let module = self.module;
-        let domain = *self.nodes.domains.entry(function).or_insert_with(|| module.identity(&[module.string(function.name())]));
+        let domain =
+            *self.nodes.domains.entry(function).or_insert_with(|| module.identity(&[module.string(function.name())]));
         let scope = self.declare_scope(domain, &name, after_allocas(function));
         *self.nodes.scopes.entry((Some(function), name)).or_insert(scope)
     }
@@ -147,7 +161,9 @@ impl<'c> Lowering<'_, 'c> {
             "llvm.access.group" => node.operands().is_empty(),
             _ => kind == "mmra" && node.name().is_some(),
         };
-        let old = instruction.metadata(kind).map_or_else(Vec::new, |old| if is_item(&old) { vec![old] } else { old.operands() });
+        let old = instruction
+            .metadata(kind)
+            .map_or_else(Vec::new, |old| if is_item(&old) { vec![old] } else { old.operands() });
         let all: Vec<_> = old.into_iter().chain(items.iter().copied()).collect::<IndexSet<_>>().into_iter().collect();
         let node = if all.len() == 1 && is_item(&all[0]) { all[0] } else { self.module.node(&all) };
         instruction.set_metadata(kind, Some(node));
@@ -158,8 +174,11 @@ impl<'c> Lowering<'_, 'c> {
         let mut found = if is_pointee { Vec::new() } else { self.written(&job.subject) };
         match job.subject.object() {
             Some(object) if carriers == Carriers::IndirectCalls => {
-                let accesses = if is_pointee { pointer::accesses(self.pointers(object)) } else { self.own_accesses(object) };
-                let through = |pointer: Value<'c>| pointer.each_user().filter(move |user| user.is_call() && user.callee() == pointer);
+                let accesses =
+                    if is_pointee { pointer::accesses(self.pointers(object)) } else { self.own_accesses(object) };
+                let through = |pointer: Value<'c>| {
+                    pointer.each_user().filter(move |user| user.is_call() && user.callee() == pointer)
+                };
                 found.extend(accesses.into_iter().flat_map(through));
             }
             Some(object) if is_pointee => found.extend(pointer::accesses(self.pointers(object))),
@@ -187,7 +206,8 @@ impl<'c> Lowering<'_, 'c> {
             let function = instruction.function();
             match known {
                 "alias.scope" | "noalias" => {
-                    let scopes: Vec<_> = arguments.iter().map(|name| self.scope(function, name.text().unwrap_or_default())).collect();
+                    let scopes: Vec<_> =
+                        arguments.iter().map(|name| self.scope(function, name.text().unwrap_or_default())).collect();
                     self.extend_list(instruction, known, &scopes);
                 }
                 "llvm.access.group" | "annotation" => {
@@ -227,7 +247,8 @@ impl<'c> Lowering<'_, 'c> {
             let pairs = bounds(&job.arguments, ty.bits().unwrap_or_default());
             if let Ok(Some(pairs)) = &pairs {
                 let numbers = pairs.iter().flat_map(|&(low, high)| [low, high]);
-                let node = self.module.node(&numbers.map(|number| ty.constant(number).to_metadata()).collect::<Vec<_>>());
+                let node =
+                    self.module.node(&numbers.map(|number| ty.constant(number).to_metadata()).collect::<Vec<_>>());
                 self.attach(job, instruction, "range", node);
             }
             outcomes.push(pairs.map(|pairs| pairs.is_some()));
@@ -244,7 +265,9 @@ impl<'c> Lowering<'_, 'c> {
             Subject::Variable(object) if object.address.is_variable() => (object.address, Place::Global),
             Subject::Variable(object) if object.address.is(Opcode::LLVMAlloca) => (object.address, Place::Local),
             _ if job.from_type => return Ok(()),
-            Subject::Expansion { .. } => return Err("cannot stand on a pseudo-intrinsic, which leaves no function".into()),
+            Subject::Expansion { .. } => {
+                return Err("cannot stand on a pseudo-intrinsic, which leaves no function".into());
+            }
             _ => return Err("has nothing to stand on: this object lives in its caller's memory".into()),
         };
         let kind = job.name().0;
@@ -283,13 +306,21 @@ impl<'c> Lowering<'_, 'c> {
         let Some(Kind::Words(words)) = job.spec.map(|spec| spec.parameters[0].kind) else { return Ok(()) };
         let number = words.iter().position(|word| *word == behaviour).map(|index| index + 1).or(behaviour.parse().ok());
         let number = number.filter(|number| (1..=words.len()).contains(number));
-        let number = number.ok_or_else(|| format!("needs a behaviour from 1 to {}, or one of {}", words.len(), words.join(", ")))?;
+        let number = number
+            .ok_or_else(|| format!("needs a behaviour from 1 to {}, or one of {}", words.len(), words.join(", ")))?;
         let behaviour = self.module.integer(32).constant(number as i128).to_metadata();
         let operands = [behaviour, self.module.string(&key), self.operand(&job.arguments[2], Kind::Any, None)];
         let node = self.module.node(&operands);
         if self.ledger.claim(job, None, Slot::Function, &format!("!{key}"), Fact::Metadata(node)) {
-            match self.module.named_metadata(FLAGS).into_iter().find(|flag| flag.operands().get(1) == Some(&operands[1])) {
-                Some(flag) if flag != node => [0, 2].into_iter().for_each(|index| flag.set_operand(index, operands[index as usize])),
+            match self
+                .module
+                .named_metadata(FLAGS)
+                .into_iter()
+                .find(|flag| flag.operands().get(1) == Some(&operands[1]))
+            {
+                Some(flag) if flag != node => {
+                    [0, 2].into_iter().for_each(|index| flag.set_operand(index, operands[index as usize]))
+                }
                 Some(_) => {}
                 None => self.module.add_named_metadata(FLAGS, node),
             }
@@ -301,31 +332,47 @@ impl<'c> Lowering<'_, 'c> {
     /// Warns of directives that landed, but that the optimiser can do nothing with alone.
     pub(super) fn warn_of_inert(&mut self, jobs: &[Job<'c>]) {
         let kind = |job: &Job| job.spec.map_or("", |spec| spec.name);
-        let is_metadata = |job: &Job| matches!(job.operation(), Some(Operation::Metadata(_) | Operation::PointeeMetadata(_)));
+        let is_metadata =
+            |job: &Job| matches!(job.operation(), Some(Operation::Metadata(_) | Operation::PointeeMetadata(_)));
         let names = |job: &Job<'c>| {
-            let name = |one: &Argument| if let Argument::Distinct(name) = one { Some(name.clone()) } else { one.text() };
+            let name =
+                |one: &Argument| if let Argument::Distinct(name) = one { Some(name.clone()) } else { one.text() };
             job.arguments.iter().filter_map(name).collect::<Vec<_>>()
         };
-        let members = |wanted: &str| -> HashSet<_> { jobs.iter().filter(|job| is_metadata(job) && kind(job) == wanted).flat_map(names).collect() };
+        let members = |wanted: &str| -> HashSet<_> {
+            jobs.iter().filter(|job| is_metadata(job) && kind(job) == wanted).flat_map(names).collect()
+        };
         let (scopes, groups) = (members("alias.scope"), members("llvm.access.group"));
-        let aligned: HashSet<_> = jobs.iter().filter(|job| kind(job) == "align").map(|job| job.subject.identity()).collect();
+        let aligned: HashSet<_> =
+            jobs.iter().filter(|job| kind(job) == "align").map(|job| job.subject.identity()).collect();
         // A field's partner may be one that this unit never touches.
         for job in jobs.iter().filter(|job| self.ledger.has_landed(job)).collect::<Vec<_>>() {
             let has_alignment = || match (&job.subject, job.operation()) {
                 (_, _) if aligned.contains(&job.subject.identity()) => true,
-                (Subject::Parameter { function, index: Ok(index), .. }, _) => function.attribute(Slot::Parameter(*index), "align").is_some(),
-                (Subject::Function(function), Some(Operation::Attribute(Position::Result, _))) => function.attribute(Slot::Result, "align").is_some(),
+                (Subject::Parameter { function, index: Ok(index), .. }, _) => {
+                    function.attribute(Slot::Parameter(*index), "align").is_some()
+                }
+                (Subject::Function(function), Some(Operation::Attribute(Position::Result, _))) => {
+                    function.attribute(Slot::Result, "align").is_some()
+                }
                 _ => false,
             };
             let is_shared = job.from_type || matches!(job.subject, Subject::Field(_));
             let why = match kind(job) {
-                "dereferenceable" | "dereferenceable_or_null" if job.arguments[0].integer() != Some(1) && !has_alignment() => {
+                "dereferenceable" | "dereferenceable_or_null"
+                    if job.arguments[0].integer() != Some(1) && !has_alignment() =>
+                {
                     "does not let a load be hoisted without 'align' beside it"
                 }
                 "noalias" if is_metadata(job) && !is_shared && !names(job).iter().any(|name| scopes.contains(name)) => {
                     "does nothing, as no access is in such an 'alias::scope'"
                 }
-                "llvm.loop.parallel_accesses" if !names(job).iter().any(|name| groups.contains(name)) && !jobs.iter().any(|job| job.spec.is_some_and(|spec| spec.name.is_empty()) && is_metadata(job)) => {
+                "llvm.loop.parallel_accesses"
+                    if !names(job).iter().any(|name| groups.contains(name))
+                        && !jobs
+                            .iter()
+                            .any(|job| job.spec.is_some_and(|spec| spec.name.is_empty()) && is_metadata(job)) =>
+                {
                     "does nothing, as no access is in such an 'access::group'"
                 }
                 _ => continue,

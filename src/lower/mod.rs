@@ -49,6 +49,8 @@ pub struct Options {
     pub check: bool,
     /// Whether to record where each directive landed.
     pub explain: bool,
+    /// Whether to make each `!srcloc` harmless. Its number means nothing to a clang that has not read the source.
+    pub reset_srcloc: bool,
 }
 
 #[derive(Default)]
@@ -159,7 +161,11 @@ fn blame(
         let counts: Vec<_> = (0..suspects.len()).collect();
         let Some(index) = counts.partition_point(passes).checked_sub(1) else { break };
         let culprit = suspects.remove(index);
-        errors.push(culprit.origin.error(format!("LLVM rejects '{}' here: {}", culprit.text, headline.trim_end_matches('!'))));
+        errors.push(culprit.origin.error(format!(
+            "LLVM rejects '{}' here: {}",
+            culprit.text,
+            headline.trim_end_matches('!')
+        )));
         skipped.insert(culprit.id.clone());
     }
     errors
@@ -191,7 +197,8 @@ fn attempt(
         vanishing: Default::default(),
         sweep: Sweep::new(&module),
     };
-    if !lowering.run()? {
+    let was_reset = options.reset_srcloc && cleanup::reset_source_cookies(&module);
+    if !lowering.run()? && !was_reset {
         return Ok(Attempt { bitcode: Ok(bitcode.into()), report: Report::default(), directives: Vec::new() });
     }
     let Lowering { ledger, sweep, variables, .. } = lowering;
@@ -218,7 +225,8 @@ impl<'c> Lowering<'_, 'c> {
         // Which visibilities are allowed depends on the linkage.
         jobs.sort_by_key(|job| matches!(job.operation(), Some(Operation::Visibility(_))));
         let (own, foreign): (Vec<_>, Vec<_>) = jobs.into_iter().partition(|job| job.spec.is_some());
-        let (calls, own): (Vec<_>, Vec<_>) = own.into_iter().partition(|job| job.operation() == Some(Operation::Intrinsic));
+        let (calls, own): (Vec<_>, Vec<_>) =
+            own.into_iter().partition(|job| job.operation() == Some(Operation::Intrinsic));
         for job in &own {
             let outcome = self.apply(job);
             self.ledger.settle(job, outcome);
@@ -252,7 +260,9 @@ impl<'c> Lowering<'_, 'c> {
             Operation::VariableAttribute(form) => self.variable_attribute(job, form),
             Operation::AddressSpace => self.address_space(job),
             Operation::Annotation => self.annotation(job),
-            Operation::Metadata(carriers) | Operation::PointeeMetadata(carriers) => self.instruction_metadata(job, carriers),
+            Operation::Metadata(carriers) | Operation::PointeeMetadata(carriers) => {
+                self.instruction_metadata(job, carriers)
+            }
             Operation::Restrict => self.restrict(job),
             Operation::LoopProperty => self.loop_property(job),
             Operation::Bundle => self.bundle(job),

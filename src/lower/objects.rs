@@ -47,7 +47,9 @@ impl<'c> Lowering<'_, 'c> {
             Subject::Function(function) => (*function, Place::Function),
             Subject::Variable(object) if object.address.is_variable() => (object.address, Place::Global),
             _ if job.from_type => return Ok(None),
-            Subject::Expansion { .. } => return Err("cannot stand on a pseudo-intrinsic, which leaves no function".into()),
+            Subject::Expansion { .. } => {
+                return Err("cannot stand on a pseudo-intrinsic, which leaves no function".into());
+            }
             _ => return Err("applies to a global or static variable, and this is none".into()),
         };
         let is_free = self.ledger.claim(job, Some(global), Slot::Function, key, Fact::Text(value.into()));
@@ -68,7 +70,7 @@ impl<'c> Lowering<'_, 'c> {
         let is_kernel = name.ends_with("_kernel");
         let calls = if is_kernel { pointer::calls(function) } else { direct_calls(function)? };
         if let Some(&call) = calls.first().filter(|_| is_kernel) {
-            self.ledger.settle(&job.at_call(call), Err::<(), _>("makes a kernel of a function that is called directly".into()));
+            self.ledger.refuse(&job.at_call(call), "makes a kernel of a function that is called directly");
             return Ok(());
         }
         calls.into_iter().chain([function]).for_each(|one| one.set_convention(number));
@@ -93,7 +95,9 @@ impl<'c> Lowering<'_, 'c> {
         let Some(global) = self.claim_global(job, "linkage", name.as_bytes())? else { return Ok(()) };
         match (linkage, global.is_declaration()) {
             (LLVMExternalWeakLinkage, false) => return Err("is for a declaration, and this is a definition".into()),
-            (LLVMInternalLinkage | LLVMPrivateLinkage, true) => return Err("needs a definition, and this unit has none".into()),
+            (LLVMInternalLinkage | LLVMPrivateLinkage, true) => {
+                return Err("needs a definition, and this unit has none".into());
+            }
             (LLVMExternalLinkage | LLVMExternalWeakLinkage, _) | (_, false) => global.set_linkage(linkage),
             // It is for the unit that has the definition.
             (_, true) => return Ok(()),
@@ -110,7 +114,9 @@ impl<'c> Lowering<'_, 'c> {
         global.set_visibility(match name.as_str() {
             "default" => Visibility::LLVMDefaultVisibility,
             _ if global.is_local() && job.from_type => return Ok(()),
-            _ if global.is_local() => return Err("needs a symbol that other units can see, and this one is local".into()),
+            _ if global.is_local() => {
+                return Err("needs a symbol that other units can see, and this one is local".into());
+            }
             "hidden" => Visibility::LLVMHiddenVisibility,
             _ => Visibility::LLVMProtectedVisibility,
         });

@@ -30,7 +30,10 @@ impl<'m, 'c> Signature<'m, 'c> {
 
     /// An argument of a call, with the sign that the parameter's type gives it.
     pub fn constant(&self, index: usize, value: Value<'c>) -> Constant<'c> {
-        let is_signed = self.parameters.get(index).map_or(value.ty().bits() != Some(1), |(_, witness)| witness.sign == Sign::NEGATIVE);
+        let is_signed = self
+            .parameters
+            .get(index)
+            .map_or(value.ty().bits() != Some(1), |(_, witness)| witness.sign == Sign::NEGATIVE);
         let is_negative = is_signed && value.integer(true).is_some_and(|value| value < 0);
         Constant { value, sign: if is_negative { Sign::NEGATIVE } else { 0 } }
     }
@@ -39,7 +42,9 @@ impl<'m, 'c> Signature<'m, 'c> {
 /// The marks of each function.
 pub fn by_function<'m, 'c>(marks: &'m [Mark<'c>]) -> IndexMap<Value<'c>, Vec<&'m Mark<'c>>> {
     let mut all: IndexMap<_, Vec<_>> = IndexMap::new();
-    marks.iter().for_each(|mark| mark.function().into_iter().for_each(|function| all.entry(function).or_default().push(mark)));
+    marks
+        .iter()
+        .for_each(|mark| mark.function().into_iter().for_each(|function| all.entry(function).or_default().push(mark)));
     all
 }
 
@@ -87,13 +92,17 @@ impl<'c> Lowering<'_, 'c> {
             let operation = mark.directive().and_then(|(directive, _)| crate::catalog::find(&directive.path));
             operation.is_some_and(|spec| matches!(spec.operation, Operation::Intrinsic | Operation::InlineIr))
         };
-        let Some(snippets) = marks.iter().any(is_pseudo).then(|| self.module.parse_beside("").ok()).flatten() else { return false };
+        let Some(snippets) = marks.iter().any(is_pseudo).then(|| self.module.parse_beside("").ok()).flatten() else {
+            return false;
+        };
         let (index, mut all) = (Index::new(marks), Vec::new());
-        for (function, marks) in by_function(marks).into_iter().filter(|(_, marks)| marks.iter().copied().any(is_pseudo)) {
+        for (function, marks) in
+            by_function(marks).into_iter().filter(|(_, marks)| marks.iter().copied().any(is_pseudo))
+        {
             all.extend(self.prepare(function, &marks, &index, &snippets, jobs));
         }
         if let (Err(why), Some(first)) = (self.sweep.across_link(self.module, snippets), all.first()) {
-            self.ledger.settle::<()>(&first.job, Err(format!("declares what clashes with this unit: {why}")));
+            self.ledger.refuse(&first.job, format!("declares what clashes with this unit: {why}"));
             return true;
         }
         all.iter().for_each(|one| self.call_inner(one));
@@ -112,16 +121,26 @@ impl<'c> Lowering<'_, 'c> {
         let signature = Signature::read(marks);
         let (mut own, mut others) = (None::<Job>, Vec::new());
         for &mark in marks {
-            let operand = signature.iter().flat_map(|one| &one.parameters).position(|(own, _)| own.object == mark.object);
+            let operand =
+                signature.iter().flat_map(|one| &one.parameters).position(|(own, _)| own.object == mark.object);
             let is_own = matches!(mark.directive(), Some((_, Site::Function | Site::Parameter { .. } | Site::Module)));
             let Some(job) = is_own.then(|| self.job(mark, index)).flatten() else { continue };
             match (job.operation().is_some_and(Operation::makes_pseudo_intrinsic), &own) {
-                (true, Some(first)) if first.directive.path != job.directive.path || first.arguments[0].text() != job.arguments.first().and_then(Argument::text) => {
-                    _ = self.ledger.settle::<()>(&job, Err(format!("contradicts '{}'", first.directive.text)));
+                (true, Some(first))
+                    if first.directive.path != job.directive.path
+                        || first.arguments[0].text() != job.arguments.first().and_then(Argument::text) =>
+                {
+                    self.ledger.refuse(&job, format!("contradicts '{}'", first.directive.text));
                 }
-                (true, _) if self.ledger.settle(&job, argument::check(job.spec?, &job.arguments)).is_some() => own = Some(job),
+                (true, _) if self.ledger.settle(&job, argument::check(job.spec?, &job.arguments)).is_some() => {
+                    own = Some(job)
+                }
                 (true, _) => {}
-                _ if job.operation().is_some_and(Operation::is_standalone) && !job.directive.text.contains("umlaut::arg") => jobs.push(job),
+                _ if job.operation().is_some_and(Operation::is_standalone)
+                    && !job.directive.text.contains("umlaut::arg") =>
+                {
+                    jobs.push(job)
+                }
                 _ if others.iter().any(|(other, _): &(Job, _)| other.directive.id == job.directive.id) => {}
                 _ => others.push((job, operand.map(|operand| operand as u32))),
             }
@@ -132,13 +151,24 @@ impl<'c> Lowering<'_, 'c> {
         self.refuse_escapes(&job, function);
         let (parameters, memory, results) = self.ledger.settle(&job, types(self.module, function, &signature))?;
         let (inner, name) = (format!("__umlaut_inner{}", self.pseudo_intrinsics.len()), job.arguments[0].string());
-        if job.operation() == Some(Operation::Intrinsic) && self.extensions.iter().any(|one| extensions::is_for(one.as_ref(), &name)) {
+        if job.operation() == Some(Operation::Intrinsic)
+            && self.extensions.iter().any(|one| extensions::is_for(one.as_ref(), &name))
+        {
             self.module.declare(&inner, results[0].function(&parameters));
         } else {
-            let snippet = self.snippet(&job, &inner, &parameters, &results).map_err(|error| self.ledger.report(&job, error)).ok()?;
-            let foreign = snippet.functions().into_iter().try_for_each(|one| self.check_architecture(&one.name()).or_else(|why| {
-                if pointer::calls(function).is_empty() || !one.name().starts_with("llvm.") { Ok(()) } else { Err(why) }
-            }));
+            let snippet = self
+                .snippet(&job, &inner, &parameters, &results)
+                .map_err(|error| self.ledger.report(&job, error))
+                .ok()?;
+            let foreign = snippet.functions().into_iter().try_for_each(|one| {
+                self.check_architecture(&one.name()).or_else(|why| {
+                    if pointer::calls(function).is_empty() || !one.name().starts_with("llvm.") {
+                        Ok(())
+                    } else {
+                        Err(why)
+                    }
+                })
+            });
             self.ledger.settle(&job, foreign.and_then(|()| snippets.link(snippet)))?;
         }
         Some(Expandable { function, job, signature, memory, inner, others })
@@ -147,7 +177,7 @@ impl<'c> Lowering<'_, 'c> {
     pub(super) fn refuse_escapes(&mut self, job: &Job<'c>, function: Value<'c>) {
         for user in pointer::calls_and_escapes(function).1 {
             let why = "makes this a pseudo-intrinsic, which has no address, but its address is taken";
-            self.ledger.settle::<()>(&job.at_call(user), Err(why.into()));
+            self.ledger.refuse(&job.at_call(user), why);
         }
     }
 
@@ -158,7 +188,8 @@ impl<'c> Lowering<'_, 'c> {
         let builder = Builder::at_end(start.block());
         edit::split_before(start);
         let load = |((mark, _), parameter): (&(&Mark<'c>, _), Value<'c>)| {
-            let (ty, memory) = (parameter.ty(), pointer::object_type(mark.object).filter(|memory| memory.bits().is_some()));
+            let (ty, memory) =
+                (parameter.ty(), pointer::object_type(mark.object).filter(|memory| memory.bits().is_some()));
             let value = builder.load(memory.unwrap_or(ty), mark.object);
             value.set_alignment(1);
             let narrow = |bits| builder.cast(Opcode::LLVMTrunc, value, module.integer(bits));
@@ -166,7 +197,11 @@ impl<'c> Lowering<'_, 'c> {
         };
         let arguments: Vec<_> = one.signature.parameters.iter().zip(inner.parameters()).map(load).collect();
         let (result, returned) = (builder.call(inner, &arguments), function.value_type().result());
-        let slot = function.parameters().into_iter().zip(0..).find(|&(_, index)| function.attribute(Slot::Parameter(index), "sret").is_some());
+        let slot = function
+            .parameters()
+            .into_iter()
+            .zip(0..)
+            .find(|&(_, index)| function.attribute(Slot::Parameter(index), "sret").is_some());
         let value = match slot {
             Some((slot, _)) => self.store(&builder, result, slot, one.memory).and(None),
             None if returned == result.ty() || returned.is_void() => Some(result).filter(|_| !returned.is_void()),
@@ -179,7 +214,11 @@ impl<'c> Lowering<'_, 'c> {
             }
         };
         builder.ret(value);
-        function.instructions().into_iter().filter(|one| pointer::is_bookkeeping(*one) && one.ty().is_void()).for_each(Value::erase);
+        function
+            .instructions()
+            .into_iter()
+            .filter(|one| pointer::is_bookkeeping(*one) && one.ty().is_void())
+            .for_each(Value::erase);
         function.remove_attribute(Slot::Function, "optnone");
         module.run_passes(function, c"simplifycfg,sroa,instsimplify");
     }
@@ -189,11 +228,21 @@ impl<'c> Lowering<'_, 'c> {
         if value.ty().is_struct() {
             let index = |index: usize| self.module.integer(32).constant(index as i128);
             let mut fields = memory.fields().into_iter().enumerate().take(value.ty().fields().len());
-            return fields.try_for_each(|(at, field)| self.store(builder, builder.extract(value, at), builder.step(memory, address, &[index(0), index(at)]), field));
+            return fields.try_for_each(|(at, field)| {
+                self.store(
+                    builder,
+                    builder.extract(value, at),
+                    builder.step(memory, address, &[index(0), index(at)]),
+                    field,
+                )
+            });
         }
-        let value = bit_vector(value.ty()).map_or(value, |lanes| builder.cast(Opcode::LLVMBitCast, value, self.module.integer(lanes)));
+        let value = bit_vector(value.ty())
+            .map_or(value, |lanes| builder.cast(Opcode::LLVMBitCast, value, self.module.integer(lanes)));
         let is_narrow = value.ty().bits().zip(memory.bits()).is_some_and(|(own, stored)| own < stored);
-        builder.store(if is_narrow { builder.cast(Opcode::LLVMZExt, value, memory) } else { value }, address).set_alignment(1);
+        builder
+            .store(if is_narrow { builder.cast(Opcode::LLVMZExt, value, memory) } else { value }, address)
+            .set_alignment(1);
         Some(())
     }
 
@@ -202,22 +251,27 @@ impl<'c> Lowering<'_, 'c> {
         for call in pointer::calls(one.function) {
             let job = one.job.at_call(call);
             if call.call_type() != one.function.value_type() || call.is_must_tail() {
-                self.ledger.settle::<()>(&job, Err("cannot be called through another type, or as a guaranteed tail call".into()));
+                self.ledger.refuse(&job, "cannot be called through another type, or as a guaranteed tail call");
                 continue;
             }
             let others: Vec<_> = one.others.iter().map(|(other, operand)| (other.at_call(call), *operand)).collect();
-            let Some(call) = edit::inline(call).into_iter().find(|made| made.is_call() && made.callee() == inner) else { continue };
+            let Some(call) = edit::inline(call).into_iter().find(|made| made.is_call() && made.callee() == inner)
+            else {
+                continue;
+            };
             let (operands, host) = (call.arguments(), call.function());
             let code: Code = if inner.is_declaration() { [call].into() } else { edit::inline(call).into() };
             if inner.is_declaration() {
                 jobs.push(Job { subject: Subject::Expansion { code: code.clone(), operand: None }, ..job.clone() });
             } else {
-                let key = code.iter().find(|one| one.calls("llvm.")).map_or_else(String::new, |call| call.callee().name());
+                let key =
+                    code.iter().find(|one| one.calls("llvm.")).map_or_else(String::new, |call| call.callee().name());
                 self.ledger.land(&job, Some(code.first().copied().unwrap_or(host)), Place::Instruction, &key);
             }
             self.ledger.settle(&job, code.iter().try_for_each(|&made| check_immediates(made)));
             for (other, operand) in others {
-                let mut of_call = |index: usize| Ok(one.signature.constant(index, *operands.get(index).ok_or(NO_ARGUMENT)?));
+                let mut of_call =
+                    |index: usize| Ok(one.signature.constant(index, *operands.get(index).ok_or(NO_ARGUMENT)?));
                 let arguments = self.ledger.settle(&other, Argument::fill(&other.arguments, &mut of_call));
                 let subject = Subject::Expansion { code: code.clone(), operand };
                 jobs.extend(arguments.map(|arguments| Job { arguments, subject, ..other }));
@@ -232,7 +286,11 @@ pub const NO_BODY: &str = "needs to stand on the function's first declaration, o
 pub const NO_ARGUMENT: &str = "names an argument that this call does not have";
 
 /// The types of the parameters, how memory holds the result, and what the result's type may be.
-fn types<'c>(module: &Module<'c>, function: Value<'c>, signature: &Signature<'_, 'c>) -> Outcome<(Vec<Type<'c>>, Type<'c>, Vec<Type<'c>>)> {
+fn types<'c>(
+    module: &Module<'c>,
+    function: Value<'c>,
+    signature: &Signature<'_, 'c>,
+) -> Outcome<(Vec<Type<'c>>, Type<'c>, Vec<Type<'c>>)> {
     if function.value_type().is_variadic() {
         return Err("cannot stand on a function with '...'; use a pack".into());
     }
@@ -246,7 +304,10 @@ fn types<'c>(module: &Module<'c>, function: Value<'c>, signature: &Signature<'_,
     let witness = signature.mark.values.iter().flatten().next().map_or(returned, |witness| witness.value.ty());
     let memory = match in_memory.or(written) {
         _ if returned.is_void() && in_memory.is_none() => return Ok((parameters, returned, vec![returned])),
-        Some(memory) if memory.is_struct() && (in_memory.is_some() || function.attribute(Slot::Result, "dereferenceable").is_none()) => {
+        Some(memory)
+            if memory.is_struct()
+                && (in_memory.is_some() || function.attribute(Slot::Result, "dereferenceable").is_none()) =>
+        {
             return Ok((parameters, memory, struct_forms(module, memory)));
         }
         Some(memory) if !returned.is_pointer() && witness.bits() != Some(32) => memory,
@@ -258,7 +319,9 @@ fn types<'c>(module: &Module<'c>, function: Value<'c>, signature: &Signature<'_,
 fn check_immediates(instruction: Value) -> Outcome {
     let callee = Some(instruction).filter(|one| one.calls("llvm.")).map(Value::callee);
     for (index, operand) in (0..).zip(callee.map_or_else(Vec::new, |_| instruction.arguments())) {
-        if let Some(callee) = callee.filter(|callee| callee.attribute(Slot::Parameter(index), "immarg").is_some() && !operand.is_constant()) {
+        if let Some(callee) = callee
+            .filter(|callee| callee.attribute(Slot::Parameter(index), "immarg").is_some() && !operand.is_constant())
+        {
             return Err(format!("needs a constant for operand {index} of '{}' in this call", callee.name()));
         }
     }

@@ -52,11 +52,13 @@ impl<'c> Shapes<'c> {
         let (mut places, mut next) = (IndexSet::from([address]), 0);
         while let Some(&place) = places.get_index(next) {
             next += 1;
-            let aliases = pointer::derived([place]).into_iter().filter(|&one| pointer::plain(one) == pointer::plain(place));
+            let aliases =
+                pointer::derived([place]).into_iter().filter(|&one| pointer::plain(one) == pointer::plain(place));
             for alias in aliases.filter(|alias| !alias.is_constant()) {
                 let copies = alias.users().into_iter().filter(|user| user.is(Opcode::LLVMLoad));
                 for value in copies.chain([alias]) {
-                    let stores = value.users().into_iter().filter(|user| user.is(Opcode::LLVMStore) && user.operand(0) == value);
+                    let stores =
+                        value.users().into_iter().filter(|user| user.is(Opcode::LLVMStore) && user.operand(0) == value);
                     for captures in stores.filter_map(|store| self.same_capture(module, store.operand(1))) {
                         places.extend(if value == alias { pointer::loaded(captures) } else { captures });
                     }
@@ -70,7 +72,10 @@ impl<'c> Shapes<'c> {
     pub fn captured(&mut self, module: &Module<'c>, load: Value<'c>) -> Option<Value<'c>> {
         let captures = self.same_capture(module, Some(load).filter(|load| load.is(Opcode::LLVMLoad))?.operand(0))?;
         // A closure that is passed in a register is stored again, from an argument.
-        let stored = pointer::accesses(captures).into_iter().filter(|access| access.is(Opcode::LLVMStore)).map(|store| store.operand(0));
+        let stored = pointer::accesses(captures)
+            .into_iter()
+            .filter(|access| access.is(Opcode::LLVMStore))
+            .map(|store| store.operand(0));
         let [only] = stored.filter(|value| !value.is_argument()).collect::<Vec<_>>()[..] else { return None };
         Some(only)
     }
@@ -87,10 +92,12 @@ pub fn is_own_slot(address: Value) -> bool {
 fn is_dispatch(instruction: Value) -> bool {
     let Some(condition) = instruction.condition() else { return false };
     let is_selector = |slot: Value| {
-        let sets_constant = |user: Value| user.is(Opcode::LLVMLoad) || (user.is(Opcode::LLVMStore) && user.operand(0).is_integer());
+        let sets_constant =
+            |user: Value| user.is(Opcode::LLVMLoad) || (user.is(Opcode::LLVMStore) && user.operand(0).is_integer());
         slot.is(Opcode::LLVMAlloca) && slot.each_user().all(sets_constant)
     };
-    condition.is_constant() || (instruction.is(Opcode::LLVMSwitch) && condition.is(Opcode::LLVMLoad) && is_selector(condition.operand(0)))
+    condition.is_constant()
+        || (instruction.is(Opcode::LLVMSwitch) && condition.is(Opcode::LLVMLoad) && is_selector(condition.operand(0)))
 }
 
 /// The functions that OpenMP made of parts of some code.
@@ -104,7 +111,9 @@ impl<'c> Lowering<'_, 'c> {
     /// The code of a subject, in parts that each lie in one function. For a local, that is its initialiser.
     pub(super) fn code(&mut self, subject: &Subject<'c>) -> Vec<Code<'c>> {
         let own: Code<'c> = match subject {
-            Subject::Function(function) if !function.is_declaration() => self.shapes.flow(*function).instructions[..].into(),
+            Subject::Function(function) if !function.is_declaration() => {
+                self.shapes.flow(*function).instructions[..].into()
+            }
             Subject::Statement(code) | Subject::Expansion { code, .. } => code.clone(),
             Subject::Variable(object) => object.initialiser.clone(),
             Subject::Loop(function, index) => {
@@ -113,7 +122,8 @@ impl<'c> Lowering<'_, 'c> {
             }
             _ => Code::default(),
         };
-        let inner: Vec<_> = outlined(&own).into_iter().flat_map(|function| self.code(&Subject::Function(function))).collect();
+        let inner: Vec<_> =
+            outlined(&own).into_iter().flat_map(|function| self.code(&Subject::Function(function))).collect();
         std::iter::once(own).filter(|own| !own.is_empty()).chain(inner).collect()
     }
 
@@ -132,7 +142,12 @@ impl<'c> Lowering<'_, 'c> {
                     && !is_dispatch(*one)
             };
             let is_expansion = matches!(subject, Subject::Expansion { .. });
-            written.extend(code.iter().copied().filter(is_users).filter(|one| is_expansion || !one.address().is_some_and(is_own_slot)));
+            written.extend(
+                code.iter()
+                    .copied()
+                    .filter(is_users)
+                    .filter(|one| is_expansion || !one.address().is_some_and(is_own_slot)),
+            );
         }
         written
     }
@@ -168,10 +183,17 @@ impl<'c> Lowering<'_, 'c> {
             Subject::Function(function) => function.is_declaration(),
             Subject::Parameter { slot, .. } => slot.is_none(),
             // Other units may use a field or a global in the way that the directive is for.
-            Subject::Field(object) | Subject::Variable(object) if object.address.is_call() || object.address.is_global() => {
-                let is_pointee = matches!(job.operation(), Some(crate::catalog::Operation::PointeeMetadata(_) | crate::catalog::Operation::Restrict));
+            Subject::Field(object) | Subject::Variable(object)
+                if object.address.is_call() || object.address.is_global() =>
+            {
+                let is_pointee = matches!(
+                    job.operation(),
+                    Some(crate::catalog::Operation::PointeeMetadata(_) | crate::catalog::Operation::Restrict)
+                );
                 let mut loads = pointer::accesses([object.address]).into_iter().filter(|one| one.is(Opcode::LLVMLoad));
-                loads.all(|load| load.ty().is_pointer() && (is_pointee || job.spec.is_some_and(|spec| spec.name == "callees")))
+                loads.all(|load| {
+                    load.ty().is_pointer() && (is_pointee || job.spec.is_some_and(|spec| spec.name == "callees"))
+                })
             }
             _ => false,
         };

@@ -42,7 +42,11 @@ impl<'c> Lowering<'_, 'c> {
     pub(super) fn restrict(&mut self, job: &Job<'c>) -> Outcome {
         if let Subject::Parameter { function, index, .. } = &job.subject {
             let index = index.map_err(|why| format!("cannot be honoured: {why}"))?;
-            function.parameters().get(index as usize).filter(|one| one.ty().is_pointer()).ok_or("applies to a pointer, and this is none")?;
+            function
+                .parameters()
+                .get(index as usize)
+                .filter(|one| one.ty().is_pointer())
+                .ok_or("applies to a pointer, and this is none")?;
             function.add_attribute(Slot::Parameter(index), self.module.keyword("noalias", 0));
             self.ledger.land(job, Some(*function), Place::Parameter, "noalias");
         }
@@ -52,14 +56,24 @@ impl<'c> Lowering<'_, 'c> {
             Subject::Field(_) => {
                 let index = pointer::field(pointer::plain(object.address)).map(|field| field.1);
                 let base = pointer::base(object.address);
-                (Key::Field(job.directive.id.clone(), job.origin.location.clone(), index), !base.is_constant() && pointer::object_type(base).is_some())
+                (
+                    Key::Field(job.directive.id.clone(), job.origin.location.clone(), index),
+                    !base.is_constant() && pointer::object_type(base).is_some(),
+                )
             }
             _ => (Key::Variable(object.address), true),
         };
         let values = self.pointers(object);
-        let pointer = self.restricted.0.entry(key).or_insert_with(|| Pointer { job: job.clone(), values: IndexSet::new(), is_fresh: HashMap::new() });
+        let pointer = self.restricted.0.entry(key).or_insert_with(|| Pointer {
+            job: job.clone(),
+            values: IndexSet::new(),
+            is_fresh: HashMap::new(),
+        });
         pointer.values.extend(values);
-        job.subject.function().into_iter().for_each(|function| *pointer.is_fresh.entry(function).or_insert(true) &= is_fresh);
+        job.subject
+            .function()
+            .into_iter()
+            .for_each(|function| *pointer.is_fresh.entry(function).or_insert(true) &= is_fresh);
         Ok(())
     }
 
@@ -68,7 +82,9 @@ impl<'c> Lowering<'_, 'c> {
         let restricted = pointers.values().flat_map(|pointer| pointer.values.iter().copied()).collect();
         for pointer in pointers.values() {
             let mut through: IndexMap<_, Vec<_>> = IndexMap::new();
-            pointer::accesses(pointer.values.clone()).into_iter().for_each(|access| through.entry(access.function()).or_default().push(access));
+            pointer::accesses(pointer.values.clone())
+                .into_iter()
+                .for_each(|access| through.entry(access.function()).or_default().push(access));
             let mut judge = Judge { pointer, restricted: &restricted, escapes: false, verdicts: HashMap::new() };
             for (function, accesses) in through {
                 let is_declared_here = pointer.job.subject.function() == Some(function);
@@ -85,19 +101,25 @@ impl<'c> Lowering<'_, 'c> {
 
     fn scope_in(&mut self, function: Value<'c>, accesses: &[Value<'c>], judge: &mut Judge<'_, 'c>) {
         let (job, flow) = (&judge.pointer.job, self.shapes.flow(function));
-        let local = job.subject.object().filter(|object| object.address.is(Opcode::LLVMAlloca) && object.address.function() == function);
+        let local = job
+            .subject
+            .object()
+            .filter(|object| object.address.is(Opcode::LLVMAlloca) && object.address.function() == function);
         let (start, extent) = match local.and_then(|local| Some((local.address, local.mark?))) {
             Some((slot, mark)) => {
                 let ends: Vec<_> = slot.each_user().filter(|user| user.calls("llvm.lifetime.end")).collect();
                 // Without the end of its lifetime, the last access shows how far its scope reaches at least.
                 let last = accesses.iter().map(|&access| flow.position(access)).max().filter(|_| ends.is_empty());
-                let is_inside = |one: &Value<'c>| last.is_none_or(|last| (flow.position(mark)..=last).contains(&flow.position(*one)));
+                let is_inside = |one: &Value<'c>| {
+                    last.is_none_or(|last| (flow.position(mark)..=last).contains(&flow.position(*one)))
+                };
                 (mark, flow.until(mark, &ends).into_iter().filter(is_inside).collect())
             }
             None => (after_allocas(function), flow.instructions.clone()),
         };
         let name = format!("restrict at line {}", job.origin.location.line);
-        let scope = self.declare_scope(self.module.identity(&[self.module.string(function.name())]), name.as_bytes(), start);
+        let scope =
+            self.declare_scope(self.module.identity(&[self.module.string(function.name())]), name.as_bytes(), start);
         for &access in accesses {
             self.extend_list(access, "alias.scope", &[scope]);
             self.ledger.land(job, Some(access), Place::Instruction, "alias.scope");
@@ -123,7 +145,9 @@ impl<'c> Lowering<'_, 'c> {
         };
         let pointers = pointer::derived(places);
         let mut accesses = Vec::new();
-        for (pointer, user) in pointers.iter().flat_map(|&pointer| pointer.users().into_iter().map(move |user| (pointer, user))) {
+        for (pointer, user) in
+            pointers.iter().flat_map(|&pointer| pointer.users().into_iter().map(move |user| (pointer, user)))
+        {
             let is_captured = user.is(Opcode::LLVMStore) && pointer::capture(pointer::plain(user.operand(1))).is_some();
             if user.address() == Some(pointer) {
                 accesses.push(user);
@@ -161,7 +185,11 @@ impl<'c> Lowering<'_, 'c> {
         if pointer::path(address).any(|step| pointer::capture(step).is_some()) {
             return true;
         }
-        if let Some(&known) = judge.verdicts.get(&pointer::base(address)).filter(|_| !pointer::path(address).any(|step| judge.pointer.values.contains(&step))) {
+        if let Some(&known) = judge
+            .verdicts
+            .get(&pointer::base(address))
+            .filter(|_| !pointer::path(address).any(|step| judge.pointer.values.contains(&step)))
+        {
             return known;
         }
         let (mut sources, mut next, mut verdict) = (IndexSet::from([address]), 0, true);
@@ -188,7 +216,8 @@ impl<'c> Lowering<'_, 'c> {
                 _ => base.is_call() && base.attribute(Slot::Result, "noalias").is_some(),
             };
         }
-        if !pointer::path(address).any(|step| judge.pointer.values.contains(&step) || judge.restricted.contains(&step)) {
+        if !pointer::path(address).any(|step| judge.pointer.values.contains(&step) || judge.restricted.contains(&step))
+        {
             judge.verdicts.insert(pointer::base(address), verdict);
         }
         verdict
@@ -196,9 +225,13 @@ impl<'c> Lowering<'_, 'c> {
 
     /// Whether a parameter points to the object whose field the pointer is.
     fn holds(&mut self, parameter: Value<'c>, pointer: &Pointer<'c>) -> bool {
-        let slots = parameter.each_user().filter(|user| user.is(Opcode::LLVMStore)).map(|store| pointer::plain(store.operand(1)));
+        let slots = parameter
+            .each_user()
+            .filter(|user| user.is(Opcode::LLVMStore))
+            .map(|store| pointer::plain(store.operand(1)));
         let values = pointer::loaded(slots.filter(|&slot| pointer::sole_value(slot) == Some(parameter)));
-        matches!(pointer.job.subject, Subject::Field(_)) && pointer::loaded(values).iter().any(|load| pointer.values.contains(load))
+        matches!(pointer.job.subject, Subject::Field(_))
+            && pointer::loaded(values).iter().any(|load| pointer.values.contains(load))
     }
 }
 

@@ -72,32 +72,62 @@ fn wrap(body: &str, name: &str, parameters: &[Type], result: Type) -> Result<Map
 }
 
 impl<'c> Lowering<'_, 'c> {
-    fn parse_snippet(&self, body: &str, name: &str, parameters: &[Type<'c>], result: Type<'c>) -> Result<Module<'c>, Fault> {
+    fn parse_snippet(
+        &self,
+        body: &str,
+        name: &str,
+        parameters: &[Type<'c>],
+        result: Type<'c>,
+    ) -> Result<Module<'c>, Fault> {
         let source = wrap(body, name, parameters, result)?;
         let module = self.module.parse_beside(&source.text).map_err(|report| {
             let error = ParseError::read(&report);
             let offset = source.offset(error.line, error.column);
-            let is_at_end = source.text.lines().nth(error.line) == Some("}") && error.message.contains("instruction opcode");
+            let is_at_end =
+                source.text.lines().nth(error.line) == Some("}") && error.message.contains("instruction opcode");
             (if is_at_end { "it must end in a terminator, such as 'ret'".into() } else { error.message }, offset)
         })?;
         // Operands that must be constant are still parameters here. They are checked at each call.
         let report = module.verify().err().unwrap_or_default();
-        let mut lines = report.lines().skip_while(|line| line.starts_with([' ', '\t']) || line.contains("immarg") || !line.starts_with(char::is_alphabetic) || line.contains(" %"));
+        let mut lines = report.lines().skip_while(|line| {
+            line.starts_with([' ', '\t'])
+                || line.contains("immarg")
+                || !line.starts_with(char::is_alphabetic)
+                || line.contains(" %")
+        });
         let Some(complaint) = lines.next() else { return Ok(module) };
-        let defined = lines.find_map(|line| line.trim().split_once(" = ")).and_then(|(value, _)| body.find(&format!("{value} =")));
+        let defined = lines
+            .find_map(|line| line.trim().split_once(" = "))
+            .and_then(|(value, _)| body.find(&format!("{value} =")));
         Err((complaint.trim_end_matches('!').into(), defined))
     }
 
-    fn intrinsic_snippet(&self, intrinsic: &str, name: &str, parameters: &[Type<'c>], result: Type<'c>) -> Result<Module<'c>, String> {
+    fn intrinsic_snippet(
+        &self,
+        intrinsic: &str,
+        name: &str,
+        parameters: &[Type<'c>],
+        result: Type<'c>,
+    ) -> Result<Module<'c>, String> {
         let call = format!("call {result} @{}({})", quote(intrinsic.as_bytes()), list(parameters, true));
-        let body = if result.is_void() { format!("{call}\nret void") } else { format!("%result = {call}\nret {result} %result") };
+        let body = if result.is_void() {
+            format!("{call}\nret void")
+        } else {
+            format!("%result = {call}\nret {result} %result")
+        };
         let parsed = intrinsic.starts_with("llvm.").then(|| self.parse_snippet(&body, name, parameters, result));
         let signature = format!("{result} ({})", list(parameters, false));
         match parsed {
             Some(Ok(module)) => {
-                let mut chosen = module.functions().into_iter().map(|one| one.name()).filter(|one| intrinsic_id(one) == intrinsic_id(intrinsic) && *one != name);
+                let mut chosen = module
+                    .functions()
+                    .into_iter()
+                    .map(|one| one.name())
+                    .filter(|one| intrinsic_id(one) == intrinsic_id(intrinsic) && *one != name);
                 match chosen.find(|chosen| !format!("{chosen}.").starts_with(&format!("{intrinsic}."))) {
-                    Some(chosen) => Err(format!("'{intrinsic}' does not take the types '{signature}', which give '{chosen}'")),
+                    Some(chosen) => {
+                        Err(format!("'{intrinsic}' does not take the types '{signature}', which give '{chosen}'"))
+                    }
                     None => Ok(module),
                 }
             }
@@ -107,17 +137,27 @@ impl<'c> Lowering<'_, 'c> {
             _ => {
                 let names = self.module.intrinsic_names();
                 let near = |name: &str| nearest(name, names.iter().map(String::as_str), 3);
-                let hint = near(intrinsic).or_else(|| near(&format!("llvm.{intrinsic}"))).or_else(|| near(intrinsic.rsplit_once('.')?.0));
+                let hint = near(intrinsic)
+                    .or_else(|| near(&format!("llvm.{intrinsic}")))
+                    .or_else(|| near(intrinsic.rsplit_once('.')?.0));
                 Err(format!("unknown intrinsic '{intrinsic}'{}", suggestion(hint)))
             }
         }
     }
 
     /// A module that defines `name`, with the first of `results` that the text allows.
-    pub(super) fn snippet(&self, job: &Job<'c>, name: &str, parameters: &[Type<'c>], results: &[Type<'c>]) -> Result<Module<'c>, Diagnostic> {
+    pub(super) fn snippet(
+        &self,
+        job: &Job<'c>,
+        name: &str,
+        parameters: &[Type<'c>],
+        results: &[Type<'c>],
+    ) -> Result<Module<'c>, Diagnostic> {
         let text = job.arguments[0].string();
         let one = |&result: &Type<'c>| match job.operation() {
-            Some(Operation::Intrinsic) => self.intrinsic_snippet(&text, name, parameters, result).map_err(|why| job.origin.error(why)),
+            Some(Operation::Intrinsic) => {
+                self.intrinsic_snippet(&text, name, parameters, result).map_err(|why| job.origin.error(why))
+            }
             _ => self.parse_snippet(&text, name, parameters, result).map_err(|(why, string_offset)| Diagnostic {
                 string_offset,
                 ..job.origin.error(format!("invalid inline IR: {why}"))

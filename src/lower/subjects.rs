@@ -36,12 +36,19 @@ pub enum Subject<'c> {
     /// A function, and an index into its loops.
     Loop(Value<'c>, usize),
     /// `index` is that of the IR parameter, or why there is none. A prototype has no `slot`.
-    Parameter { function: Value<'c>, index: Result<u32, &'static str>, slot: Option<Object<'c>> },
+    Parameter {
+        function: Value<'c>,
+        index: Result<u32, &'static str>,
+        slot: Option<Object<'c>>,
+    },
     Variable(Object<'c>),
     /// At one access.
     Field(Object<'c>),
     /// What a call of a pseudo-intrinsic became, or one `operand` of that.
-    Expansion { code: Code<'c>, operand: Option<u32> },
+    Expansion {
+        code: Code<'c>,
+        operand: Option<u32>,
+    },
 }
 
 impl<'c> Subject<'c> {
@@ -58,7 +65,9 @@ impl<'c> Subject<'c> {
             Self::Module => None,
             Self::Function(function) | Self::Loop(function, _) | Self::Parameter { function, .. } => Some(*function),
             Self::Statement(code) | Self::Expansion { code, .. } => code.first().map(|first| first.function()),
-            Self::Variable(object) | Self::Field(object) => (!object.address.is_constant()).then(|| object.address.function()),
+            Self::Variable(object) | Self::Field(object) => {
+                (!object.address.is_constant()).then(|| object.address.function())
+            }
         }
     }
 
@@ -69,7 +78,9 @@ impl<'c> Subject<'c> {
             Self::Function(function) => (Some(*function), None),
             Self::Loop(function, index) => (Some(*function), Some(!index)),
             Self::Parameter { function, index: Ok(index), .. } => (Some(*function), Some(*index as usize)),
-            Self::Parameter { function, slot, .. } => (Some(slot.as_ref().map_or(*function, |slot| slot.address)), Some(0)),
+            Self::Parameter { function, slot, .. } => {
+                (Some(slot.as_ref().map_or(*function, |slot| slot.address)), Some(0))
+            }
             Self::Statement(code) | Self::Expansion { code, .. } => (code.first().copied(), Some(code.len())),
             Self::Variable(object) | Self::Field(object) => (Some(object.address), None),
         }
@@ -127,7 +138,10 @@ impl<'c> Job<'c> {
         let file = if is_here { file } else { folder.join(file).to_string_lossy().into() };
         let note = Note { location: Some(self.origin.location.clone()), message: "the directive is here".into() };
         let notes = std::iter::once(note).chain(self.origin.notes.iter().cloned()).collect();
-        Self { origin: Rc::new(Origin { location: Location { file, line, column: column.max(1) }, notes }), ..self.clone() }
+        Self {
+            origin: Rc::new(Origin { location: Location { file, line, column: column.max(1) }, notes }),
+            ..self.clone()
+        }
     }
 }
 
@@ -156,14 +170,20 @@ impl<'m, 'c> Index<'m, 'c> {
         index
     }
 
-    fn signals(&self, function: Value<'c>, key: &'m str, wanted: fn(&Payload) -> bool) -> impl Iterator<Item = &'m Mark<'c>> {
+    fn signals(
+        &self,
+        function: Value<'c>,
+        key: &'m str,
+        wanted: fn(&Payload) -> bool,
+    ) -> impl Iterator<Item = &'m Mark<'c>> {
         self.signals.get(&(function, key)).into_iter().flatten().copied().filter(move |mark| wanted(&mark.tag.payload))
     }
 }
 
 /// The branch of a guard, which follows its mark.
 pub fn guard_after(mark: Value) -> Option<Value> {
-    Some(mark.block().terminator()).filter(|branch| branch.is(Opcode::LLVMBr) && branch.condition().is_some_and(Value::is_null))
+    Some(mark.block().terminator())
+        .filter(|branch| branch.is(Opcode::LLVMBr) && branch.condition().is_some_and(Value::is_null))
 }
 
 impl<'c> Lowering<'_, 'c> {
@@ -183,7 +203,9 @@ impl<'c> Lowering<'_, 'c> {
             is_copy: false,
         };
         let holder = match directive.from_type {
-            Some(FromType::Key) => mark.values.iter().flatten().find_map(|key| index.keys.get(&(pointer::plain(key.value), &directive.id))),
+            Some(FromType::Key) => {
+                mark.values.iter().flatten().find_map(|key| index.keys.get(&(pointer::plain(key.value), &directive.id)))
+            }
             _ => Some(&mark),
         };
         let operand = |key: &str| {
@@ -203,7 +225,11 @@ impl<'c> Lowering<'_, 'c> {
         let index = Index::new(marks);
         let (mut jobs, mut classes) = (Vec::new(), Vec::new());
         let is_parameter = |mark: &&Mark| matches!(mark.directive(), Some((_, Site::Parameter { .. })));
-        let defined: HashSet<_> = marks.iter().filter(is_parameter).filter_map(|mark| Some((&mark.directive()?.0.id, mark.function()))).collect();
+        let defined: HashSet<_> = marks
+            .iter()
+            .filter(is_parameter)
+            .filter_map(|mark| Some((&mark.directive()?.0.id, mark.function())))
+            .collect();
         for mark in marks {
             if mark.function().is_some_and(|function| self.pseudo_intrinsics.contains(&function)) {
                 continue;
@@ -223,7 +249,9 @@ impl<'c> Lowering<'_, 'c> {
         }
         jobs.extend(self.uses_of_classes(classes));
         let mut seen = HashSet::new();
-        jobs.retain(|job| matches!(job.subject, Subject::Module) || seen.insert((job.directive.id.clone(), job.subject.identity())));
+        jobs.retain(|job| {
+            matches!(job.subject, Subject::Module) || seen.insert((job.directive.id.clone(), job.subject.identity()))
+        });
         jobs
     }
 
@@ -231,6 +259,7 @@ impl<'c> Lowering<'_, 'c> {
     fn subject<'m>(&mut self, mark: &'m Mark<'c>, site: &'m Site, index: &Index<'m, 'c>) -> Outcome<Subject<'c>> {
         const GONE: &str = "clang emitted no code for it";
         let object = |reference| Object { mark: mark.call, reference, ..Object::at(mark.object) };
+        let is_from_type = mark.directive().is_some_and(|(directive, _)| directive.from_type.is_some());
         Ok(match site {
             Site::Module | Site::Type => Subject::Module,
             Site::Function => Subject::Function(mark.function().ok_or(GONE)?),
@@ -251,7 +280,10 @@ impl<'c> Lowering<'_, 'c> {
                 Subject::Variable(Object::at(self.variable_behind(address).ok_or(GONE)?))
             }
             Site::Variable { initialised, end, reference } => {
-                let code = mark.call.filter(|_| *initialised).map(|call| self.initialiser(mark.object, call, end.as_deref(), index));
+                let code = mark
+                    .call
+                    .filter(|_| *initialised && !is_from_type)
+                    .map(|call| self.initialiser(mark.object, call, end.as_deref(), index));
                 Subject::Variable(Object { initialiser: code.unwrap_or_default(), ..object(*reference) })
             }
             Site::Statement(region) => Subject::Statement(self.statement(mark.call.ok_or(GONE)?, region, index)),
@@ -259,8 +291,13 @@ impl<'c> Lowering<'_, 'c> {
                 let call = mark.call.ok_or(GONE)?;
                 let (function, flow) = (call.function(), self.shapes.flow(call.function()));
                 let mut outside = index.signals(function, key, |payload| matches!(payload, Payload::BeforeLoop(_)));
-                let mut is_own = |&found: &usize| !outside.any(|mark| mark.call.is_some_and(|call| flow.loops[found].blocks.contains(&call.block())));
-                Subject::Loop(function, flow.loop_around(call).filter(|found| is_own(found)).ok_or("this loop never repeats")?)
+                let mut is_own = |&found: &usize| {
+                    !outside.any(|mark| mark.call.is_some_and(|call| flow.loops[found].blocks.contains(&call.block())))
+                };
+                Subject::Loop(
+                    function,
+                    flow.loop_around(call).filter(|found| is_own(found)).ok_or("this loop never repeats")?,
+                )
             }
         })
     }
@@ -285,21 +322,32 @@ impl<'c> Lowering<'_, 'c> {
         // The first of the statement's annotations, so that all its directives have one subject.
         let is_sibling = |one: &Value<'c>| one.calls("llvm.var.annotation.") && one.operand(0) == call.operand(0);
         let begin = std::iter::successors(Some(call), |one| one.previous().filter(is_sibling)).last().unwrap_or(call);
-        let (begin, end) = match region.guarded.then(|| guard_after(begin)).flatten().map(|guard| guard.block().successors()) {
-            Some(ways) => (ways[1].start(), ways[0].successors().first().map(|end| end.start())),
-            None => (begin, self.end(begin, &region.key, index)),
-        };
+        let (begin, end) =
+            match region.guarded.then(|| guard_after(begin)).flatten().map(|guard| guard.block().successors()) {
+                Some(ways) => (ways[1].start(), ways[0].successors().first().map(|end| end.start())),
+                None => (begin, self.end(begin, &region.key, index)),
+            };
         self.shapes.between(begin, end, region.has_handlers)
     }
 
     /// Where no mark can follow a declaration, its initialiser ends with the store or call that sets the object.
-    fn initialiser<'m>(&mut self, object: Value<'c>, call: Value<'c>, end: Option<&'m str>, index: &Index<'m, 'c>) -> Code<'c> {
+    fn initialiser<'m>(
+        &mut self,
+        object: Value<'c>,
+        call: Value<'c>,
+        end: Option<&'m str>,
+        index: &Index<'m, 'c>,
+    ) -> Code<'c> {
         let flow = self.shapes.flow(call.function());
         let end = end.and_then(|key| self.end(call, key, index)).or_else(|| {
             let users = pointer::derived([object]).into_iter().flat_map(Value::users);
             let setters = users.filter(|user| user.is_instruction() && user.function() == call.function());
-            let setters = setters.filter(|user| (user.is(Opcode::LLVMStore) || user.is_call()) && !pointer::is_bookkeeping(*user));
-            setters.filter(|&user| flow.position(user) > flow.position(call)).min_by_key(|&user| flow.position(user)).map(Value::following)
+            let setters = setters
+                .filter(|user| (user.is(Opcode::LLVMStore) || user.is_call()) && !pointer::is_bookkeeping(*user));
+            setters
+                .filter(|&user| flow.position(user) > flow.position(call))
+                .min_by_key(|&user| flow.position(user))
+                .map(Value::following)
         });
         end.map_or_else(Code::default, |end| self.shapes.between(call, Some(end), false))
     }
@@ -312,12 +360,21 @@ impl<'c> Lowering<'_, 'c> {
             let Subject::Function(function) = job.subject else { continue };
             let is_copied = match job.operation() {
                 // These speak of the function's own parameters, or of its code.
-                _ if job.spec.is_some_and(|spec| ["allocsize", "callback", "memory", "naked", "speculatable"].contains(&spec.name)) => false,
+                _ if job.spec.is_some_and(|spec| {
+                    ["allocsize", "callback", "memory", "naked", "speculatable"].contains(&spec.name)
+                }) =>
+                {
+                    false
+                }
                 Some(Operation::Attribute(Position::Function, form)) => matches!(form, Form::Keyword | Form::Text),
                 operation => matches!(operation, None | Some(Operation::FunctionMetadata)),
             };
             let wrappers = known.entry(function).or_insert_with(|| wrappers(function)).iter().filter(|_| is_copied);
-            copies.extend(wrappers.map(|&wrapper| Job { subject: Subject::Function(wrapper), is_copy: true, ..job.clone() }));
+            copies.extend(wrappers.map(|&wrapper| Job {
+                subject: Subject::Function(wrapper),
+                is_copy: true,
+                ..job.clone()
+            }));
         }
         jobs.extend(copies);
     }
@@ -334,12 +391,16 @@ pub fn is_call_operator(function: Value) -> bool {
 
 /// A function's thunks, a lambda's `__invoke`, an OpenCL kernel's stub, and the entry points of a SYCL kernel.
 fn wrappers(function: Value) -> Vec<Value> {
-    let callers = |function| pointer::calls(function).into_iter().map(Value::function).collect::<indexmap::IndexSet<_>>();
+    let callers =
+        |function| pointer::calls(function).into_iter().map(Value::function).collect::<indexmap::IndexSet<_>>();
     let own = function.name();
     let is_wrapper = |caller: &Value| {
         let name = caller.name();
         ["_ZTh", "_ZTv", "_ZTc"].iter().any(|thunk| name.starts_with(thunk))
-            || (name.contains("8__invoke") && caller.is_local() == function.is_local() && !name.starts_with("_ZSt") && is_call_operator(function))
+            || (name.contains("8__invoke")
+                && caller.is_local() == function.is_local()
+                && !name.starts_with("_ZSt")
+                && is_call_operator(function))
             || own.strip_prefix("__clang_ocl_kern_imp_") == Some(&name)
     };
     let mut above = callers(function);

@@ -38,7 +38,11 @@ impl Pending<'_> {
         let mut variables = module.variables().into_iter();
         let mut text = String::new();
         for line in module.text().lines() {
-            let own = line.starts_with('@').then(|| variables.next()).flatten().and_then(|variable| self.texts.get(&variable.name()));
+            let own = line
+                .starts_with('@')
+                .then(|| variables.next())
+                .flatten()
+                .and_then(|variable| self.texts.get(&variable.name()));
             let Some((keywords, attributes)) = own else {
                 text.extend([line, "\n"]);
                 continue;
@@ -78,13 +82,26 @@ impl<'c> Lowering<'_, 'c> {
     pub(super) fn address_space(&mut self, job: &Job<'c>) -> Outcome {
         let space = job.arguments[0].integer().unwrap_or_default() as u32;
         let address = match &job.subject {
-            Subject::Variable(object) if object.address.is_thread_local() => return Err("cannot move a thread-local variable".into()),
+            Subject::Variable(object) if object.address.is_thread_local() => {
+                return Err("cannot move a thread-local variable".into());
+            }
             Subject::Variable(object) if object.address.is_variable() => object.address,
-            Subject::Variable(object) if object.address.is(Opcode::LLVMAlloca) && object.address.operand(0).is_constant() => object.address,
-            _ => return Err("cannot move this object: its size is not fixed, or it lives in its caller's memory".into()),
+            Subject::Variable(object)
+                if object.address.is(Opcode::LLVMAlloca) && object.address.operand(0).is_constant() =>
+            {
+                object.address
+            }
+            _ => {
+                return Err("cannot move this object: its size is not fixed, or it lives in its caller's memory".into());
+            }
         };
         if self.ledger.claim(job, Some(address), Slot::Function, "addrspace", Fact::Text(space.to_le_bytes().into())) {
-            self.ledger.land(job, Some(address), if address.is_variable() { Place::Global } else { Place::Local }, "addrspace");
+            self.ledger.land(
+                job,
+                Some(address),
+                if address.is_variable() { Place::Global } else { Place::Local },
+                "addrspace",
+            );
             if space != address.ty().address_space() {
                 self.variables.moves.insert(address, space);
             }
@@ -123,7 +140,11 @@ impl<'c> Lowering<'_, 'c> {
     }
 
     /// The operands of an annotation, after the annotated pointer.
-    fn annotation_operands(&self, annotation: &Annotation, strings: &mut HashMap<Vec<u8>, Value<'c>>) -> [Value<'c>; 4] {
+    fn annotation_operands(
+        &self,
+        annotation: &Annotation,
+        strings: &mut HashMap<Vec<u8>, Value<'c>>,
+    ) -> [Value<'c>; 4] {
         // Each target wants the strings in the address space that clang gave ours.
         let space = self.tags.keys().next().map_or(0, |string| string.ty().address_space());
         let mut string = |text: Vec<u8>| {
@@ -133,8 +154,14 @@ impl<'c> Lowering<'_, 'c> {
                 string
             })
         };
-        let (text, file) = (annotation.pieces.iter().flatten().copied().collect(), annotation.location.file.clone().into());
-        [string(text), string(file), self.module.integer(32).constant(annotation.location.line.into()), self.module.pointer(space).null()]
+        let (text, file) =
+            (annotation.pieces.iter().flatten().copied().collect(), annotation.location.file.clone().into());
+        [
+            string(text),
+            string(file),
+            self.module.integer(32).constant(annotation.location.line.into()),
+            self.module.pointer(space).null(),
+        ]
     }
 
     /// Writes the annotations of locals and fields, and moves variables. It needs the marks in their places.
@@ -148,7 +175,8 @@ impl<'c> Lowering<'_, 'c> {
             }
             let name = if annotation.is_field { "llvm.ptr.annotation" } else { "llvm.var.annotation" };
             let intrinsic = self.module.intrinsic(name, &[address.ty(), operands[0].ty()]);
-            let start = || address.each_user().filter(|user| user.calls("llvm.lifetime.start")).last().map(Value::following);
+            let start =
+                || address.each_user().filter(|user| user.calls("llvm.lifetime.start")).last().map(Value::following);
             let before = match annotation.is_field {
                 true => address.following(),
                 false => annotation.before.or_else(start).unwrap_or_else(|| after_allocas(address.function())),
@@ -165,7 +193,8 @@ impl<'c> Lowering<'_, 'c> {
     /// Moves variables to their address spaces, and lists the annotations of those that are global by then.
     pub(super) fn finish_variables(&mut self, annotated: Vec<(Value<'c>, [Value<'c>; 4])>) {
         let moves = std::mem::take(&mut self.variables.moves);
-        let moved: HashMap<_, _> = moves.into_iter().map(|(old, space)| (old, self.move_variable(old, space))).collect();
+        let moved: HashMap<_, _> =
+            moves.into_iter().map(|(old, space)| (old, self.move_variable(old, space))).collect();
         let mut entries = self.module.list(GLOBAL_ANNOTATIONS);
         let ty = entries.first().map(|entry| entry.ty());
         for (old, operands) in annotated.iter().copied() {
@@ -192,7 +221,11 @@ impl<'c> Lowering<'_, 'c> {
             }
             return new;
         }
-        new.set_name(&format!("{}.{}", old.function().name(), Some(old.name()).filter(|name| !name.is_empty()).unwrap_or("local".into())));
+        new.set_name(&format!(
+            "{}.{}",
+            old.function().name(),
+            Some(old.name()).filter(|name| !name.is_empty()).unwrap_or("local".into())
+        ));
         new.set_linkage(Linkage::LLVMInternalLinkage);
         new.set_initialiser(new.value_type().undefined());
         new.set_alignment(old.alignment());

@@ -214,11 +214,7 @@ impl Rewriter<'_, '_> {
             } else {
                 site.clone()
             };
-            all.join(self.annotation(
-                id,
-                Payload::Directive(encoded.directive.clone().into(), site),
-                &encoded.values,
-            ))
+            all.join(self.annotation(id, Payload::Directive(encoded.directive.clone().into(), site), &encoded.values))
         })
     }
 

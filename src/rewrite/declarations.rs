@@ -185,10 +185,15 @@ impl Rewriter<'_, '_> {
     fn refuse_abi_changes(&mut self, declared: &Declared, directives: &mut Vec<Encoded>) {
         let (stream, function) = (self.stream, declared.first());
         let mut tail = stream.siblings(function.name.end).take_while(|&at| at < function.tokens.end);
-        if declared.declaration.has(stream, "virtual") || tail.any(|at| matches!(stream.word(at), "override" | "final")) {
-            let changes_abi = |operation| matches!(operation, Operation::Convention(_) | Operation::Attribute(_, Form::Abi));
+        if declared.declaration.has(stream, "virtual") || tail.any(|at| matches!(stream.word(at), "override" | "final"))
+        {
+            let changes_abi =
+                |operation| matches!(operation, Operation::Convention(_) | Operation::Attribute(_, Form::Abi));
             let refused: Vec<_> = directives.extract_if(.., |encoded| encoded.is(changes_abi)).collect();
-            self.refuse(&refused, "changes the ABI of a virtual function, and calls through the table would not follow it");
+            self.refuse(
+                &refused,
+                "changes the ABI of a virtual function, and calls through the table would not follow it",
+            );
         }
     }
 

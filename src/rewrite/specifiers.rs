@@ -120,7 +120,8 @@ impl Rewriter<'_, '_> {
         let marker = self.marker_among(&parsed, subject);
         for (attribute, origin, token) in parsed {
             let is_defined = self.definitions.is_defined(&attribute.path, token);
-            let expand = |&subject: &Subject| self.definitions.expand(attribute.clone(), origin.clone(), subject, token);
+            let expand =
+                |&subject: &Subject| self.definitions.expand(attribute.clone(), origin.clone(), subject, token);
             let for_marker = marker.into_iter().flat_map(Marker::subjects).find_map(|subject| expand(subject).ok());
             match for_marker.map_or_else(|| expand(&subject), Ok) {
                 Ok(expansion) => {
@@ -140,16 +141,24 @@ impl Rewriter<'_, '_> {
 
     /// The marker that some attributes make of a function. It gives the others another subject.
     fn marker_among(&self, attributes: &[(Attribute, Origin, usize)], subject: Subject) -> Option<Marker> {
-        let expanded = attributes.iter().filter(|_| subject == Subject::Function).flat_map(|(attribute, origin, token)| {
-            self.definitions.expand(attribute.clone(), origin.clone(), subject, *token).unwrap_or_default()
-        });
+        let expanded =
+            attributes.iter().filter(|_| subject == Subject::Function).flat_map(|(attribute, origin, token)| {
+                self.definitions.expand(attribute.clone(), origin.clone(), subject, *token).unwrap_or_default()
+            });
         expanded.into_iter().find_map(|(attribute, _)| match catalog::find(&attribute.path)?.operation {
             Operation::Marker(marker) if marker != Marker::Decorator => Some(marker),
             _ => None,
         })
     }
 
-    fn check(&mut self, attribute: Attribute, origin: Origin, subject: Subject, marker: Option<Marker>, token: usize) -> Option<Encoded> {
+    fn check(
+        &mut self,
+        attribute: Attribute,
+        origin: Origin,
+        subject: Subject,
+        marker: Option<Marker>,
+        token: usize,
+    ) -> Option<Encoded> {
         let path = &attribute.path;
         let spec = catalog::find(path);
         let is_extension = self.dialect.namespaces.iter().any(|namespace| path.starts_with(&format!("{namespace}::")));
