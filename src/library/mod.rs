@@ -1,1 +1,141 @@
-//! library
+//! The compiler as a library: a front end that gives a [`Program`], and a back end that emits it.
+
+mod emit;
+mod program;
+mod toolchain;
+
+pub use crate::target::{Emit, Machine};
+pub use emit::Output;
+pub use program::{Directive, Function, Program};
+
+use crate::diagnostic::Diagnostic;
+use crate::driver::{self, Request};
+use crate::extension::Extension;
+use crate::source::STDIN;
+use std::collections::BTreeMap;
+use std::ffi::OsString;
+use std::fmt;
+use std::path::{Path, PathBuf};
+use toolchain::Toolchain;
+
+/// The front end: compiles sources for one machine.
+///
+/// ```
+/// use umlaut::{Compiler, Emit};
+///
+/// let source = "#include <umlaut/device.hpp>\n extern \"C\" [[umlaut::kernel]] void clear(int *p) { *p = 0; }";
+/// let program = Compiler::new("nvptx:sm_90".parse()?).compile_text("clear.cpp", source)?;
+/// assert_eq!(program.kernels().next().unwrap().name, "clear");
+/// assert!(String::from_utf8(program.emit(Emit::Asm)?.bytes)?.contains(".entry clear("));
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+pub struct Compiler {
+    machine: Machine,
+    arguments: Vec<OsString>,
+    tools: BTreeMap<String, PathBuf>,
+    extensions: Vec<Box<dyn Extension>>,
+}
+
+impl Compiler {
+    /// A compiler with the flags that `umlaut build` chooses.
+    pub fn new(machine: Machine) -> Self {
+        Self::with_extensions(machine, crate::vendor::extensions())
+    }
+
+    pub(crate) fn with_extensions(machine: Machine, extensions: Vec<Box<dyn Extension>>) -> Self {
+        Self { machine, arguments: Vec::new(), tools: BTreeMap::new(), extensions }
+    }
+
+    /// Adds arguments for clang, such as `-O3` and `-DSIZE=8`, or umlaut's own `--umlaut-…`.
+    pub fn arguments(mut self, arguments: impl IntoIterator<Item = impl Into<OsString>>) -> Self {
+        self.arguments.extend(arguments.into_iter().map(Into::into));
+        self
+    }
+
+    /// Names the program to run for a tool such as `ptxas`, in place of the one on `PATH`.
+    pub fn tool(mut self, name: impl Into<String>, program: impl Into<PathBuf>) -> Self {
+        self.tools.insert(name.into(), program.into());
+        self
+    }
+
+    /// Adds a handler for a namespace of directives.
+    pub fn extension(mut self, extension: impl Extension + 'static) -> Self {
+        self.extensions.push(Box::new(extension));
+        self
+    }
+
+    /// Parses a file and lowers its directives. `-` is the standard input.
+    pub fn compile(&mut self, file: impl AsRef<Path>) -> Result<Program, Error> {
+        self.front_end(file.as_ref(), None)
+    }
+
+    /// The same for a source in memory. The suffix of `name` tells its language.
+    pub fn compile_text(&mut self, name: impl AsRef<Path>, text: impl Into<Vec<u8>>) -> Result<Program, Error> {
+        self.front_end(name.as_ref(), Some(text.into()))
+    }
+
+    fn front_end(&mut self, file: &Path, text: Option<Vec<u8>>) -> Result<Program, Error> {
+        let toolchain = Toolchain::new(self.machine.clone(), &self.arguments, self.tools.clone(), file, text)?;
+        let arguments = toolchain.front_end_arguments()?;
+        let mut request = Request::new(&toolchain.clang, &arguments, &mut self.extensions);
+        let name = if file == Path::new("-") { Path::new(STDIN) } else { file };
+        request.texts.extend(toolchain.text.clone().map(|text| (name.into(), text)));
+        let front = driver::front_end(request)?;
+        let messages = Messages { text: front.messages(), diagnostics: front.report.diagnostics.clone() };
+        let failed = front.failed();
+        match front.bitcode.filter(|_| !failed) {
+            Some(bitcode) => Program::new(toolchain, &bitcode, front.report.landings, messages),
+            None => Err(Error::Rejected(messages)),
+        }
+    }
+}
+
+/// What clang and umlaut had to say.
+#[derive(Clone, Debug, Default)]
+#[non_exhaustive]
+pub struct Messages {
+    /// All of it, as a compiler prints it.
+    pub text: String,
+    /// Umlaut's own part, as data.
+    pub diagnostics: Vec<Diagnostic>,
+}
+
+/// Why a call gave no result.
+#[non_exhaustive]
+pub enum Error {
+    /// Clang, umlaut or a tool found errors.
+    Rejected(Messages),
+    /// The work could not be done: a missing file or tool, say.
+    Impossible(String),
+}
+
+impl fmt::Display for Error {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        match self {
+            Self::Rejected(messages) => out.write_str(messages.text.trim_end()),
+            Self::Impossible(reason) => out.write_str(reason),
+        }
+    }
+}
+
+/// As [`Display`](fmt::Display), since this is what `main` and `unwrap` print.
+impl fmt::Debug for Error {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        fmt::Display::fmt(self, out)
+    }
+}
+
+impl std::error::Error for Error {}
+
+impl From<String> for Error {
+    fn from(reason: String) -> Self {
+        Self::Impossible(reason)
+    }
+}
+
+#[doc(hidden)]
+impl From<driver::Error> for Error {
+    fn from(error: driver::Error) -> Self {
+        Self::Impossible(error.to_string())
+    }
+}

@@ -1,1 +1,264 @@
-//! target
+//! What differs between targets: flags, checks, finishing steps and the way to each kind of output.
+//!
+//! A target starts no process and knows no grammar. The library calls its steps in the order of the trait.
+
+mod amdgcn;
+mod cpu;
+mod device;
+mod entry;
+mod math;
+mod nvptx;
+mod spir;
+mod spirv;
+mod unit;
+
+pub use math::supply as supply_math;
+pub use unit::Unit;
+
+use crate::diagnostic::{Diagnostic, Warning, nearest, suggestion};
+use crate::lower::Landing;
+use inkwell::module::Module;
+use std::fmt;
+
+pub static ALL: &[&dyn Target] = &[&cpu::Cpu, &spirv::Spirv, &spir::Spir, &nvptx::Nvptx, &amdgcn::Amdgcn];
+
+/// A kind of output.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
+pub enum Emit {
+    /// LLVM IR as text
+    Ir,
+    /// LLVM bitcode
+    Bc,
+    /// Assembly, PTX, or SPIR-V as text
+    Asm,
+    /// An object file, a cubin, or a SPIR-V module
+    Obj,
+}
+
+/// The language of a source.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Language {
+    C,
+    Cxx,
+    OpenCl,
+}
+
+/// A program that is not part of clang.
+pub struct Tool {
+    pub name: &'static str,
+    /// Completes "get it from …".
+    pub source: &'static str,
+}
+
+/// The way to assembly or to an object.
+pub enum Route {
+    /// LLVM's own back end.
+    BackEnd,
+    /// `TOOL ARGUMENTS INPUT -o OUTPUT`, on another kind of output.
+    Translator { tool: Tool, input: Emit, arguments: Vec<String> },
+    /// There is none, for this reason.
+    Closed(&'static str),
+}
+
+/// A machine that runs kernels, with no operating system or C library.
+pub struct Device {
+    /// The calling convention of a kernel, by its number in `llvm/IR/CallingConv.h`.
+    pub convention: u32,
+    /// The address space that a kernel's plain pointers must be declared in, if that is not the generic one.
+    pub global_space: Option<u16>,
+    /// The address space in which a kernel reads its struct arguments in place, if it gets no copies.
+    pub argument_space: Option<u16>,
+    /// The languages whose front end must be told where the host's standard headers are.
+    pub borrows_host_headers: &'static [Language],
+    /// Whether umlaut must supply the functions of `<cmath>`.
+    pub lacks_math: bool,
+}
+
+pub trait Target: Sync {
+    /// As after `--target`.
+    fn name(&self) -> &'static str;
+
+    fn default_arch(&self) -> Option<&'static str> {
+        None
+    }
+
+    /// Why `arch` is not one of this target's, if it is not.
+    fn check_arch(&self, _arch: &str) -> Result<(), String> {
+        Err("it has no architectures".into())
+    }
+
+    /// Clang's arguments for the optimiser and the back end.
+    fn flags(&self, arch: Option<&str>) -> Vec<String>;
+
+    /// Clang's arguments for the front end, with any macros and `-include` of the target's own.
+    fn front_end_flags(&self, arch: Option<&str>, _language: Language) -> Vec<String> {
+        self.flags(arch)
+    }
+
+    fn device(&self) -> Option<Device> {
+        None
+    }
+
+    /// Whether an attribute or a kind of metadata by this name means something to this target and to no other kind.
+    fn owns(&self, _key: &str) -> bool {
+        false
+    }
+
+    /// Finds the directives that the target's tools would ignore, or refuse without saying where they stand.
+    fn check(&self, _unit: &Unit) -> Vec<Diagnostic> {
+        Vec::new()
+    }
+
+    /// Changes the lowered module, before its kernels get their entry points.
+    fn finish(&self, _module: &mut Module) -> Result<(), String> {
+        Ok(())
+    }
+
+    /// If not, the module is handed over unoptimised unless the user gives a level.
+    fn optimises_by_default(&self) -> bool {
+        true
+    }
+
+    fn default_emit(&self) -> Emit {
+        Emit::Obj
+    }
+
+    /// The suffixes of assembly and of an object.
+    fn suffixes(&self) -> [&'static str; 2] {
+        ["s", "o"]
+    }
+
+    /// Only asked about [`Emit::Asm`] and [`Emit::Obj`].
+    fn route(&self, _emit: Emit, _arch: Option<&str>) -> Route {
+        Route::BackEnd
+    }
+
+    /// Warns of the directives that a device's optimised module still holds, and that the route will drop.
+    fn losses(&self, _unit: &Unit) -> Vec<Diagnostic> {
+        Vec::new()
+    }
+
+    /// Takes out of a device's optimised module what the route cannot handle.
+    fn legalise(&self, _module: &Module) {}
+
+    /// Corrects an object that the back end wrote.
+    fn mend(&self, object: Vec<u8>) -> Vec<u8> {
+        object
+    }
+
+    /// The programs that take this target's output further, and what for.
+    fn consumers(&self) -> Vec<(Tool, &'static str)> {
+        Vec::new()
+    }
+}
+
+/// A target with an architecture. It is written `nvptx`, or `nvptx:sm_90`.
+#[derive(Clone)]
+pub struct Machine {
+    pub(crate) target: &'static dyn Target,
+    arch: Option<String>,
+}
+
+impl Machine {
+    /// The target's name.
+    pub fn name(&self) -> &'static str {
+        self.target.name()
+    }
+
+    /// The architecture that was chosen, or else the target's default.
+    pub fn arch(&self) -> Option<&str> {
+        self.arch.as_deref().or(self.target.default_arch())
+    }
+
+    /// The output that this machine's runtime or linker usually takes.
+    pub fn default_emit(&self) -> Emit {
+        self.target.default_emit()
+    }
+
+    /// The usual suffix of a file of this kind, without its dot.
+    pub fn suffix(&self, emit: Emit) -> &'static str {
+        match emit {
+            Emit::Ir => "ll",
+            Emit::Bc => "bc",
+            Emit::Asm => self.target.suffixes()[0],
+            Emit::Obj => self.target.suffixes()[1],
+        }
+    }
+
+    pub(crate) fn chosen_arch(&self) -> Option<&str> {
+        self.arch.as_deref()
+    }
+
+    pub(crate) fn with_arch(&self, arch: &str) -> Result<Self, String> {
+        let refusal = |why| format!("'{arch}' is not an architecture of the target '{}': {why}", self.name());
+        self.target.check_arch(arch).map_err(refusal)?;
+        Ok(Self { target: self.target, arch: Some(arch.into()) })
+    }
+
+    pub(crate) fn flags(&self) -> Vec<String> {
+        self.target.flags(self.arch())
+    }
+
+    pub(crate) fn front_end_flags(&self, language: Language) -> Vec<String> {
+        let mut flags = self.target.front_end_flags(self.arch(), language);
+        flags.push(format!("-D__UMLAUT_{}__", self.name().to_uppercase().replace('-', "_")));
+        flags.push(format!("-D__UMLAUT_TARGET__=\"{}\"", self.name()));
+        if self.target.device().is_some() {
+            // Without these, the optimiser duplicates barriers, and `sqrt` stays a call of a library that is not there.
+            flags.extend(strings(&["-fconvergent-functions", "-fno-math-errno"]));
+            flags.extend(strings(&["-fignore-exceptions", "-fno-threadsafe-statics"]));
+        }
+        flags
+    }
+
+    /// The errors and warnings about a lowered module.
+    pub(crate) fn check(&self, module: &Module, landings: &[Landing]) -> Vec<Diagnostic> {
+        let unit = Unit { machine: self, module, landings };
+        [entry::check(&unit), self.target.check(&unit)].concat()
+    }
+
+    /// Turns a lowered module into one for this machine's optimiser.
+    pub(crate) fn finish(&self, module: &mut Module, landings: &[Landing]) -> Result<(), String> {
+        self.target.finish(module)?;
+        match self.target.device() {
+            Some(device) => device::finish(module, &device, landings),
+            None => Ok(()),
+        }
+    }
+
+    /// The warnings that are due when the module goes on to assembly or an object.
+    pub(crate) fn losses(&self, module: &Module, landings: &[Landing]) -> Vec<Diagnostic> {
+        let foreign = landings.iter().filter(|landing| !self.target.owns(&landing.key)).filter_map(|landing| {
+            let owner = ALL.iter().find(|other| other.owns(&landing.key))?.name();
+            let message = format!("'{}' is for '{owner}', and cannot reach the output of '{}'", landing.key, self.name());
+            Some(landing.origin.warning(Warning::Unapplied, message))
+        });
+        foreign.chain(self.target.losses(&Unit { machine: self, module, landings })).collect()
+    }
+}
+
+impl std::str::FromStr for Machine {
+    type Err = String;
+
+    fn from_str(text: &str) -> Result<Self, String> {
+        let (name, arch) = text.split_once(':').map_or((text, None), |(name, arch)| (name, Some(arch)));
+        let Some(&target) = ALL.iter().find(|target| target.name() == name) else {
+            let names: Vec<_> = ALL.iter().map(|target| target.name()).collect();
+            let hint = suggestion(nearest(name, names.iter().copied(), 3));
+            return Err(format!("unknown target '{name}', not one of {}{hint}", names.join(", ")));
+        };
+        let machine = Self { target, arch: None };
+        arch.map_or(Ok(machine.clone()), |arch| machine.with_arch(arch))
+    }
+}
+
+impl fmt::Display for Machine {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        out.write_str(self.name())?;
+        self.arch.iter().try_for_each(|arch| write!(out, ":{arch}"))
+    }
+}
+
+fn strings(words: &[&str]) -> Vec<String> {
+    words.iter().map(|&word| word.into()).collect()
+}

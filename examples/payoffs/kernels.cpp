@@ -1,0 +1,63 @@
+// The loops as one would write them, with the facts that make them fast. Plain clang ignores the facts.
+#include "kernels.hpp"
+
+// A byte store could change either view, so clang reloads them each time round and cannot vectorise.
+static void brighten(const View &out, const View &in, unsigned char amount) {
+  for (size_t i = 0; i < in.size; ++i) out.data[i] = in.data[i] + amount;
+}
+
+// `gain` might trap, so clang calls it only where the source does.
+static void amplify(float *values, size_t count, float setting) {
+  for (size_t i = 0; i < count; ++i) values[i] = values[i] > 0 ? values[i] * gain(setting) : values[i];
+}
+
+// Clang removes an unneeded `malloc`, but knows nothing of this pool.
+static long sum_squares(const int *values, size_t count) {
+  long sum = 0;
+  for (size_t i = 0; i < count; ++i) {
+    auto *scratch = static_cast<int *>(pool_take(2 * sizeof(int)));
+    scratch[0] = values[i];
+    scratch[1] = values[i] + 1;
+    sum += scratch[0] * scratch[1];
+    pool_give(scratch);
+  }
+  return sum;
+}
+
+// `weight` might be null when no value is positive, so clang must branch around the load.
+static int weigh(const int *values, size_t count, umlaut::readable_ptr<const int> weight) {
+  int sum = 0;
+  for (size_t i = 0; i < count; ++i)
+    if (values[i] > 0) sum += values[i] * *weight;
+  return sum;
+}
+
+static bool before(int left, int right) { return left < right; }
+
+// Clang turns the conditional move back into a branch, which is guessed wrong half the time.
+static size_t search(const int *sorted, size_t size, const int *keys, size_t count) {
+  size_t total = 0;
+  for (size_t i = 0; i < count; ++i) {
+    size_t first = 0;
+    for (size_t step = size / 2; step > 0; step /= 2) {
+      [[umlaut::unpredictable]] if (!before(keys[i], sorted[first + step])) first += step;
+    }
+    total += first;
+  }
+  return total;
+}
+
+// With NaNs and signed zeros, the order of the comparisons matters.
+static float maximum(const float *values, size_t count) {
+  float most = values[0];
+  for (size_t i = 0; i < count; ++i) {
+    [[umlaut::no_nans, umlaut::no_signed_zeros]] most = values[i] > most ? values[i] : most;
+  }
+  return most;
+}
+
+#ifdef __UMLAUT__
+const Kernels with_umlaut{brighten, amplify, sum_squares, weigh, search, maximum};
+#else
+const Kernels with_clang{brighten, amplify, sum_squares, weigh, search, maximum};
+#endif

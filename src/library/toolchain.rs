@@ -1,0 +1,161 @@
+//! The command lines of one source for one machine, and the small jobs beside the compile itself.
+
+use super::{Error, Messages};
+use crate::diagnostic::Diagnostic;
+use crate::diagnostic::render::{Renderer, Style};
+use crate::driver::process::{self, Process};
+use crate::driver::{self, Arguments, headers};
+use crate::target::{Language, Machine, Tool};
+use std::collections::BTreeMap;
+use std::ffi::OsString;
+use std::path::{Path, PathBuf};
+
+/// What would make clang do something other than compile to the output that was asked for.
+const OTHER_ACTIONS: &[&str] = &["-E", "-M", "-MM", "-S", "-emit-llvm", "-fsyntax-only", "--precompile", "-###"];
+/// What bears on where the standard headers are.
+const SEARCH_OPTIONS: &[&str] = &["--sysroot*", "-isysroot*", "--gcc-*", "-stdlib*", "-nostd*", "-nobuiltininc"];
+/// What bears on the machine.
+const MACHINE_OPTIONS: &[&str] = &["-m*", "--target=*", "-target", "--cuda-feature=*"];
+
+#[derive(Clone)]
+pub struct Toolchain {
+    pub machine: Machine,
+    pub clang: driver::Compiler,
+    pub file: PathBuf,
+    /// The source, if it is not to be read from `file`.
+    pub text: Option<Vec<u8>>,
+    user: Arguments,
+    tools: BTreeMap<String, PathBuf>,
+}
+
+impl Toolchain {
+    pub fn new(
+        machine: Machine,
+        arguments: &[OsString],
+        tools: BTreeMap<String, PathBuf>,
+        file: &Path,
+        text: Option<Vec<u8>>,
+    ) -> Result<Self, Error> {
+        let user = Arguments::parse(arguments.iter().cloned())?;
+        if let Some(item) = user.items().find(|item| item.is_input() || item.matches(OTHER_ACTIONS)) {
+            let name = item.0[0].display();
+            return Err(format!("'{name}' cannot be passed to clang here: umlaut chooses the input and the output").into());
+        }
+        let text = if text.is_none() && file == Path::new("-") { Some(process::read_input()?) } else { text };
+        // Clang would take a leading dash for an option.
+        let is_dashed = file != Path::new("-") && file.as_os_str().as_encoded_bytes().starts_with(b"-");
+        let file = if is_dashed { Path::new(".").join(file) } else { file.into() };
+        Ok(Self { machine, clang: driver::Compiler::for_arguments(&user)?, file, text, user, tools })
+    }
+
+    fn language(&self) -> Language {
+        let named = self.user.items().filter_map(|item| item.value("-x")).last();
+        match named.or(self.file.extension()).and_then(|name| name.to_str()) {
+            Some("c" | "i" | "h" | "cpp-output") => Language::C,
+            Some("cl" | "clcpp") => Language::OpenCl,
+            _ => Language::Cxx,
+        }
+    }
+
+    fn user_options(&self, patterns: &[&str]) -> impl Iterator<Item = OsString> {
+        self.user.items().filter(|item| item.matches(patterns)).flat_map(|item| item.0).cloned()
+    }
+
+    /// The user's arguments, which may override those `before` them.
+    fn around_user(&self, before: Vec<String>, after: impl IntoIterator<Item = impl Into<OsString>>) -> Arguments {
+        let before = before.into_iter().chain(["-O2".into()]).map(OsString::from);
+        let clang = before.chain(self.user.clang.iter().cloned()).chain(after.into_iter().map(Into::into)).collect();
+        Arguments { clang, ..self.user.clone() }
+    }
+
+    pub fn front_end_arguments(&self) -> Result<Arguments, Error> {
+        let language = self.language();
+        let mut flags = self.machine.front_end_flags(language);
+        if self.file == Path::new("-") {
+            flags.push("-xc++".into());
+        }
+        let borrows = self.machine.target.device().is_some_and(|device| device.borrows_host_headers.contains(&language));
+        let mut after = if borrows { self.host_headers(language)? } else { Vec::new() };
+        after.extend(["-Qunused-arguments".into(), "-c".into(), self.file.clone().into()]);
+        Ok(self.around_user(flags, after))
+    }
+
+    pub fn back_end_arguments(&self, action: &[&str]) -> Arguments {
+        let mut arguments = self.around_user(self.machine.flags(), action.iter().chain(&["-Wno-override-module"]));
+        let kept = arguments.items().filter(|item| !item.matches(&["-o", "-std=*", "-cl-std=*"]));
+        arguments.clang = kept.flat_map(|item| item.0).cloned().collect();
+        arguments
+    }
+
+    pub fn optimises(&self) -> bool {
+        self.machine.target.optimises_by_default() || self.user.has(&["-O*"])
+    }
+
+    /// The arguments that let device code include the host's standard headers, as CUDA does.
+    fn host_headers(&self, language: Language) -> Result<Vec<OsString>, Error> {
+        let line = ["-E", "-v", if language == Language::C { "-xc" } else { "-xc++" }, "/dev/null"].map(OsString::from);
+        let line: Vec<_> = self.user_options(SEARCH_OPTIONS).chain(line).collect();
+        let said = Process::new(&self.clang.program, &line)?.capture()?.stderr;
+        let said = String::from_utf8_lossy(&said);
+        let listed = said.lines().skip_while(|line| !line.starts_with("#include <...>")).skip(1);
+        let folders = listed.map_while(|line| line.strip_prefix(' ')).flat_map(|folder| ["-isystem", folder]);
+        // The C library picks the sizes of its types by the host's macro.
+        let host = format!("-D__{}__", std::env::consts::ARCH);
+        Ok(["-nostdinc", "-D__linux__", &host].into_iter().chain(folders).map(OsString::from).collect())
+    }
+
+    /// The optimised bitcode of a piece of plain C++ for this machine. It may include the bundled headers.
+    pub fn snippet(&self, text: &str) -> Result<Vec<u8>, Error> {
+        let mut line: Vec<_> = self.machine.flags().into_iter().map(OsString::from).collect();
+        line.extend(self.user_options(MACHINE_OPTIONS).chain(["-I".into(), headers::include_dir()?.into()]));
+        line.extend(["-O2", "-fno-math-errno", "-fno-exceptions", "-w", "-c", "-emit-llvm", "-o-", "-xc++", "-"].map(Into::into));
+        let process = Process::new(&self.clang.program, &line)?.input(Some(text.as_bytes()))?;
+        Ok(captured(process, &mut Messages::default())?)
+    }
+
+    /// A further run of clang, as the linker of C++.
+    pub fn linker(&self, line: &[OsString]) -> Result<Process, Error> {
+        let options = self.user_options(&["-l*", "-L*", "-Wl,*", "-Xlinker", "-fuse-ld=*", "-fopenmp*", "-stdlib*"]);
+        let line: Vec<_> = ["--driver-mode=g++".into()].into_iter().chain(line.iter().cloned()).chain(options).collect();
+        Ok(Process::new(&self.clang.program, &line)?)
+    }
+
+    pub fn find(&self, tool: &Tool) -> Result<PathBuf, Error> {
+        let Tool { name, source } = tool;
+        let found = match self.tools.get(*name) {
+            Some(named) => which::which(named).map_err(|_| format!("cannot run '{}' as {name}", named.display())),
+            None => which::which(name).map_err(|_| {
+                format!("this output needs '{name}', which is not on PATH; get it from {source}, or name it with --tool {name}=PATH")
+            }),
+        };
+        Ok(found?)
+    }
+
+    /// Adds diagnostics to `messages` under the user's `-W` options, and fails if one is then an error.
+    pub fn report(&self, diagnostics: Vec<Diagnostic>, messages: &mut Messages) -> Result<(), Error> {
+        let mut style = Style::default();
+        style.colour = self.user.terminal_gives_colour();
+        let options = self.user.items().map(|item| item.name()).chain(self.user.own.iter().filter_map(|own| own.to_str()));
+        options.for_each(|option| _ = style.read(option));
+        let mut renderer = Renderer::new(style);
+        if let Some(text) = &self.text {
+            renderer.provide(&self.file.to_string_lossy(), text.clone());
+        }
+        messages.text += &renderer.diagnostics(&diagnostics);
+        messages.text += &renderer.summary();
+        messages.diagnostics.extend(diagnostics);
+        if renderer.errors > 0 { Err(Error::Rejected(messages.clone())) } else { Ok(()) }
+    }
+}
+
+/// Runs a program for its standard output, and adds what else it says to `messages`.
+pub fn captured(process: Process, messages: &mut Messages) -> Result<Vec<u8>, Error> {
+    let output = process.capture()?;
+    messages.text += &String::from_utf8_lossy(&output.stderr);
+    if output.status.success() {
+        return Ok(output.stdout);
+    }
+    messages.text += &String::from_utf8_lossy(&output.stdout);
+    messages.text += &format!("umlaut: error: a tool failed ({})\n", output.status);
+    Err(Error::Rejected(messages.clone()))
+}
