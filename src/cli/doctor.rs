@@ -51,7 +51,7 @@ fn row(name: &str, state: Result<impl Display, impl Display>) -> String {
 }
 
 fn tool_row(tool: &Tool, purpose: &str) -> String {
-    let found = which::which(tool.name).or_else(|_| which::which_in(tool.name, Some(super::test::llvm_tools()), "."));
+    let found = which::which(tool.name).or_else(|_| which::which_in(tool.name, super::test::llvm_tools(), "."));
     let found = found.map(|path| format!("{}, {purpose}", path.display()));
     row(tool.name, found.map_err(|_| format!("{purpose}; get it from {}", tool.source)))
 }

@@ -1,5 +1,6 @@
 //! `umlaut test`.
 
+use crate::driver::{Compiler, Language};
 use crate::suite::Suite;
 use std::path::{Path, PathBuf};
 
@@ -19,9 +20,15 @@ pub(super) struct Arguments {
 impl Arguments {
     pub(super) fn run(self) -> super::Outcome {
         let program = std::env::current_exe()?;
-        let tools = program.parent().map(Path::to_owned).into_iter().chain(["/usr/lib/llvm-22/bin".into()]).collect();
+        let tools = program.parent().map(Path::to_owned).into_iter().chain(llvm_tools()).collect();
         let suite = Suite { tools, variables: Default::default(), timeout: self.timeout, may_lack: |_| true };
         let arguments = libtest_mimic::Arguments { test_threads: self.jobs.map(usize::from), ..Default::default() };
         Ok(libtest_mimic::run(&arguments, suite.trials(&self.paths, Path::new(""))?).exit_code())
     }
+}
+
+/// The folder of the clang that umlaut drives. Debian keeps `FileCheck` and `not` there, and off `PATH`.
+pub(super) fn llvm_tools() -> Option<PathBuf> {
+    let clang = Compiler::find(Language::C).ok().and_then(|clang| clang.program.canonicalize().ok());
+    clang.map(|clang| clang.with_file_name(""))
 }

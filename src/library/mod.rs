@@ -1,11 +1,13 @@
 //! The compiler as a library: a front end that gives a [`Program`], and a back end that emits it.
 
 mod emit;
+mod loaded;
 mod program;
 mod toolchain;
 
 pub use crate::target::{Emit, Machine};
 pub use emit::Output;
+pub use loaded::Loaded;
 pub use program::{Directive, Function, Program};
 
 use crate::diagnostic::Diagnostic;
@@ -84,7 +86,7 @@ impl Compiler {
         let messages = Messages { text: front.messages(), diagnostics: front.report.diagnostics.clone() };
         let failed = front.failed();
         match front.bitcode.filter(|_| !failed) {
-            Some(bitcode) => Program::new(toolchain, &bitcode, front.report.landings, messages),
+            Some(bitcode) => Program::new(toolchain, bitcode, front.report.landings, messages),
             None => Err(Error::Rejected(messages)),
         }
     }

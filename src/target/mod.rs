@@ -13,11 +13,12 @@ mod spirv;
 mod unit;
 
 pub use math::supply as supply_math;
-pub use unit::Unit;
+pub use unit::{Unit, is_kernel};
 
 use crate::diagnostic::{Diagnostic, Warning, nearest, suggestion};
+use crate::ir::Module;
 use crate::lower::Landing;
-use inkwell::module::Module;
+
 use std::fmt;
 
 pub static ALL: &[&dyn Target] = &[&cpu::Cpu, &spirv::Spirv, &spir::Spir, &nvptx::Nvptx, &amdgcn::Amdgcn];
@@ -64,10 +65,12 @@ pub enum Route {
 pub struct Device {
     /// The calling convention of a kernel, by its number in `llvm/IR/CallingConv.h`.
     pub convention: u32,
+    /// The address space of a plain pointer.
+    pub generic_space: u32,
     /// The address space that a kernel's plain pointers must be declared in, if that is not the generic one.
-    pub global_space: Option<u16>,
+    pub global_space: Option<u32>,
     /// The address space in which a kernel reads its struct arguments in place, if it gets no copies.
-    pub argument_space: Option<u16>,
+    pub argument_space: Option<u32>,
     /// The languages whose front end must be told where the host's standard headers are.
     pub borrows_host_headers: &'static [Language],
     /// Whether umlaut must supply the functions of `<cmath>`.

@@ -1,0 +1,89 @@
+//! The back end: from a program to each kind of output.
+
+use super::toolchain::captured;
+use super::{Emit, Error, Messages, Program};
+use crate::driver::process::{Process, Scratch};
+use crate::ir::Module;
+use crate::target::{Route, supply_math};
+use inkwell::context::Context;
+use std::ffi::OsString;
+use std::path::Path;
+
+/// What a back end gave.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Output {
+    /// The contents of the file.
+    pub bytes: Vec<u8>,
+    /// Its warnings.
+    pub messages: Messages,
+}
+
+impl Program {
+    /// Optimises the program and generates one kind of output. It can be called any number of times.
+    pub fn emit(&self, emit: Emit) -> Result<Output, Error> {
+        let mut messages = Messages::default();
+        let bytes = self.generate(emit, &mut messages)?;
+        Ok(Output { bytes, messages })
+    }
+
+    fn generate(&self, emit: Emit, messages: &mut Messages) -> Result<Vec<u8>, Error> {
+        let (machine, target) = (self.machine(), self.machine().target);
+        let is_code = matches!(emit, Emit::Asm | Emit::Obj);
+        match if is_code { target.route(emit, machine.arch()) } else { Route::BackEnd } {
+            Route::BackEnd => {}
+            Route::Closed(reason) => return Err(format!("the target '{machine}' has no such output: {reason}").into()),
+            Route::Translator { tool, input, arguments } => {
+                let program = self.toolchain.find(&tool)?;
+                return self.translate(&program, arguments, input, messages);
+            }
+        }
+        let context = Context::create();
+        let mut module = Module::parse(&context, &self.lowered)?;
+        machine.finish(&mut module, &self.landings)?;
+        let mut optimise = self.toolchain.optimises();
+        let device = target.device().filter(|_| is_code);
+        if device.is_some() && std::mem::take(&mut optimise) {
+            module = Module::parse(&context, &self.run_clang(&module, Emit::Bc, true, messages)?)?;
+        }
+        if is_code {
+            self.toolchain.report(machine.losses(&module, &self.landings), messages)?;
+        }
+        if let Some(device) = device {
+            target.legalise(&module);
+            if device.lacks_math {
+                supply_math(&module, |source| self.toolchain.snippet(source))?;
+            }
+        }
+        let bytes = self.run_clang(&module, emit, optimise, messages)?;
+        Ok(if emit == Emit::Obj { target.mend(bytes) } else { bytes })
+    }
+
+    fn run_clang(&self, module: &Module, emit: Emit, optimise: bool, messages: &mut Messages) -> Result<Vec<u8>, Error> {
+        let action: &[_] = match emit {
+            Emit::Ir => &["-S", "-emit-llvm"],
+            Emit::Bc => &["-c", "-emit-llvm"],
+            Emit::Asm => &["-S"],
+            Emit::Obj => &["-c"],
+        };
+        let passes: &[_] = if optimise { &[] } else { &["-Xclang", "-disable-llvm-passes"] };
+        let (toolchain, scratch) = (&self.toolchain, Scratch::new()?);
+        let (arguments, output) = (toolchain.back_end_arguments(&[action, passes].concat()), scratch.name("out"));
+        let back = crate::driver::back_end(&toolchain.clang, &module.bitcode(), &toolchain.file, &arguments, &output)?;
+        messages.text += &back.messages;
+        if back.failed() { Err(Error::Rejected(messages.clone())) } else { read(&output) }
+    }
+
+    fn translate(&self, program: &Path, arguments: Vec<String>, input: Emit, messages: &mut Messages) -> Result<Vec<u8>, Error> {
+        let scratch = Scratch::new()?;
+        let (input, output) = (scratch.write(self.machine().suffix(input), &self.generate(input, messages)?)?, scratch.name("out"));
+        let files = [input.into(), "-o".into(), output.clone().into()];
+        let line: Vec<OsString> = arguments.into_iter().map(OsString::from).chain(files).collect();
+        captured(Process::new(program, &line)?, messages)?;
+        read(&output)
+    }
+}
+
+fn read(output: &Path) -> Result<Vec<u8>, Error> {
+    Ok(std::fs::read(output).map_err(|error| format!("a tool left no output: {error}"))?)
+}

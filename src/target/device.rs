@@ -1,0 +1,76 @@
+//! The finishing steps that all devices share.
+
+use super::unit::is_kernel;
+use super::{Device, entry};
+use crate::ir::sweep::globals_in;
+use crate::ir::{Builder, Linkage, Module, Value, pointer};
+use crate::lower::Landing;
+use std::collections::HashSet;
+
+/// The address space of shared memory, on every device.
+pub(super) const SHARED_SPACE: u32 = 3;
+
+const CONSTRUCTORS: &str = "llvm.global_ctors";
+
+/// The ways in which the standard libraries give up, besides `std::__throw_…`.
+#[rustfmt::skip]
+const FATAL: &[&str] = &[
+    "abort", "__assert_fail", "__cxa_allocate_exception", "__cxa_throw", "__cxa_pure_virtual", "_ZSt9terminatev",
+    "_ZSt21__glibcxx_assert_failPKciS0_S0_",
+];
+
+pub fn finish(module: &Module, device: &Device, landings: &[Landing]) -> Result<(), String> {
+    trap_on_fatal_errors(module);
+    entry::make_entry_points(module, device);
+    drop_host_code(module, landings);
+    // C gives a static object zeros, which no loader can put in shared memory.
+    let shared = module.variables().into_iter().filter(|variable| variable.ty().address_space() == SHARED_SPACE);
+    shared
+        .filter(|variable| variable.initialiser().is_some_and(Value::is_null))
+        .for_each(|variable| variable.set_initialiser(variable.value_type().undefined()));
+    module.verify()
+}
+
+/// A device has nothing to throw to, so `std::array::at` and `assert` trap.
+fn trap_on_fatal_errors(module: &Module) {
+    let is_fatal = |name: String| FATAL.contains(&&*name) || name.starts_with("_ZSt") && name.contains("__throw_");
+    let fatal = module.functions().into_iter().filter(|function| function.is_declaration() && is_fatal(function.name()));
+    for call in fatal.flat_map(pointer::calls).filter(|call| !call.is_terminator()) {
+        Builder::before(call).call(module.intrinsic("llvm.trap", &[]), &[]);
+        call.erase();
+    }
+}
+
+fn reachable<'c>(mut pending: Vec<Value<'c>>) -> HashSet<Value<'c>> {
+    let mut seen = HashSet::new();
+    while let Some(global) = pending.pop() {
+        if seen.insert(global) {
+            let code = if global.is_function() { global.instructions() } else { Vec::new() };
+            code.into_iter().chain([global]).flat_map(Value::operands).for_each(|used| globals_in(used, &mut pending));
+        }
+    }
+    seen
+}
+
+/// Leaves out the functions that no kernel uses and no directive is on, so that a file can hold its `main` too.
+fn drop_host_code(module: &Module, landings: &[Landing]) {
+    let functions = module.functions();
+    let kernels: Vec<_> = functions.iter().copied().filter(|&function| is_kernel(function)).collect();
+    if kernels.is_empty() {
+        return;
+    }
+    let used = reachable(kernels);
+    let initialises = |entry: &Value| {
+        reachable(vec![entry.operand(1)]).iter().any(|one| one.is_variable() && !one.is_read_only() && used.contains(one))
+    };
+    if !module.list(CONSTRUCTORS).iter().any(initialises) {
+        module.set_list(CONSTRUCTORS, &[]);
+    }
+    let marked: HashSet<_> = landings.iter().map(|landing| &*landing.symbol).collect();
+    let is_unused = |function: &Value| !used.contains(function) && !marked.contains(&*function.name());
+    for function in functions.into_iter().filter(|function| !function.is_declaration()).filter(is_unused) {
+        function.set_linkage(Linkage::LLVMInternalLinkage);
+        function.leave_comdat();
+    }
+    module.run_module_passes(c"globaldce");
+}

@@ -1,0 +1,146 @@
+//! SPIR-V for OpenCL and Level Zero, through LLVM's own back end.
+
+use super::{Device, Language, Target, Tool, Unit, is_kernel, spir, strings};
+use crate::catalog::{self, Operation};
+use crate::diagnostic::{Diagnostic, Warning};
+use crate::ir::{Module, Value, pointer};
+use crate::lower::{Landing, Place};
+
+const TRIPLE: &str = "spirv64-unknown-unknown";
+const VERSIONS: &[&str] = &["v1.0", "v1.1", "v1.2", "v1.3", "v1.4", "v1.5", "v1.6"];
+
+/// The back end declares one only in a module that needs it.
+const EXTENSIONS: &str = "--spirv-ext=+SPV_INTEL_cache_controls,+SPV_INTEL_kernel_attributes";
+
+/// The metadata of a kernel that becomes an execution mode.
+const MODES: &[&str] =
+    &["reqd_work_group_size", "work_group_size_hint", "max_work_group_size", "intel_reqd_sub_group_size", "vec_type_hint"];
+const DECORATIONS: &str = "spirv.Decorations";
+const ANNOTATIONS: &str = "llvm.global.annotations";
+
+pub struct Spirv;
+
+impl Target for Spirv {
+    fn name(&self) -> &'static str {
+        "spirv"
+    }
+
+    fn check_arch(&self, arch: &str) -> Result<(), String> {
+        if VERSIONS.contains(&arch) { Ok(()) } else { Err("it takes a version of SPIR-V, from v1.0 to v1.6".into()) }
+    }
+
+    fn flags(&self, version: Option<&str>) -> Vec<String> {
+        strings(&[&format!("--target=spirv64{}", version.unwrap_or_default()), "-mllvm", EXTENSIONS])
+    }
+
+    fn front_end_flags(&self, _: Option<&str>, language: Language) -> Vec<String> {
+        spir::front_end_flags(TRIPLE, language)
+    }
+
+    fn device(&self) -> Option<Device> {
+        Some(spir::DEVICE)
+    }
+
+    fn finish(&self, module: &mut Module) -> Result<(), String> {
+        spir::finish(module, TRIPLE)
+    }
+
+    fn suffixes(&self) -> [&'static str; 2] {
+        ["spvasm", "spv"]
+    }
+
+    fn losses(&self, unit: &Unit) -> Vec<Diagnostic> {
+        let warning = |landing: &Landing| {
+            let why = why_lost(unit, landing)?;
+            let message = format!("'{}' cannot reach the SPIR-V output: {why}", landing.text);
+            Some(landing.origin.warning(Warning::Unapplied, message))
+        };
+        unit.landings.iter().filter_map(warning).collect()
+    }
+
+    fn legalise(&self, module: &Module) {
+        // The back end dies of an annotation on a variable.
+        let mut annotations = module.list(ANNOTATIONS);
+        annotations.retain(|entry| pointer::plain(entry.operand(0)).is_function());
+        module.set_list(ANNOTATIONS, &annotations);
+        module.run_module_passes(c"globaldce");
+    }
+
+    fn mend(&self, object: Vec<u8>) -> Vec<u8> {
+        spell_out_zeros(object)
+    }
+
+    fn consumers(&self) -> Vec<(Tool, &'static str)> {
+        let source = "SPIRV-Tools (on Debian: apt install spirv-tools)";
+        vec![(Tool { name: "spirv-val", source }, "to validate a module")]
+    }
+}
+
+/// Why a directive has no effect on the output. What the optimiser reads has had its effect already.
+fn why_lost(unit: &Unit, landing: &Landing) -> Option<&'static str> {
+    let operation = catalog::find(&landing.path)?.operation;
+    let (key, is_own_name) = (&*landing.key, landing.path.ends_with("::named"));
+    let function = unit.module.function(&landing.symbol);
+    let is_foreign = super::ALL.iter().any(|other| other.owns(key));
+    match operation {
+        _ if is_foreign || key == super::unit::KERNEL => None,
+        Operation::FunctionMetadata if MODES.contains(&key) => {
+            (!function.is_some_and(is_kernel)).then_some("the function is not a kernel")
+        }
+        Operation::FunctionMetadata if key == "spirv.ParameterDecorations" => None,
+        Operation::LoopProperty => {
+            let is_known = catalog::all().any(|spec| spec.operation == operation && spec.name == key);
+            (!is_known || is_left_on_a_loop(unit.module, key)).then_some("LLVM's back end drops the properties of loops")
+        }
+        Operation::Annotation if matches!(landing.place, Place::Global | Place::Local) => {
+            Some("LLVM's back end drops the annotations of variables")
+        }
+        _ if key == DECORATIONS && landing.place == Place::Global => None,
+        _ if key == DECORATIONS => {
+            let is_kept = instructions(unit.module).any(|one| one.metadata(DECORATIONS).is_some());
+            (!is_kept).then_some("what it decorates has been optimised away")
+        }
+        Operation::FunctionMetadata | Operation::VariableMetadata => Some("LLVM's back end drops this metadata"),
+        Operation::Metadata(_) | Operation::PointeeMetadata(_) if is_own_name => Some("LLVM's back end drops this metadata"),
+        Operation::Attribute(..) | Operation::VariableAttribute(_) if is_own_name && key != "alloc-family" => {
+            Some("LLVM's back end drops string attributes")
+        }
+        _ => None,
+    }
+}
+
+fn instructions<'c>(module: &Module<'c>) -> impl Iterator<Item = Value<'c>> {
+    module.functions().into_iter().flat_map(Value::instructions)
+}
+
+fn is_left_on_a_loop(module: &Module, key: &str) -> bool {
+    let loops = instructions(module).filter(|one| one.is_terminator()).filter_map(|latch| latch.metadata("llvm.loop"));
+    // This one is for the optimiser alone, which leaves it in place.
+    key != "llvm.loop.mustprogress" && loops.flat_map(|id| id.operands()).any(|one| one.name().is_some_and(|name| name == key))
+}
+
+/// Turns `OpConstantNull` of an integer type into `OpConstant 0`. Validators before 2024 refuse the first as the index
+/// of a struct's member, which is how the back end writes it.
+fn spell_out_zeros(object: Vec<u8>) -> Vec<u8> {
+    const HEADER_WORDS: usize = 5;
+    const TYPE_INT: u32 = 21;
+    const CONSTANT: u32 = 43;
+    const CONSTANT_NULL: u32 = 46;
+    let words: Vec<_> = object.as_chunks().0.iter().map(|&word| u32::from_le_bytes(word)).collect();
+    let Some((header, mut rest)) = words.split_at_checked(HEADER_WORDS) else { return object };
+    let (mut out, mut widths) = (header.to_vec(), std::collections::HashMap::new());
+    while let Some(first) = rest.first() {
+        let Some(instruction) = rest.split_off(..(first >> 16).max(1) as usize) else { return object };
+        match (first & 0xFFFF, instruction) {
+            (CONSTANT_NULL, &[_, ty, id]) if widths.contains_key(&ty) => {
+                out.extend([(3 + widths[&ty]) << 16 | CONSTANT, ty, id]);
+                out.extend((0..widths[&ty]).map(|_| 0));
+                continue;
+            }
+            (TYPE_INT, &[_, id, bits, _]) => _ = widths.insert(id, bits.div_ceil(32)),
+            _ => {}
+        }
+        out.extend(instruction);
+    }
+    out.into_iter().flat_map(u32::to_le_bytes).collect()
+}

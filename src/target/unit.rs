@@ -1,0 +1,62 @@
+//! What a target's checks look at.
+
+use super::Machine;
+use crate::diagnostic::{Diagnostic, Warning, nearest, suggestion};
+use crate::ir::{Module, Slot, Value};
+use crate::lower::{Landing, Place};
+
+/// The attribute by which `device.hpp` asks for an entry point.
+pub(super) const KERNEL: &str = "kernel";
+
+/// The calling conventions of kernels: `ptx_kernel`, `spir_kernel` and `amdgpu_kernel`.
+const KERNEL_CONVENTIONS: [u32; 3] = [71, 76, 91];
+
+pub fn is_kernel(function: Value) -> bool {
+    KERNEL_CONVENTIONS.contains(&function.convention()) || function.text_attribute(Slot::Function, KERNEL).is_some()
+}
+
+/// A module, and the directives that landed in it.
+pub struct Unit<'u, 'c> {
+    pub machine: &'u Machine,
+    pub module: &'u Module<'c>,
+    pub landings: &'u [Landing],
+}
+
+impl<'u, 'c> Unit<'u, 'c> {
+    /// The directives on functions and parameters, each with its function.
+    pub fn on_functions(&self) -> impl Iterator<Item = (&'u Landing, Value<'c>)> {
+        let own = self.landings.iter().filter(|landing| matches!(landing.place, Place::Function | Place::Parameter));
+        own.filter_map(|landing| Some((landing, self.module.function(&landing.symbol)?)))
+    }
+
+    /// The directive that put `key` on the same function as `beside`.
+    pub fn sibling(&self, beside: &Landing, key: &str) -> Option<&'u Landing> {
+        self.landings.iter().find(|other| other.symbol == beside.symbol && other.key == key)
+    }
+
+    /// Reports a key that is not `known`. One that is far from all of them may just be newer than they are.
+    pub fn unknown_key(landing: &Landing, known: &[&str]) -> Option<Diagnostic> {
+        let key = &landing.key;
+        match nearest(key, known.iter().copied(), 2) {
+            Some(meant) if meant == key => None,
+            Some(meant) => Some(landing.origin.error(format!("unknown key '{key}'{}", suggestion(Some(meant))))),
+            None => Some(landing.origin.warning(Warning::Unapplied, format!("unknown key '{key}'; LLVM ignores it"))),
+        }
+    }
+
+    /// The error for a directive that means something only on a kernel.
+    pub fn needs_kernel(landing: &Landing, function: Value) -> Option<Diagnostic> {
+        let message = format!("'{}' has no effect on a function that is not a kernel", landing.key);
+        (!is_kernel(function)).then(|| landing.origin.error(message))
+    }
+
+    /// The numbers in the string attribute that `landing` made, if there are from one to `most` of them.
+    pub fn numbers(landing: &Landing, function: Value, most: usize) -> Result<Vec<u64>, Diagnostic> {
+        let text = function.text_attribute(Slot::Function, &landing.key).unwrap_or_default();
+        let numbers: Option<Vec<_>> = text.split(',').map(|part| part.trim().parse::<u32>().ok().map(u64::from)).collect();
+        numbers.filter(|numbers| numbers.len() <= most && !numbers.contains(&0)).ok_or_else(|| {
+            let wanted = if most == 1 { "one positive number".into() } else { format!("1 to {most} positive numbers") };
+            landing.origin.error(format!("'{}' takes {wanted}, not '{text}'", landing.key))
+        })
+    }
+}
