@@ -19,10 +19,17 @@ fn main() -> ExitCode {
     let prefixes =
         [("UMLAUT_POCL", "pocl"), ("UMLAUT_SPIRV_TRANSLATOR", "spirv-translator"), ("UMLAUT_DPCPP", "dpcpp")];
     let suite = suite::Suite {
-        tools: vec![binaries.into(), "/usr/lib/llvm-22/bin".into(), installed.join("ptxas/nvidia/cuda_nvcc/bin")],
+        tools: vec![
+            binaries.into(),
+            binaries.join("examples"),
+            "/usr/lib/llvm-22/bin".into(),
+            installed.join("ptxas/nvidia/cuda_nvcc/bin"),
+        ],
         variables: prefixes
             .map(|(variable, folder)| (variable.into(), var_os(variable).unwrap_or(installed.join(folder).into())))
-            .into(),
+            .into_iter()
+            .chain([("UMLAUT_BUILD_DIR".into(), binaries.with_file_name("").into())])
+            .collect(),
         timeout: 240,
         may_lack: |feature| var_os("CI").is_none() || matches!(feature, "gpu" | "dpcpp"),
     };

@@ -40,7 +40,12 @@ struct TargetName;
 impl clap::builder::TypedValueParser for TargetName {
     type Value = String;
 
-    fn parse_ref(&self, _: &clap::Command, _: Option<&clap::Arg>, text: &std::ffi::OsStr) -> Result<String, clap::Error> {
+    fn parse_ref(
+        &self,
+        _: &clap::Command,
+        _: Option<&clap::Arg>,
+        text: &std::ffi::OsStr,
+    ) -> Result<String, clap::Error> {
         Ok(text.to_string_lossy().into())
     }
 
@@ -115,7 +120,9 @@ impl Arguments {
     fn build_each(&self, machines: &[Machine]) -> super::Outcome {
         let folder = &self.output;
         if folder == Path::new("-") || folder.exists() && !folder.is_dir() {
-            return Err(format!("with several targets the output must be a folder, and '{}' is not", folder.display()).into());
+            return Err(
+                format!("with several targets the output must be a folder, and '{}' is not", folder.display()).into()
+            );
         }
         let input = (self.file == Path::new("-")).then(process::read_input).transpose()?;
         let (program, scratch) = (std::env::current_exe()?, Scratch::new()?);

@@ -22,10 +22,14 @@ impl Arguments {
         let shown = |path: crate::driver::Result<PathBuf>| {
             path.map(|path| path.display().to_string()).map_err(|error| error.to_string())
         };
-        let described = |clang: Compiler| format!("{} ({})", clang.program.display(), clang.version().unwrap_or_default());
+        let described =
+            |clang: Compiler| format!("{} ({})", clang.program.display(), clang.version().unwrap_or_default());
         let essentials = [
             ("clang", clang.clone().map(described)),
-            ("libclang", clang.clone().map_err(|_| "it comes with clang".into()).and_then(|clang| shown(clang.libclang()))),
+            (
+                "libclang",
+                clang.clone().map_err(|_| "it comes with clang".into()).and_then(|clang| shown(clang.libclang())),
+            ),
             ("headers", shown(headers::include_dir())),
         ];
         let (major, minor, patch) = inkwell::support::get_llvm_version();

@@ -1,6 +1,6 @@
 //! Changes to a whole function or module that the finishing steps of targets need.
 
-use super::{Attribute, Module, Slot, Type, Value, owned};
+use super::{Attribute, Module, Slot, Type, Value, borrowed, owned};
 use inkwell::llvm_sys::core::*;
 use inkwell::llvm_sys::error::LLVMGetErrorMessage;
 use inkwell::llvm_sys::transforms::pass_builder::*;
@@ -30,7 +30,7 @@ impl<'c> Module<'c> {
     /// A keyword that takes a type, such as `byref`.
     pub fn typed_keyword(&self, keyword: &str, ty: Type<'c>) -> Attribute<'c> {
         let kind = ffi!(LLVMGetEnumAttributeKindForName(keyword.as_ptr().cast(), keyword.len()));
-        Attribute::new(ffi!(kind != 0 => LLVMCreateTypeAttribute(self.context(), kind, ty.0)))
+        Attribute(ffi!(kind != 0 => LLVMCreateTypeAttribute(self.context(), kind, ty.0)), std::marker::PhantomData)
     }
 
     pub fn run_module_passes(&self, passes: &CStr) {
@@ -45,7 +45,9 @@ impl Value<'_> {
     /// The value of a string attribute of a function.
     pub fn text_attribute(self, slot: Slot, key: &str) -> Option<String> {
         let found = self.attributes(slot).into_iter().find(|one| one.key().is_some_and(|own| own == key.as_bytes()));
-        Some(String::from_utf8_lossy(&found?.value()?).into())
+        let (found, mut length) = (found?, 0);
+        let start = ffi!(LLVMGetStringAttributeValue(found.0, &mut length));
+        Some(String::from_utf8_lossy(&borrowed(start, length as usize)).into())
     }
 
     pub fn remove_text_attribute(self, key: &str) {

@@ -59,7 +59,13 @@ impl Program {
         Ok(if emit == Emit::Obj { target.mend(bytes) } else { bytes })
     }
 
-    fn run_clang(&self, module: &Module, emit: Emit, optimise: bool, messages: &mut Messages) -> Result<Vec<u8>, Error> {
+    fn run_clang(
+        &self,
+        module: &Module,
+        emit: Emit,
+        optimise: bool,
+        messages: &mut Messages,
+    ) -> Result<Vec<u8>, Error> {
         let action: &[_] = match emit {
             Emit::Ir => &["-S", "-emit-llvm"],
             Emit::Bc => &["-c", "-emit-llvm"],
@@ -74,9 +80,16 @@ impl Program {
         if back.failed() { Err(Error::Rejected(messages.clone())) } else { read(&output) }
     }
 
-    fn translate(&self, program: &Path, arguments: Vec<String>, input: Emit, messages: &mut Messages) -> Result<Vec<u8>, Error> {
+    fn translate(
+        &self,
+        program: &Path,
+        arguments: Vec<String>,
+        input: Emit,
+        messages: &mut Messages,
+    ) -> Result<Vec<u8>, Error> {
         let scratch = Scratch::new()?;
-        let (input, output) = (scratch.write(self.machine().suffix(input), &self.generate(input, messages)?)?, scratch.name("out"));
+        let (input, output) =
+            (scratch.write(self.machine().suffix(input), &self.generate(input, messages)?)?, scratch.name("out"));
         let files = [input.into(), "-o".into(), output.clone().into()];
         let line: Vec<OsString> = arguments.into_iter().map(OsString::from).chain(files).collect();
         captured(Process::new(program, &line)?, messages)?;

@@ -47,12 +47,18 @@ pub struct Directive {
 }
 
 impl Program {
-    pub(super) fn new(toolchain: Toolchain, lowered: Vec<u8>, landings: Vec<Landing>, mut messages: Messages) -> Result<Self, Error> {
+    pub(super) fn new(
+        toolchain: Toolchain,
+        lowered: Vec<u8>,
+        landings: Vec<Landing>,
+        mut messages: Messages,
+    ) -> Result<Self, Error> {
         let context = Context::create();
         let module = Module::parse(&context, &lowered)?;
         toolchain.report(toolchain.machine.check(&module, &landings), &mut messages)?;
         let defined = module.functions().into_iter().filter(|function| !function.is_declaration());
-        let functions = defined.map(|function| Function { name: function.name(), is_kernel: is_kernel(function) }).collect();
+        let functions =
+            defined.map(|function| Function { name: function.name(), is_kernel: is_kernel(function) }).collect();
         Ok(Self { toolchain, lowered, landings, functions, messages })
     }
 
@@ -102,14 +108,23 @@ impl Program {
         };
         let ((old_layout, old), (new_layout, new)) = (probe(&self.toolchain)?, probe(&toolchain)?);
         if old_layout != new_layout {
-            return Err(format!("'{}' has another ABI than '{}'; compile the source for it", toolchain.machine, self.machine()).into());
+            return Err(format!(
+                "'{}' has another ABI than '{}'; compile the source for it",
+                toolchain.machine,
+                self.machine()
+            )
+            .into());
         }
         // A function with a `target` attribute of its own keeps that.
         let functions = module.functions().into_iter();
-        for function in functions.filter(|function| PROCESSOR.map(|key| function.text_attribute(Slot::Function, key)) == old) {
+        for function in
+            functions.filter(|function| PROCESSOR.map(|key| function.text_attribute(Slot::Function, key)) == old)
+        {
             for (key, value) in PROCESSOR.iter().zip(&new) {
                 match value {
-                    Some(value) => function.add_attribute(Slot::Function, module.text_attribute(key.as_bytes(), value.as_bytes())),
+                    Some(value) => {
+                        function.add_attribute(Slot::Function, module.text_attribute(key.as_bytes(), value.as_bytes()))
+                    }
                     None => function.remove_text_attribute(key),
                 }
             }

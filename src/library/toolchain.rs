@@ -39,7 +39,9 @@ impl Toolchain {
         let user = Arguments::parse(arguments.iter().cloned())?;
         if let Some(item) = user.items().find(|item| item.is_input() || item.matches(OTHER_ACTIONS)) {
             let name = item.0[0].display();
-            return Err(format!("'{name}' cannot be passed to clang here: umlaut chooses the input and the output").into());
+            return Err(
+                format!("'{name}' cannot be passed to clang here: umlaut chooses the input and the output").into()
+            );
         }
         let text = if text.is_none() && file == Path::new("-") { Some(process::read_input()?) } else { text };
         // Clang would take a leading dash for an option.
@@ -74,7 +76,8 @@ impl Toolchain {
         if self.file == Path::new("-") {
             flags.push("-xc++".into());
         }
-        let borrows = self.machine.target.device().is_some_and(|device| device.borrows_host_headers.contains(&language));
+        let borrows =
+            self.machine.target.device().is_some_and(|device| device.borrows_host_headers.contains(&language));
         let mut after = if borrows { self.host_headers(language)? } else { Vec::new() };
         after.extend(["-Qunused-arguments".into(), "-c".into(), self.file.clone().into()]);
         Ok(self.around_user(flags, after))
@@ -95,12 +98,12 @@ impl Toolchain {
     fn host_headers(&self, language: Language) -> Result<Vec<OsString>, Error> {
         let line = ["-E", "-v", if language == Language::C { "-xc" } else { "-xc++" }, "/dev/null"].map(OsString::from);
         let line: Vec<_> = self.user_options(SEARCH_OPTIONS).chain(line).collect();
+        // The C library picks the sizes of its types by the host's macro.
+        let host = format!("-D__{}__", std::env::consts::ARCH);
         let said = Process::new(&self.clang.program, &line)?.capture()?.stderr;
         let said = String::from_utf8_lossy(&said);
         let listed = said.lines().skip_while(|line| !line.starts_with("#include <...>")).skip(1);
         let folders = listed.map_while(|line| line.strip_prefix(' ')).flat_map(|folder| ["-isystem", folder]);
-        // The C library picks the sizes of its types by the host's macro.
-        let host = format!("-D__{}__", std::env::consts::ARCH);
         Ok(["-nostdinc", "-D__linux__", &host].into_iter().chain(folders).map(OsString::from).collect())
     }
 
@@ -108,15 +111,19 @@ impl Toolchain {
     pub fn snippet(&self, text: &str) -> Result<Vec<u8>, Error> {
         let mut line: Vec<_> = self.machine.flags().into_iter().map(OsString::from).collect();
         line.extend(self.user_options(MACHINE_OPTIONS).chain(["-I".into(), headers::include_dir()?.into()]));
-        line.extend(["-O2", "-fno-math-errno", "-fno-exceptions", "-w", "-c", "-emit-llvm", "-o-", "-xc++", "-"].map(Into::into));
+        line.extend(
+            ["-O2", "-fno-math-errno", "-fno-exceptions", "-w", "-c", "-emit-llvm", "-o-", "-xc++", "-"]
+                .map(Into::into),
+        );
         let process = Process::new(&self.clang.program, &line)?.input(Some(text.as_bytes()))?;
-        Ok(captured(process, &mut Messages::default())?)
+        captured(process, &mut Messages::default())
     }
 
     /// A further run of clang, as the linker of C++.
     pub fn linker(&self, line: &[OsString]) -> Result<Process, Error> {
         let options = self.user_options(&["-l*", "-L*", "-Wl,*", "-Xlinker", "-fuse-ld=*", "-fopenmp*", "-stdlib*"]);
-        let line: Vec<_> = ["--driver-mode=g++".into()].into_iter().chain(line.iter().cloned()).chain(options).collect();
+        let line: Vec<_> =
+            ["--driver-mode=g++".into()].into_iter().chain(line.iter().cloned()).chain(options).collect();
         Ok(Process::new(&self.clang.program, &line)?)
     }
 
@@ -135,7 +142,8 @@ impl Toolchain {
     pub fn report(&self, diagnostics: Vec<Diagnostic>, messages: &mut Messages) -> Result<(), Error> {
         let mut style = Style::default();
         style.colour = self.user.terminal_gives_colour();
-        let options = self.user.items().map(|item| item.name()).chain(self.user.own.iter().filter_map(|own| own.to_str()));
+        let options =
+            self.user.items().map(|item| item.name()).chain(self.user.own.iter().filter_map(|own| own.to_str()));
         options.for_each(|option| _ = style.read(option));
         let mut renderer = Renderer::new(style);
         if let Some(text) = &self.text {

@@ -8,7 +8,7 @@ use crate::lower::Landing;
 use std::collections::HashSet;
 
 /// The address space of shared memory, on every device.
-pub(super) const SHARED_SPACE: u32 = 3;
+const SHARED_SPACE: u32 = 3;
 
 const CONSTRUCTORS: &str = "llvm.global_ctors";
 
@@ -23,18 +23,38 @@ pub fn finish(module: &Module, device: &Device, landings: &[Landing]) -> Result<
     trap_on_fatal_errors(module);
     entry::make_entry_points(module, device);
     drop_host_code(module, landings);
-    // C gives a static object zeros, which no loader can put in shared memory.
-    let shared = module.variables().into_iter().filter(|variable| variable.ty().address_space() == SHARED_SPACE);
-    shared
-        .filter(|variable| variable.initialiser().is_some_and(Value::is_null))
-        .for_each(|variable| variable.set_initialiser(variable.value_type().undefined()));
+    settle_shared_memory(module);
+    module.run_module_passes(c"globaldce");
     module.verify()
+}
+
+/// A loader can neither fill shared memory nor know where it is.
+fn settle_shared_memory(module: &Module) {
+    let is_shared = |global: &Value| global.ty().address_space() == SHARED_SPACE;
+    for variable in module.variables() {
+        let Some(initialiser) = variable.initialiser() else { continue };
+        // These are the zeros that C gives any static object.
+        if is_shared(&variable) && initialiser.is_null() {
+            variable.set_initialiser(variable.value_type().undefined());
+        }
+        // Clang initialises a local struct that points to a static array by copying a constant.
+        let mut named = Vec::new();
+        globals_in(initialiser, &mut named);
+        if variable.name().starts_with("__const.") && named.iter().any(is_shared) {
+            let users = pointer::derived([variable]).into_iter().flat_map(Value::users);
+            for copy in users.filter(|user| user.calls("llvm.memcpy.")).collect::<Vec<_>>() {
+                Builder::before(copy).store(initialiser, copy.operand(0)).set_alignment(variable.alignment().max(1));
+                copy.erase();
+            }
+        }
+    }
 }
 
 /// A device has nothing to throw to, so `std::array::at` and `assert` trap.
 fn trap_on_fatal_errors(module: &Module) {
     let is_fatal = |name: String| FATAL.contains(&&*name) || name.starts_with("_ZSt") && name.contains("__throw_");
-    let fatal = module.functions().into_iter().filter(|function| function.is_declaration() && is_fatal(function.name()));
+    let fatal =
+        module.functions().into_iter().filter(|function| function.is_declaration() && is_fatal(function.name()));
     for call in fatal.flat_map(pointer::calls).filter(|call| !call.is_terminator()) {
         Builder::before(call).call(module.intrinsic("llvm.trap", &[]), &[]);
         call.erase();
@@ -61,7 +81,9 @@ fn drop_host_code(module: &Module, landings: &[Landing]) {
     }
     let used = reachable(kernels);
     let initialises = |entry: &Value| {
-        reachable(vec![entry.operand(1)]).iter().any(|one| one.is_variable() && !one.is_read_only() && used.contains(one))
+        reachable(vec![entry.operand(1)])
+            .iter()
+            .any(|one| one.is_variable() && !one.is_read_only() && used.contains(one))
     };
     if !module.list(CONSTRUCTORS).iter().any(initialises) {
         module.set_list(CONSTRUCTORS, &[]);
@@ -72,5 +94,4 @@ fn drop_host_code(module: &Module, landings: &[Landing]) {
         function.set_linkage(Linkage::LLVMInternalLinkage);
         function.leave_comdat();
     }
-    module.run_module_passes(c"globaldce");
 }

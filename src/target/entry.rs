@@ -11,7 +11,8 @@ pub fn check(unit: &Unit) -> Vec<Diagnostic> {
     let on_device = unit.machine.target.device().is_some();
     let marks = unit.on_functions().filter(|(landing, _)| landing.key == KERNEL);
     let faults = marks.filter_map(|(landing, function)| {
-        let returns = !function.value_type().result().is_void() || function.attribute(Slot::Parameter(0), "sret").is_some();
+        let returns =
+            !function.value_type().result().is_void() || function.attribute(Slot::Parameter(0), "sret").is_some();
         let fault = match () {
             _ if returns => "a kernel must return 'void'",
             _ if function.to_function().get_type().is_var_arg() => "a kernel cannot be variadic",
@@ -74,7 +75,9 @@ fn passings<'c>(module: &Module<'c>, device: &Device, function: Value<'c>) -> Ve
                 Passing::Cast(parameter, module.pointer(global), Opcode::LLVMAddrSpaceCast)
             }
             // A host passes a `bool` as a byte, and SPIR-V's has no size.
-            (None, None, Some(_)) if ty.bits() == Some(1) => Passing::Cast(parameter, module.integer(8), Opcode::LLVMTrunc),
+            (None, None, Some(_)) if ty.bits() == Some(1) => {
+                Passing::Cast(parameter, module.integer(8), Opcode::LLVMTrunc)
+            }
             _ => Passing::Same(parameter),
         };
         passings.push(passing);
@@ -110,7 +113,8 @@ fn rebuild<'c>(module: &Module<'c>, device: &Device, old: Value<'c>, passings: &
             Passing::Copied(parameter, object) => {
                 let copy = builder.alloca(object);
                 let memcpy = module.intrinsic("llvm.memcpy", &[copy.ty(), in_place, size]);
-                builder.call(memcpy, &[copy, own, size.constant(module.size_of(object).into()), module.integer(1).null()]);
+                builder
+                    .call(memcpy, &[copy, own, size.constant(module.size_of(object).into()), module.integer(1).null()]);
                 (parameter, builder.cast(Opcode::LLVMAddrSpaceCast, copy, parameter.ty()))
             }
             Passing::Pieces(object, ref pieces) => {

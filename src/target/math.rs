@@ -9,8 +9,22 @@ const SUPPLIED: &[&str] = &[
     "exp2", "expm1", "fdim", "hypot", "log", "log10", "log1p", "log2", "pow", "sin", "sinh", "tan", "tanh",
 ];
 
-/// What OpenCL has besides, and LLVM has no intrinsic for.
-const IN_OPENCL: &[&str] = &["ilogb", "lgamma", "logb", "nextafter", "remainder", "tgamma"];
+/// What OpenCL has besides, and LLVM's SPIR-V back end does not get from an intrinsic.
+const IN_OPENCL: &[&str] = &["ilogb", "ldexp", "lgamma", "logb", "nextafter", "remainder", "tgamma"];
+
+/// What no device has, in terms of what all have. `$T` is the floating-point type, and `$R` the result's.
+const EXPANSIONS: &[(&[&str], &str)] = &[
+    (&["lround", "llround"], "%whole = call $T @llvm.round($T %x) %result = fptosi $T %whole to $R"),
+    (&["lrint", "llrint"], "%whole = call $T @llvm.rint($T %x) %result = fptosi $T %whole to $R"),
+    (&["scalbn"], "%result = call $T @llvm.ldexp($T %x, i32 %n)"),
+    (&["powi"], "%y = sitofp i32 %n to $T %result = call $T @llvm.pow($T %x, $T %y)"),
+    (
+        &["modf"],
+        "%whole = call $T @llvm.trunc($T %x) %is = fcmp oeq $T %x, %whole %rest = fsub $T %x, %whole \
+         %size = select i1 %is, $T 0.0, $T %rest %part = call $T @llvm.copysign($T %size, $T %x) \
+         %first = insertvalue $R poison, $T %part, 0 %result = insertvalue $R %first, $T %whole, 1",
+    ),
+];
 
 /// The name that the `double` form of a declaration has in C, if it is among `names`, and whether this is for `float`.
 fn libm_name(function: Value, names: &[&'static str]) -> Option<(&'static str, bool)> {
@@ -21,23 +35,54 @@ fn libm_name(function: Value, names: &[&'static str]) -> Option<(&'static str, b
     };
     let name = function.name();
     let plain = match name.strip_prefix("llvm.") {
-        Some(intrinsic) => intrinsic.rsplit_once('.')?.0,
+        Some(intrinsic) => intrinsic.split('.').next()?,
         None if is_float => name.strip_suffix('f')?,
         None => &name,
     };
     Some((names.iter().find(|&&known| known == plain)?, is_float))
 }
 
+/// Makes the calls of `function` call another declaration.
+fn redirect<'c>(module: &Module<'c>, function: Value<'c>, name: &str, convention: u32) {
+    let other = module.declare(name, function.value_type());
+    other.set_convention(convention);
+    for call in pointer::calls(function) {
+        edit::replace(call, Builder::before(call).call(other, &call.arguments()));
+    }
+}
+
+/// Writes out the calls of [`EXPANSIONS`].
+pub(super) fn expand(module: &Module) -> Result<(), String> {
+    const NAME: &str = "umlaut.expansion";
+    for function in module.functions() {
+        let Some((_, body)) = EXPANSIONS.iter().find(|(names, _)| libm_name(function, names).is_some()) else {
+            continue;
+        };
+        let types: Vec<_> = function.parameters().into_iter().map(Value::ty).collect();
+        // C's own `modf`, which is left with -fno-builtin, takes a pointer.
+        if types.len() != 1 + usize::from(body.contains("%n")) || types[1..].iter().any(|ty| ty.bits() != Some(32)) {
+            continue;
+        }
+        let second = if types.len() > 1 { ", i32 %n" } else { "" };
+        let text = format!("define $R @{NAME}($T %x{second}) {{ {body} ret $R %result }}");
+        let text = text.replace("$T", &types[0].to_string()).replace("$R", &function.value_type().result().to_string());
+        module.link(module.parse_beside(&text)?)?;
+        redirect(module, function, NAME, 0);
+        let expansion = module.function(NAME).ok_or("an expansion was not linked")?;
+        pointer::calls(expansion).into_iter().for_each(|call| _ = edit::inline(call));
+        expansion.erase_global();
+    }
+    Ok(())
+}
+
 /// Links in the functions that the module calls. `compile` turns a source into bitcode, and runs only if needed.
 pub fn supply<E: From<String>>(module: &Module, compile: impl FnOnce(&str) -> Result<Vec<u8>, E>) -> Result<(), E> {
+    expand(module)?;
     let mut is_needed = false;
     for function in module.functions() {
         let Some((name, is_float)) = libm_name(function, SUPPLIED) else { continue };
-        for call in pointer::calls(function) {
-            let ours = module.declare(&format!("umlaut_{name}{}", if is_float { "f" } else { "" }), function.value_type());
-            edit::replace(call, Builder::before(call).call(ours, &call.arguments()));
-            is_needed = true;
-        }
+        is_needed |= !pointer::calls(function).is_empty();
+        redirect(module, function, &format!("umlaut_{name}{}", if is_float { "f" } else { "" }), 0);
     }
     if !is_needed {
         return Ok(());
@@ -54,12 +99,23 @@ pub fn supply<E: From<String>>(module: &Module, compile: impl FnOnce(&str) -> Re
     Ok(())
 }
 
-/// Gives C's functions the mangled names of OpenCL's, which are the ones that a runtime has.
-pub(super) fn rename_for_opencl(module: &Module) {
-    for function in module.functions().into_iter().filter(|function| !function.name().starts_with("llvm.")) {
-        if let Some((name, is_float)) = libm_name(function, SUPPLIED).or_else(|| libm_name(function, IN_OPENCL)) {
-            let parameters = if is_float { "f" } else { "d" }.repeat(function.parameters().len());
-            function.set_name(&format!("_Z{}{name}{parameters}", name.len()));
+/// Turns calls of C's functions into calls of OpenCL's, which have mangled names. Of the intrinsics, only those that
+/// `is_lacking` are, since the optimiser knows them better.
+pub(super) fn call_opencl(module: &Module, convention: u32, is_lacking: impl Fn(&str) -> bool) {
+    for function in module.functions() {
+        let Some((name, is_float)) = libm_name(function, &[SUPPLIED, IN_OPENCL].concat()) else { continue };
+        if !function.name().starts_with("llvm.") || is_lacking(name) {
+            let code = |parameter: Value| {
+                if parameter.ty().bits().is_some() {
+                    'i'
+                } else if is_float {
+                    'f'
+                } else {
+                    'd'
+                }
+            };
+            let parameters: String = function.parameters().into_iter().map(code).collect();
+            redirect(module, function, &format!("_Z{}{name}{parameters}", name.len()), convention);
         }
     }
 }

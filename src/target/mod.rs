@@ -233,7 +233,8 @@ impl Machine {
     pub(crate) fn losses(&self, module: &Module, landings: &[Landing]) -> Vec<Diagnostic> {
         let foreign = landings.iter().filter(|landing| !self.target.owns(&landing.key)).filter_map(|landing| {
             let owner = ALL.iter().find(|other| other.owns(&landing.key))?.name();
-            let message = format!("'{}' is for '{owner}', and cannot reach the output of '{}'", landing.key, self.name());
+            let message =
+                format!("'{}' is for '{owner}', and cannot reach the output of '{}'", landing.key, self.name());
             Some(landing.origin.warning(Warning::Unapplied, message))
         });
         foreign.chain(self.target.losses(&Unit { machine: self, module, landings })).collect()

@@ -89,7 +89,9 @@ impl Target for Nvptx {
         let fault = |(landing, function): (&Landing, Value)| match KEYS.iter().find(|key| key.name == landing.key) {
             Some(key) => check_key(unit, key, landing, function).err(),
             // A slip in the prefix is as silent as one in the rest.
-            None => Unit::unknown_key(landing, &names).filter(|fault| self.owns(&landing.key) || fault.warning.is_none()),
+            None => {
+                Unit::unknown_key(landing, &names).filter(|fault| self.owns(&landing.key) || fault.warning.is_none())
+            }
         };
         unit.on_functions().filter_map(fault).collect()
     }
@@ -122,14 +124,17 @@ fn check_key(unit: &Unit, key: &Key, landing: &Landing, function: Value) -> Resu
     }
     let is_attribute = |slot| function.text_attribute(slot, key.name).is_some();
     if key.place == Place::Parameter {
-        let slots: Vec<_> = (0..function.parameters().len() as u32).map(Slot::Parameter).filter(|&slot| is_attribute(slot)).collect();
+        let slots: Vec<_> =
+            (0..function.parameters().len() as u32).map(Slot::Parameter).filter(|&slot| is_attribute(slot)).collect();
         let are_structs = !slots.is_empty() && slots.iter().all(|&slot| function.attribute(slot, "byval").is_some());
         return if are_structs { Ok(()) } else { Err(fault("must stand on a parameter that is a struct".into())) };
     }
     if !is_attribute(Slot::Function) {
         return Err(fault("must be an attribute of the function".into()));
     }
-    if key.numbers > 0 && Unit::numbers(landing, function, key.numbers)?.into_iter().fold(1, u64::saturating_mul) > key.most {
+    if key.numbers > 0
+        && Unit::numbers(landing, function, key.numbers)?.into_iter().fold(1, u64::saturating_mul) > key.most
+    {
         return Err(fault(format!("may be at most {}", key.most)));
     }
     match key.rival.and_then(|rival| unit.sibling(landing, rival)) {

@@ -5,6 +5,9 @@ use crate::ir::Module;
 
 pub struct Spir;
 
+/// The calling convention of a function that is no kernel.
+pub(super) const SPIR_FUNC: u32 = 75;
+
 pub(super) const DEVICE: Device = Device {
     convention: 76,
     generic_space: 4,
@@ -17,11 +20,14 @@ pub(super) const DEVICE: Device = Device {
 /// With a plain SPIR triple, `T *` points to private memory. SYCL's device mode makes it generic, and finds the host's
 /// headers too. C has no such mode, but one vendor's triple does the same.
 pub(super) fn front_end_flags(triple: &str, language: Language) -> Vec<String> {
-    match language {
+    let mut flags = match language {
         Language::Cxx => strings(&["-fsycl", "-fsycl-device-only", &format!("--offload-targets={triple}")]),
         Language::C => strings(&["--target=spirv64-intel"]),
         Language::OpenCl => strings(&[&format!("--target={triple}")]),
-    }
+    };
+    // For a `throw`, clang would write IR that LLVM cannot read.
+    flags.push("-fno-exceptions".into());
+    flags
 }
 
 pub(super) fn finish(module: &mut Module, triple: &str) -> Result<(), String> {
@@ -37,7 +43,8 @@ pub(super) fn finish(module: &mut Module, triple: &str) -> Result<(), String> {
         *module = Module::parse(module.inkwell_context(), parts.join("\"").as_bytes())?;
         module.inkwell().set_triple(&inkwell::targets::TargetTriple::create(triple));
     }
-    math::rename_for_opencl(module);
+    math::expand(module)?;
+    math::call_opencl(module, SPIR_FUNC, |_| false);
     Ok(())
 }
 

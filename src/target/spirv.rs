@@ -1,20 +1,25 @@
 //! SPIR-V for OpenCL and Level Zero, through LLVM's own back end.
 
-use super::{Device, Language, Target, Tool, Unit, is_kernel, spir, strings};
+use super::{Device, Language, Target, Tool, Unit, is_kernel, math, spir, strings};
 use crate::catalog::{self, Operation};
 use crate::diagnostic::{Diagnostic, Warning};
-use crate::ir::{Module, Value, pointer};
+use crate::ir::{Block, Builder, Module, Opcode, Slot, Value, pointer};
 use crate::lower::{Landing, Place};
 
 const TRIPLE: &str = "spirv64-unknown-unknown";
 const VERSIONS: &[&str] = &["v1.0", "v1.1", "v1.2", "v1.3", "v1.4", "v1.5", "v1.6"];
 
 /// The back end declares one only in a module that needs it.
-const EXTENSIONS: &str = "--spirv-ext=+SPV_INTEL_cache_controls,+SPV_INTEL_kernel_attributes";
+const EXTENSIONS: &str = "--spirv-ext=+SPV_INTEL_cache_controls,+SPV_INTEL_kernel_attributes,+SPV_KHR_bit_instructions";
 
 /// The metadata of a kernel that becomes an execution mode.
-const MODES: &[&str] =
-    &["reqd_work_group_size", "work_group_size_hint", "max_work_group_size", "intel_reqd_sub_group_size", "vec_type_hint"];
+const MODES: &[&str] = &[
+    "reqd_work_group_size",
+    "work_group_size_hint",
+    "max_work_group_size",
+    "intel_reqd_sub_group_size",
+    "vec_type_hint",
+];
 const DECORATIONS: &str = "spirv.Decorations";
 const ANNOTATIONS: &str = "llvm.global.annotations";
 
@@ -63,7 +68,11 @@ impl Target for Spirv {
         let mut annotations = module.list(ANNOTATIONS);
         annotations.retain(|entry| pointer::plain(entry.operand(0)).is_function());
         module.set_list(ANNOTATIONS, &annotations);
-        module.run_module_passes(c"globaldce");
+        math::call_opencl(module, spir::SPIR_FUNC, |name| matches!(name, "exp10" | "ldexp"));
+        // At -O0 each local is reached through a generic pointer, and PoCL then shares it between work-items.
+        module.functions().into_iter().for_each(|function| function.remove_attribute(Slot::Function, "optnone"));
+        module.run_module_passes(c"function(sroa<preserve-cfg>),globaldce");
+        instructions(module).collect::<Vec<_>>().into_iter().for_each(compute_addresses);
     }
 
     fn mend(&self, object: Vec<u8>) -> Vec<u8> {
@@ -90,7 +99,8 @@ fn why_lost(unit: &Unit, landing: &Landing) -> Option<&'static str> {
         Operation::FunctionMetadata if key == "spirv.ParameterDecorations" => None,
         Operation::LoopProperty => {
             let is_known = catalog::all().any(|spec| spec.operation == operation && spec.name == key);
-            (!is_known || is_left_on_a_loop(unit.module, key)).then_some("LLVM's back end drops the properties of loops")
+            (!is_known || is_left_on_a_loop(unit.module, key))
+                .then_some("LLVM's back end drops the properties of loops")
         }
         Operation::Annotation if matches!(landing.place, Place::Global | Place::Local) => {
             Some("LLVM's back end drops the annotations of variables")
@@ -101,7 +111,9 @@ fn why_lost(unit: &Unit, landing: &Landing) -> Option<&'static str> {
             (!is_kept).then_some("what it decorates has been optimised away")
         }
         Operation::FunctionMetadata | Operation::VariableMetadata => Some("LLVM's back end drops this metadata"),
-        Operation::Metadata(_) | Operation::PointeeMetadata(_) if is_own_name => Some("LLVM's back end drops this metadata"),
+        Operation::Metadata(_) | Operation::PointeeMetadata(_) if is_own_name => {
+            Some("LLVM's back end drops this metadata")
+        }
         Operation::Attribute(..) | Operation::VariableAttribute(_) if is_own_name && key != "alloc-family" => {
             Some("LLVM's back end drops string attributes")
         }
@@ -116,7 +128,39 @@ fn instructions<'c>(module: &Module<'c>) -> impl Iterator<Item = Value<'c>> {
 fn is_left_on_a_loop(module: &Module, key: &str) -> bool {
     let loops = instructions(module).filter(|one| one.is_terminator()).filter_map(|latch| latch.metadata("llvm.loop"));
     // This one is for the optimiser alone, which leaves it in place.
-    key != "llvm.loop.mustprogress" && loops.flat_map(|id| id.operands()).any(|one| one.name().is_some_and(|name| name == key))
+    key != "llvm.loop.mustprogress"
+        && loops.flat_map(|id| id.operands()).any(|one| one.name().is_some_and(|name| name == key))
+}
+
+/// Turns the constant addresses among an instruction's operands into instructions. The back end gives a constant cast
+/// of an array a type that validators refuse.
+fn compute_addresses(user: Value) {
+    for index in 0..user.operands().len() as u32 {
+        let operand = user.operand(index);
+        let is_cast = |step: Value| step.is(Opcode::LLVMAddrSpaceCast);
+        if !operand.is_expression()
+            || !pointer::path(operand).any(is_cast)
+            || user.is_call() && user.callee() == operand
+        {
+            continue;
+        }
+        let from = user.is(Opcode::LLVMPHI).then(|| user.incoming()[index as usize].1);
+        let builder = Builder::before(from.map_or(user, Block::terminator));
+        // The builder would fold a constant, so the instruction starts on a value that is none.
+        let [source, ref indices @ ..] = operand.operands()[..] else { continue };
+        let stand_in = builder.load(source.ty(), source.ty().poison());
+        let computed = match is_cast(operand) {
+            true => builder.cast(Opcode::LLVMAddrSpaceCast, stand_in, operand.ty()),
+            false => builder.step(operand.source_type(), stand_in, indices),
+        };
+        computed.set_operand(0, source);
+        stand_in.erase();
+        // A phi must have one value for all of the edges from one block.
+        let edges =
+            from.map(|from| (0..).zip(user.incoming()).filter(move |(_, edge)| edge.1 == from).map(|(index, _)| index));
+        edges.into_iter().flatten().chain([index]).for_each(|index| user.set_operand(index, computed));
+        compute_addresses(computed);
+    }
 }
 
 /// Turns `OpConstantNull` of an integer type into `OpConstant 0`. Validators before 2024 refuse the first as the index

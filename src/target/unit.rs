@@ -53,7 +53,8 @@ impl<'u, 'c> Unit<'u, 'c> {
     /// The numbers in the string attribute that `landing` made, if there are from one to `most` of them.
     pub fn numbers(landing: &Landing, function: Value, most: usize) -> Result<Vec<u64>, Diagnostic> {
         let text = function.text_attribute(Slot::Function, &landing.key).unwrap_or_default();
-        let numbers: Option<Vec<_>> = text.split(',').map(|part| part.trim().parse::<u32>().ok().map(u64::from)).collect();
+        let numbers: Option<Vec<_>> =
+            text.split(',').map(|part| part.trim().parse::<u32>().ok().map(u64::from)).collect();
         numbers.filter(|numbers| numbers.len() <= most && !numbers.contains(&0)).ok_or_else(|| {
             let wanted = if most == 1 { "one positive number".into() } else { format!("1 to {most} positive numbers") };
             landing.origin.error(format!("'{}' takes {wanted}, not '{text}'", landing.key))

@@ -1,0 +1,37 @@
+// What LLVM ignores, and what only ptxas would refuse, is an error at the user's line.
+// RUN: touch %t.ptx && not umlaut build %s --target nvptx --arch sm_80 -o %t.ptx 2>&1 | FileCheck %s --implicit-check-not=error:
+// RUN: test ! -e %t.ptx
+// RUN: not umlaut build %s --target nvptx --arch sm_90 -o %t.ptx 2>&1 | FileCheck %s --check-prefix=SM90
+#include <umlaut/device.hpp>
+
+// CHECK: errors.cpp:[[@LINE+1]]:{{.*}} error: unknown key 'nvvm.maxntdi'; did you mean 'nvvm.maxntid'?
+[[umlaut::kernel, llvm::function::attribute::named("nvvm.maxntdi", 64)]] void misspelt() {}
+
+// CHECK: errors.cpp:[[@LINE+1]]:{{.*}} warning: unknown key 'nvvm.from_the_future'; {{.*}} [-Wumlaut-unapplied]
+[[umlaut::kernel, llvm::function::attribute::named("nvvm.from_the_future")]] void unknown() {}
+
+// CHECK: errors.cpp:[[@LINE+1]]:{{.*}} error: 'nvvm.maxntid' has no effect on a function that is not a kernel
+[[nvptx::launch_bounds(64)]] void helper() {}
+
+// CHECK: errors.cpp:[[@LINE+1]]:{{.*}} error: 'nvvm.maxntid' conflicts with 'nvvm.reqntid'
+[[umlaut::kernel, umlaut::work_group_size(64, 1, 1), nvptx::launch_bounds(128)]] void both() {}
+
+// CHECK-COUNT-2: errors.cpp:[[@LINE+2]]:{{.*}} error: {{.*}} needs sm_90 or later, and has no effect on sm_80
+// SM90: errors.cpp:[[@LINE+1]]:{{.*}} error: 'nvvm.maxclusterrank' conflicts with 'nvvm.cluster_dim'
+[[umlaut::kernel, nvptx::cluster_dims(2, 1, 1), nvptx::max_cluster_rank(4)]] void clusters() {}
+
+// CHECK: errors.cpp:[[@LINE+1]]:{{.*}} error: 'nvvm.maxnreg' takes one positive number, not 'few'
+[[umlaut::kernel, llvm::function::attribute::named("nvvm.maxnreg", "few")]] void words() {}
+
+// CHECK: errors.cpp:[[@LINE+1]]:{{.*}} error: 'nvvm.reqntid' may be at most 1024
+[[umlaut::kernel, llvm::function::attribute::named("nvvm.reqntid", 64, 64)]] void large() {}
+
+// CHECK: errors.cpp:[[@LINE+1]]:{{.*}} error: 'nvvm.grid_constant' must stand on a parameter that is a struct
+[[umlaut::kernel]] void scalar([[nvptx::grid_constant]] int) {}
+
+// CHECK: errors.cpp:[[@LINE+1]]:{{.*}} error: a kernel must return 'void'
+[[umlaut::kernel]] int returns() { return 0; }
+
+// CHECK: errors.cpp:[[@LINE+1]]:{{.*}} error: a kernel cannot be called on a device
+[[umlaut::kernel]] void inner() {}
+[[umlaut::kernel]] void outer() { inner(); }
