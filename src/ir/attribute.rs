@@ -8,7 +8,7 @@ use std::marker::PhantomData;
 /// Equal attributes are one object.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 #[repr(transparent)]
-pub struct Attribute<'c>(LLVMAttributeRef, PhantomData<&'c ()>);
+pub struct Attribute<'c>(pub(super) LLVMAttributeRef, pub(super) PhantomData<&'c ()>);
 
 /// What an attribute is of.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]

@@ -31,6 +31,7 @@ mod instruction;
 mod metadata;
 mod module;
 pub mod pointer;
+mod signature;
 pub mod sweep;
 pub mod text;
 mod types;

@@ -19,7 +19,7 @@ impl<'c> Module<'c> {
             ffi!(LLVMAppendExistingBasicBlock(new.0, block.0));
         }
         old.attributes(Slot::Function).into_iter().for_each(|attribute| new.add_attribute(Slot::Function, attribute));
-        old.all_metadata().into_iter().for_each(|(kind, node)| new.add_metadata_of_kind(kind, node));
+        new.take_metadata(old);
         let section = ffi!(LLVMGetSection(old.0));
         if !section.is_null() {
             ffi!(LLVMSetSection(new.0, section));
