@@ -6,8 +6,9 @@ use super::overlay::{self, Texts, main_file};
 use super::process::{self, failure};
 use super::rewriting::Rewriting;
 use super::session::{Request, Session};
-use super::{Arguments, Compiler, Result};
+use super::{Arguments, Compiler, Context, Result};
 use crate::diagnostic::back_end::Messages;
+use crate::ir::names::text_without_value_names;
 use serde_json::Value;
 use std::ffi::OsString;
 use std::path::Path;
@@ -74,7 +75,11 @@ pub fn back_end(
 pub(super) fn finish(session: &mut Session, rewriting: &Rewriting, front: &mut FrontEnd, bitcode: &[u8]) -> Result<()> {
     let job = &rewriting.job;
     let trace = job.value("-ftime-trace=").map(|file| (Path::new(file), read_trace(file.as_ref())));
-    let (status, mut messages) = run(session, job, bitcode)?;
+    let names_would_show = job.has(&["-emit-llvm"]) && job.has(&["-discard-value-names"]) && !job.has(&["-flto*"]);
+    let (status, mut messages) = match job.output().filter(|_| names_would_show && !session.request.compiler.intel) {
+        Some(output) => run_without_names(session, job, bitcode, output)?,
+        None => run(session, job, bitcode)?,
+    };
     if let Some((file, Some(earlier))) = trace {
         join_traces(file, earlier)?;
     }
@@ -96,6 +101,20 @@ fn run(session: &Session, job: &Job, bitcode: &[u8]) -> Result<(ExitStatus, Mess
         return Ok((failure(), Messages::of_crash(&messages)));
     }
     Ok((output.status, Messages::of_bitcode(&messages)))
+}
+
+/// Clang keeps the names of values when its input is IR, whatever it is told.
+fn run_without_names(session: &Session, job: &Job, bitcode: &[u8], output: &Path) -> Result<(ExitStatus, Messages)> {
+    let file = session.scratch.name("bc");
+    let (status, messages) = run(session, &job.clone().with_action("-emit-llvm-bc", &file), bitcode)?;
+    if status.success() {
+        let optimised = std::fs::read(&file).cannot("read", &file)?;
+        process::write_output(
+            output,
+            text_without_value_names(&optimised, &job.input().to_string_lossy())?.as_bytes(),
+        )?;
+    }
+    Ok((status, messages))
 }
 
 /// Compiles again, without output, until the messages have their places.

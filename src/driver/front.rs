@@ -89,7 +89,7 @@ pub(super) fn run(session: &Session, rewriting: &Rewriting, job: Job) -> Result<
 
 fn emitting_bitcode(job: Job, file: &Path) -> Job {
     job.without(BACK_END_OUTPUTS)
-        .without(&["-fpass-plugin=*", "-fembed-bitcode=*"])
+        .without(&["-fpass-plugin=*", "-fembed-bitcode=*", "-clear-ast-before-backend"])
         .with_action("-emit-llvm-bc", file)
         .with(["-emit-llvm-uselists", "-disable-llvm-passes"])
 }

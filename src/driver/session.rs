@@ -145,7 +145,7 @@ impl<'r> Session<'r> {
 
     pub fn lowering(&self, job: &Job) -> lower::Options {
         lower::Options {
-            reset_srcloc: false,
+            reset_srcloc: job.has(&["-emit-obj", "-S"]) && !job.has(&["-emit-llvm*"]),
             optimising: job.is_optimising(),
             check: self.request.arguments.check,
             explain: self.request.explain,

@@ -30,6 +30,7 @@ mod global;
 mod instruction;
 mod metadata;
 mod module;
+pub mod names;
 pub mod pointer;
 mod signature;
 pub mod sweep;
