@@ -5,7 +5,9 @@
 
 use super::Location;
 use super::render::{Level, Renderer};
-use crate::syntax::lexer::Lexer;
+use crate::syntax::lexer::{Kind, Lexer};
+use crate::syntax::literal::unquote;
+use indexmap::IndexMap;
 use std::collections::HashSet;
 
 /// One message of clang's, with the lines that belong to it.
@@ -97,31 +99,73 @@ fn quoted_line(plain: &str) -> Option<(Option<u32>, &str)> {
     Some((number, text.strip_prefix(' ').unwrap_or(text)))
 }
 
-/// Mends a front end's messages. `is_ours` tells the macros that hold carriers.
-pub fn front_end(output: &str, renderer: &mut Renderer, is_ours: impl Fn(&str) -> bool) -> String {
+/// What it takes to recognise carriers in messages.
+pub struct Carriers<'c> {
+    /// The bodies of the macros that hold them.
+    pub macros: &'c IndexMap<String, String>,
+    /// Whether a name is such a macro, perhaps of a precompiled file.
+    pub is_macro: fn(&str) -> bool,
+    /// Where the directive was written whose tag a string is.
+    pub origin: fn(&[u8]) -> Option<Location>,
+}
+
+impl Carriers<'_> {
+    /// The macro of ours that a note is about.
+    fn macro_of<'m>(&self, note: &'m Message) -> Option<&'m str> {
+        note.text.strip_prefix("expanded from macro '")?.strip_suffix('\'').filter(|name| (self.is_macro)(name))
+    }
+
+    /// For a message about a directive's argument, where the user wrote that. `next` is the message after it.
+    fn argument(&self, message: &Message, next: Option<&Message>, renderer: &mut Renderer) -> Option<Location> {
+        let (code, column) = match next.and_then(|note| Some((self.macro_of(note)?, note.location.as_ref()?))) {
+            Some((name, at)) => (format!("#define {name} {}", self.macros.get(name)?), at.column),
+            None => {
+                (quoted_line(&without_colour(message.snippet.first()?))?.1.into(), message.location.as_ref()?.column)
+            }
+        };
+        let code = code.as_bytes();
+        let (mut origin, mut depth, mut word) = (None, None, &b""[..]);
+        for token in Lexer::new(code).take_while(|token| token.start < column) {
+            word = token.of(code);
+            match word {
+                b"__annotate__" => depth = Some(0),
+                b"(" => depth = depth.map(|depth| depth + 1),
+                b")" => depth = depth.map(|depth| depth - 1).filter(|&depth| depth > 0),
+                _ if token.kind == Kind::Literal => origin = (self.origin)(&unquote(word)).or(origin),
+                _ => {}
+            }
+        }
+        let origin = depth.and(origin)?;
+        Some(renderer.in_arguments(&origin, word).unwrap_or(origin))
+    }
+}
+
+/// Mends a front end's messages.
+pub fn front_end(output: &str, renderer: &mut Renderer, carriers: &Carriers) -> String {
     let messages = messages(output);
     let mut out = String::new();
     let mut seen = HashSet::new();
     for group in groups(&messages) {
-        let from_our_macro = |message: &Message| {
-            message.text.strip_prefix("expanded from macro '").is_some_and(|name| is_ours(name.trim_end_matches('\'')))
-        };
-        let in_carrier = group.iter().any(from_our_macro);
-        let mut group = group.iter().filter(|message| !from_our_macro(message)).peekable();
-        let Some(first) = group.peek() else { continue };
+        let (first, level) = (&group[0], group[0].level.unwrap_or(Level::Ignored));
         let not_constant = first.text.contains("annotate") && first.text.ends_with("to be a constant expression");
         let text = if not_constant { "the arguments of a directive must be constant expressions" } else { &first.text };
-        if (in_carrier || not_constant) && !seen.insert((first.location.clone(), text.to_owned())) {
+        let argument = carriers.argument(first, group.get(1), renderer);
+        let may_repeat =
+            argument.is_some() || not_constant || group.iter().any(|note| carriers.macro_of(note).is_some());
+        let place = argument.clone().or(first.location.clone());
+        if may_repeat && !seen.insert((place.clone(), text.to_owned())) || !renderer.admit(level, &mut out) {
             continue;
         }
-        if !renderer.admit(first.level.unwrap_or(Level::Ignored), &mut out) {
-            continue;
+        out += &match argument.is_some() || not_constant {
+            true => renderer.message(place.as_ref(), level, text),
+            false => requote(first, renderer),
+        };
+        for (index, note) in group.iter().enumerate().skip(1).filter(|(_, note)| carriers.macro_of(note).is_none()) {
+            out += &match carriers.argument(note, group.get(index + 1), renderer) {
+                Some(place) => renderer.message(Some(&place), Level::Note, &note.text),
+                None => requote(note, renderer),
+            };
         }
-        if not_constant {
-            out += &renderer.message(first.location.as_ref(), Level::Error, text);
-            group.next();
-        }
-        out.extend(group.map(|message| requote(message, renderer)));
     }
     out + if renderer.style.colour && !output.is_empty() { "\x1b[0m" } else { "" }
 }

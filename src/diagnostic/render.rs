@@ -228,11 +228,30 @@ impl Renderer {
         Some(format!("{number} | {line}\n{gutter} | {caret}\n"))
     }
 
+    /// The tokens from a location on, with the file that they are in.
+    fn tokens_from(&mut self, location: &Location) -> Option<(Lexer<'_>, &[u8], &Lines)> {
+        let (text, lines) = self.file(&location.file)?;
+        let start = (lines.start(location.line)? + location.column.saturating_sub(1) as usize).min(text.len());
+        Some((Lexer::at(text, start), text, lines))
+    }
+
+    /// Finds a token among the arguments of the name at `location`.
+    pub fn in_arguments(&mut self, location: &Location, word: &[u8]) -> Option<Location> {
+        let (tokens, text, lines) = self.tokens_from(location)?;
+        let mut depth = 0;
+        let mut inside = tokens.skip(1).take_while(|token| {
+            depth += i32::from(token.of(text) == b"(") - i32::from(token.of(text) == b")");
+            depth > 0
+        });
+        let (line, column) =
+            lines.position(inside.find(|token| token.of(text) == word && !matches!(word, b"(" | b","))?.start);
+        Some(Location { file: location.file.clone(), line, column })
+    }
+
     /// Finds byte `offset` of the string that is the argument of the name at `location`.
     fn inside_string(&mut self, location: &Location, offset: usize) -> Option<Location> {
-        let (text, lines) = self.file(&location.file)?;
-        let start = (lines.start(location.line)? + location.column as usize - 1).min(text.len());
-        let literals = Lexer::at(text, start).skip(2).take_while(|token| token.kind == Kind::Literal);
+        let (tokens, text, lines) = self.tokens_from(location)?;
+        let literals = tokens.skip(2).take_while(|token| token.kind == Kind::Literal);
         let mut offsets = literals.flat_map(|token| {
             literal::contents(token.of(text)).into_iter().map(move |(_, at)| token.start + at as u32)
         });

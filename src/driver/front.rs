@@ -7,10 +7,12 @@ use super::process::failure;
 use super::rewriting::{Rewriting, rewrite};
 use super::session::{Request, Session};
 use super::{Error, Result};
+use crate::carrier::{Payload, Tag};
 use crate::diagnostic::render::{Renderer, distinct};
 use crate::diagnostic::{Diagnostic, mend};
 use crate::lower::{self, Lowered, Report};
 use crate::rewrite::output::is_carrier_macro;
+use indexmap::IndexMap;
 use std::collections::HashMap;
 use std::path::Path;
 use std::process::ExitStatus;
@@ -82,9 +84,17 @@ pub(super) fn run(session: &Session, rewriting: &Rewriting, job: Job) -> Result<
     let limit = (renderer.style.error_limit * 8).to_string();
     let output = job.with(["-ferror-limit", &limit]).process()?.capture_messages()?;
     let text = mend::merged(&rewriting.messages, &String::from_utf8_lossy(&output.stderr));
-    let messages = mend::front_end(&text, &mut renderer, is_carrier_macro);
+    let messages = mend::front_end(&text, &mut renderer, &carriers(&rewriting.macros));
     let status = if rewriting.failed && output.status.success() { failure() } else { output.status };
     Ok(FrontEnd { bitcode: None, report: Report::default(), status, messages, renderer })
+}
+
+pub(super) fn carriers(macros: &IndexMap<String, String>) -> mend::Carriers<'_> {
+    let origin = |text: &[u8]| match Tag::decode(text)?.ok()?.payload {
+        Payload::Directive(directive, _) => Some(directive.origin.location.clone()),
+        _ => None,
+    };
+    mend::Carriers { macros, is_macro: is_carrier_macro, origin }
 }
 
 fn emitting_bitcode(job: Job, file: &Path) -> Job {

@@ -36,6 +36,8 @@ pub struct Rewriting {
     /// The job over the new texts.
     pub job: Job,
     pub texts: Texts,
+    /// The macros that stand for carriers.
+    pub macros: IndexMap<String, String>,
     /// Whether anything in the job's source or in its precompiled inputs needs lowering.
     pub has_carriers: bool,
     pub diagnostics: Vec<Diagnostic>,
@@ -55,6 +57,7 @@ impl Rewriting {
             has_carriers: precompiled.iter().any(|path| precompiled::is_marked(path)),
             job,
             texts: Texts::new(),
+            macros: IndexMap::new(),
             diagnostics: Vec::new(),
             expected: Vec::new(),
             messages: String::new(),
@@ -147,6 +150,7 @@ impl Rewriting {
                 self.texts.insert(name, apply(&file.text, edits));
             }
         }
+        self.macros = rewritten.macros;
         // These would be about the rewriting: it replaces the calls of some macros, and defines others.
         let noise = [
             self.texts.contains_key(main_file(&self.job)).then_some("-Wno-unused-macros"),
@@ -156,7 +160,7 @@ impl Rewriting {
             .job
             .clone()
             .with(noise.into_iter().flatten())
-            .with(rewritten.macros.iter().map(|(name, body)| format!("-D{name}={body}")));
+            .with(self.macros.iter().map(|(name, body)| format!("-D{name}={body}")));
         self.job = overlay::apply(
             embedding(job, &self.texts),
             &self.texts,
