@@ -75,11 +75,7 @@ pub fn back_end(
 pub(super) fn finish(session: &mut Session, rewriting: &Rewriting, front: &mut FrontEnd, bitcode: &[u8]) -> Result<()> {
     let job = &rewriting.job;
     let trace = job.value("-ftime-trace=").map(|file| (Path::new(file), read_trace(file.as_ref())));
-    let names_would_show = job.has(&["-emit-llvm"]) && job.has(&["-discard-value-names"]) && !job.has(&["-flto*"]);
-    let (status, mut messages) = match job.output().filter(|_| names_would_show && !session.request.compiler.intel) {
-        Some(output) => run_without_names(session, job, bitcode, output)?,
-        None => run(session, job, bitcode)?,
-    };
+    let (status, mut messages) = run(session, job, bitcode)?;
     if let Some((file, Some(earlier))) = trace {
         join_traces(file, earlier)?;
     }
@@ -91,7 +87,7 @@ pub(super) fn finish(session: &mut Session, rewriting: &Rewriting, front: &mut F
 }
 
 /// The bitcode stands in for the job's source, whose name the module then keeps.
-fn run(session: &Session, job: &Job, bitcode: &[u8]) -> Result<(ExitStatus, Messages)> {
+fn run_as_it_is(session: &Session, job: &Job, bitcode: &[u8]) -> Result<(ExitStatus, Messages)> {
     let texts = Texts::from([(main_file(job).to_owned(), bitcode.to_vec())]);
     let rest = job.clone().without(&[FRONT_END_OPTIONS, PRELUDE_OPTIONS, DEPENDENCY_OPTIONS].concat());
     let rest = overlay::apply(rest.with_input("ir", job.input()), &texts, &[], &session.scratch)?;
@@ -103,10 +99,15 @@ fn run(session: &Session, job: &Job, bitcode: &[u8]) -> Result<(ExitStatus, Mess
     Ok((output.status, Messages::of_bitcode(&messages)))
 }
 
-/// Clang keeps the names of values when its input is IR, whatever it is told.
-fn run_without_names(session: &Session, job: &Job, bitcode: &[u8], output: &Path) -> Result<(ExitStatus, Messages)> {
+/// Runs a job on bitcode in place of its source.
+fn run(session: &Session, job: &Job, bitcode: &[u8]) -> Result<(ExitStatus, Messages)> {
+    // Clang keeps the names of values when its input is IR, whatever it is told.
+    let names_would_show = job.has(&["-emit-llvm"]) && job.has(&["-discard-value-names"]) && !job.has(&["-flto*"]);
+    let Some(output) = job.output().filter(|_| names_would_show && !session.request.compiler.intel) else {
+        return run_as_it_is(session, job, bitcode);
+    };
     let file = session.scratch.name("bc");
-    let (status, messages) = run(session, &job.clone().with_action("-emit-llvm-bc", &file), bitcode)?;
+    let (status, messages) = run_as_it_is(session, &job.clone().with_action("-emit-llvm-bc", &file), bitcode)?;
     if status.success() {
         let optimised = std::fs::read(&file).cannot("read", &file)?;
         process::write_output(

@@ -23,10 +23,10 @@ mod session;
 pub mod wrap;
 
 pub use arguments::{Arguments, Query};
-pub use back::{BackEnd, back_end};
+pub use back::back_end;
 pub use compiler::{Compiler, Language};
 pub use expand::expand;
-pub use front::{FrontEnd, front_end};
+pub use front::front_end;
 pub use session::Request;
 
 use std::fmt;

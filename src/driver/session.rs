@@ -61,16 +61,21 @@ impl<'r> Session<'r> {
 
     /// Runs clang's driver with an option that keeps it from running the jobs.
     pub fn dry_run(&self, option: &str) -> Result<std::process::Output> {
-        let Request { compiler, arguments, texts, .. } = &self.request;
+        let Request { compiler, arguments, .. } = &self.request;
         let mut line = vec![option.into()];
-        if texts.keys().any(|name| name != Path::new(STDIN) && !name.exists()) {
-            line.extend([
-                "-ivfsoverlay".into(),
-                overlay::write(texts, &[], |suffix, text| self.scratch.write(suffix, text))?.into(),
-            ]);
+        for item in arguments.items() {
+            match self.stand_in(item.0[0].as_ref()).filter(|_| item.is_input()) {
+                Some(file) => line.push(std::fs::write(&file, "").cannot("write", &file).map(|()| file.into())?),
+                None => line.extend_from_slice(item.0),
+            }
         }
-        line.extend_from_slice(&arguments.clang);
         Process::new(&compiler.program, &line)?.variable("TMPDIR", self.scratch.path()).capture()
+    }
+
+    /// The driver heeds no overlay, so it gets an empty file for a source that is not on disk.
+    fn stand_in(&self, source: &Path) -> Option<PathBuf> {
+        (self.request.texts.contains_key(source) && !source.exists())
+            .then(|| Some(self.scratch.path().join(source.file_name()?)))?
     }
 
     pub fn list(&self) -> Result<Listing> {
@@ -96,6 +101,12 @@ impl<'r> Session<'r> {
         }
         if !job.is_front_end() {
             return Ok(job);
+        }
+        if let Some(source) =
+            self.request.texts.keys().find(|name| self.stand_in(name).is_some_and(|file| file == job.input()))
+        {
+            let language = job.language().to_owned();
+            job = job.with_input(&language, source);
         }
         if self.request.arguments.terminal_gives_colour() {
             job = job.with(["-fcolor-diagnostics"]);
