@@ -119,7 +119,8 @@ pub fn rewrite(session: &Session, original: &Job, readable: bool) -> Result<Rewr
             if job.kind() == Some(Kind::Text) && job.has(DEPENDENCY_OPTIONS) {
                 list_dependencies(session, &job, &mut protected, &mut rewriting)?;
             }
-            rewriting.in_stream(session, &stream, plan.in_stream(&stream))?;
+            let text = plan.in_stream(&stream);
+            rewriting.in_stream(session, &stream, text)?;
         }
     }
     // After a missing header the rest is not what the user meant, and clang says nothing more either.
@@ -156,18 +157,8 @@ impl Rewriting {
             self.texts.contains_key(main_file(&self.job)).then_some("-Wno-unused-macros"),
             (answers && !protected.defined.is_empty()).then_some("-Wno-reserved-macro-identifier"),
         ];
-        let job = self
-            .job
-            .clone()
-            .with(noise.into_iter().flatten())
-            .with(self.macros.iter().map(|(name, body)| format!("-D{name}={body}")));
-        self.job = overlay::apply(
-            embedding(job, &self.texts),
-            &self.texts,
-            &Vec::from_iter(protected.names.iter().cloned()),
-            &session.scratch,
-        )?;
-        Ok(())
+        let job = self.job.clone().with(noise.into_iter().flatten());
+        self.install(session, job, &Vec::from_iter(protected.names.iter().cloned()))
     }
 
     /// The text stands in for the original source. It is not compiled as preprocessed text, which has no `_Pragma`.
@@ -188,16 +179,19 @@ impl Rewriting {
         }
         self.has_carriers = true;
         self.texts.insert(name, text);
-        self.job = overlay::apply(embedding(job, &self.texts), &self.texts, &[], &session.scratch)?;
+        self.install(session, job, &[])
+    }
+
+    /// Makes `job`, with the texts and the macros, the one to run.
+    fn install(&mut self, session: &Session, job: Job, aliases: &[PathBuf]) -> Result<()> {
+        let job = job.with(self.macros.iter().map(|(name, body)| format!("-D{name}={body}")));
+        // A module's importers have no overlay, so it must hold the texts that its locations refer to.
+        let is_module = job.precompiled_output().is_some() && !job.has(&["-emit-pch"]);
+        let embedded = self.texts.keys().filter(|name| is_module && *name != Path::new(STDIN));
+        let job = job.with(embedded.map(|name| format!("-fmodules-embed-file={}", name.display())));
+        self.job = overlay::apply(job, &self.texts, aliases, &session.scratch)?;
         Ok(())
     }
-}
-
-/// A module's importers have no overlay, so it must hold the texts that its locations refer to.
-fn embedding(job: Job, texts: &Texts) -> Job {
-    let is_module = job.precompiled_output().is_some() && !job.has(&["-emit-pch"]);
-    let names = texts.keys().filter(|name| is_module && *name != Path::new(STDIN));
-    job.with(names.map(|name| format!("-fmodules-embed-file={}", name.display())))
 }
 
 /// Writes the depfile, which a compile of preprocessed text cannot.
