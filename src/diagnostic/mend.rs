@@ -103,8 +103,6 @@ fn quoted_line(plain: &str) -> Option<(Option<u32>, &str)> {
 pub struct Carriers<'c> {
     /// The bodies of the macros that hold them.
     pub macros: &'c IndexMap<String, String>,
-    /// Whether a name is such a macro, perhaps of a precompiled file.
-    pub is_macro: fn(&str) -> bool,
     /// Where the directive was written whose tag a string is.
     pub origin: fn(&[u8]) -> Option<Location>,
 }
@@ -112,7 +110,7 @@ pub struct Carriers<'c> {
 impl Carriers<'_> {
     /// The macro of ours that a note is about.
     fn macro_of<'m>(&self, note: &'m Message) -> Option<&'m str> {
-        note.text.strip_prefix("expanded from macro '")?.strip_suffix('\'').filter(|name| (self.is_macro)(name))
+        note.text.strip_prefix("expanded from macro '")?.strip_suffix('\'').filter(|name| is_carrier_macro(name))
     }
 
     /// For a message about a directive's argument, where the user wrote that. `next` is the message after it.
@@ -193,8 +191,15 @@ pub fn requote(message: &Message, renderer: &mut Renderer) -> String {
         true => plain.iter().take(1).map(|line| (location.line, line.as_str())).collect(),
         false => plain.iter().filter_map(|line| quoted_line(line)).filter_map(|(at, text)| Some((at?, text))).collect(),
     };
+    let is_preprocessed = renderer.is_preprocessed;
     let mut own = |line: u32| renderer.line(&location.file, line, usize::MAX);
-    if quoted.iter().all(|&(line, text)| own(line).is_none_or(|own| own.trim_end() == text.trim_end())) {
+    let is_stale = |&(line, text): &(u32, &str)| match own(line) {
+        Some(own) if own.trim_end() == text.trim_end() => false,
+        // Under the user's own `#line`, a quotation rightly differs from the line of that number.
+        Some(own) => is_preprocessed || has_our_names(text) || is_part_of(text, &own),
+        None => has_our_names(text),
+    };
+    if !quoted.iter().any(is_stale) {
         return message.verbatim();
     }
     let written = own(location.line).unwrap_or_default();
@@ -217,6 +222,26 @@ pub fn requote(message: &Message, renderer: &mut Renderer) -> String {
         }
         _ => head + &renderer.snippet(&moved).unwrap_or_default(),
     }
+}
+
+/// Whether a name is that of a macro which holds carriers, of this run or of a precompiled file's.
+pub fn is_carrier_macro(name: &str) -> bool {
+    name.len() == 8 && name.starts_with("_U")
+}
+
+fn words(line: &str) -> impl Iterator<Item = &[u8]> {
+    Lexer::new(line.as_bytes()).map(|token| token.of(line.as_bytes()))
+}
+
+fn has_our_names(line: &str) -> bool {
+    let is_ours = |word: &str| is_carrier_macro(word) || word == "__annotate__" || word.starts_with("__has_umlaut_");
+    line.starts_with("#line ") || words(line).flat_map(str::from_utf8).any(is_ours)
+}
+
+/// Whether leaving out tokens of `whole` gives `part`.
+fn is_part_of(part: &str, whole: &str) -> bool {
+    let mut whole = words(whole);
+    words(part).all(|word| whole.any(|other| other == word))
 }
 
 /// The column of `written` whose tokens are most like those around `column` of `compiled`.

@@ -104,13 +104,15 @@ pub fn distinct(diagnostics: &[Diagnostic]) -> Vec<&Diagnostic> {
 pub struct Renderer {
     pub style: Style,
     files: HashMap<String, Option<(Vec<u8>, Lines)>>,
+    /// Whether clang quotes preprocessed text, rather than files with a few changes.
+    pub is_preprocessed: bool,
     pub warnings: usize,
     pub errors: usize,
 }
 
 impl Renderer {
     pub fn new(style: Style) -> Self {
-        Self { style, files: HashMap::new(), warnings: 0, errors: 0 }
+        Self { style, files: HashMap::new(), is_preprocessed: false, warnings: 0, errors: 0 }
     }
 
     /// Supplies the text of a file that cannot be read again, such as standard input.

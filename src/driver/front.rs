@@ -11,7 +11,6 @@ use crate::carrier::{Payload, Tag};
 use crate::diagnostic::render::{Renderer, distinct};
 use crate::diagnostic::{Diagnostic, mend};
 use crate::lower::{self, Lowered, Report};
-use crate::rewrite::output::is_carrier_macro;
 use indexmap::IndexMap;
 use std::collections::HashMap;
 use std::path::Path;
@@ -94,7 +93,7 @@ pub(super) fn carriers(macros: &IndexMap<String, String>) -> mend::Carriers<'_> 
         Payload::Directive(directive, _) => Some(directive.origin.location.clone()),
         _ => None,
     };
-    mend::Carriers { macros, is_macro: is_carrier_macro, origin }
+    mend::Carriers { macros, origin }
 }
 
 fn emitting_bitcode(job: Job, file: &Path) -> Job {

@@ -150,6 +150,7 @@ impl<'r> Session<'r> {
             style.side = Some(device.map_or("host".into(), |device| device.to_string_lossy().into()));
         }
         let mut renderer = Renderer::new(style);
+        renderer.is_preprocessed = job.has(&["-undef"]);
         self.request.texts.iter().for_each(|(name, text)| renderer.provide(&name.to_string_lossy(), text.clone()));
         renderer
     }
