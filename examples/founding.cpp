@@ -8,7 +8,7 @@ void g() { std::puts("g"); }
      llvm::function::attribute::convergent,
      llvm::function::attribute::noduplicate,
      llvm::metadata::callees(f, g),
-     llvm::metadata::loop::distribute::enable ]]
+     llvm::metadata::loop::unroll::disable ]]
 void kernel(void (*step)(), int n) { for (int i = 0; i < n; ++i) step(); }
 
 int main(int argc, char **) { kernel(argc > 1 ? f : g, 2); }

@@ -66,19 +66,27 @@ template <class Value, size_t Bytes = 64> using aligned_ptr [[umlaut::aligned(By
 template <class Value> using readable_ptr [[umlaut::readable(sizeof(Value), alignof(Value))]] = Value *;
 template <class Value> using streaming_ptr [[umlaut::streaming]] = Value *;
 
+namespace detail {
+template <class Integer, Integer Low, decltype(Low + 0LL) High, bool = Integer(Low) != Integer(High)> struct bounded {
+  [[umlaut::in_range(Low, High)]] Integer value;
+};
+/// LLVM has no way to write the range of a whole type.
+template <class Integer, Integer Low, decltype(Low + 0LL) High> struct bounded<Integer, Low, High, false> {
+  Integer value;
+};
+} // namespace detail
+
 /// An integer with `Low <= value < High`. As a class it keeps the promise behind pointers and in containers too.
-template <class Integer, Integer Low, decltype(Low + 0LL) High> struct ranged {
+template <class Integer, Integer Low, decltype(Low + 0LL) High> struct ranged : detail::bounded<Integer, Low, High> {
   static_assert(Low < High, "the range is half-open, and must not be empty");
   static_assert(Integer(High - 1) == High - 1, "the range must fit in the type");
 
-  [[umlaut::in_range(Low, High)]] Integer value;
-
   ranged() = default;
-  constexpr ranged(Integer initial) : value(initial) {}
+  constexpr ranged(Integer initial) : detail::bounded<Integer, Low, High>{initial} {}
 
   // The field's range is lost once the object is in a register.
   __attribute__((__always_inline__)) constexpr operator Integer() const {
-    Integer known = value;
+    Integer known = this->value;
     __builtin_assume(known >= Low);
     __builtin_assume(known < High);
     return known;

@@ -3,7 +3,7 @@
 use super::unit::is_kernel;
 use super::{Device, entry};
 use crate::ir::sweep::globals_in;
-use crate::ir::{Builder, Linkage, Module, Value, pointer};
+use crate::ir::{Builder, Linkage, Module, Opcode, Value, pointer};
 use crate::lower::Landing;
 use std::collections::HashSet;
 
@@ -55,9 +55,15 @@ fn trap_on_fatal_errors(module: &Module) {
     let is_fatal = |name: String| FATAL.contains(&&*name) || name.starts_with("_ZSt") && name.contains("__throw_");
     let fatal =
         module.functions().into_iter().filter(|function| function.is_declaration() && is_fatal(function.name()));
-    for call in fatal.flat_map(pointer::calls).filter(|call| !call.is_terminator()) {
-        Builder::before(call).call(module.intrinsic("llvm.trap", &[]), &[]);
-        call.erase();
+    let fatal: Vec<_> = fatal.collect();
+    let is_fatal_call = |one: &Value| one.is(Opcode::LLVMCall) && fatal.contains(&one.callee());
+    let blocks = module.functions().into_iter().flat_map(Value::blocks);
+    for call in blocks.filter_map(|block| block.instructions().into_iter().find(is_fatal_call)) {
+        let trap = Builder::before(call).call(module.intrinsic("llvm.trap", &[]), &[]);
+        // What follows would make the exception, which takes more of the library.
+        let rest: Vec<_> =
+            std::iter::successors(trap.next(), |one| one.next()).filter(|one| !one.is_terminator()).collect();
+        rest.into_iter().rev().for_each(Value::erase);
     }
 }
 

@@ -12,18 +12,19 @@ const SUPPLIED: &[&str] = &[
 /// What OpenCL has besides, and LLVM's SPIR-V back end does not get from an intrinsic.
 const IN_OPENCL: &[&str] = &["ilogb", "ldexp", "lgamma", "logb", "nextafter", "remainder", "tgamma"];
 
-/// What no device has, in terms of what all have. `$T` is the floating-point type, and `$R` the result's.
-const EXPANSIONS: &[(&[&str], &str)] = &[
-    (&["lround", "llround"], "%whole = call $T @llvm.round($T %x) %result = fptosi $T %whole to $R"),
-    (&["lrint", "llrint"], "%whole = call $T @llvm.rint($T %x) %result = fptosi $T %whole to $R"),
-    (&["scalbn"], "%result = call $T @llvm.ldexp($T %x, i32 %n)"),
-    (&["powi"], "%y = sitofp i32 %n to $T %result = call $T @llvm.pow($T %x, $T %y)"),
-    (
-        &["modf"],
-        "%whole = call $T @llvm.trunc($T %x) %is = fcmp oeq $T %x, %whole %rest = fsub $T %x, %whole \
-         %size = select i1 %is, $T 0.0, $T %rest %part = call $T @llvm.copysign($T %size, $T %x) \
-         %first = insertvalue $R poison, $T %part, 0 %result = insertvalue $R %first, $T %whole, 1",
-    ),
+/// What no device has, in terms of what all have: the names, how many parameters, and the body. `$T` is the type of
+/// `%x`, `$U` that of `%second`, and `$R` the result's.
+#[rustfmt::skip]
+const EXPANSIONS: &[(&[&str], usize, &str)] = &[
+    (&["lround", "llround"], 1, "%whole = call $T @llvm.round($T %x) %result = fptosi $T %whole to $R"),
+    (&["lrint", "llrint"], 1, "%whole = call $T @llvm.rint($T %x) %result = fptosi $T %whole to $R"),
+    (&["scalbn", "ldexp"], 2, "%result = call $T @llvm.ldexp($T %x, i32 %second)"),
+    (&["powi"], 2, "%y = sitofp i32 %second to $T %result = call $T @llvm.pow($T %x, $T %y)"),
+    (&["frexp"], 2, "%both = call {$T, i32} @llvm.frexp($T %x) %twos = extractvalue {$T, i32} %both, 1 \
+        store i32 %twos, $U %second %result = extractvalue {$T, i32} %both, 0"),
+    (&["modf"], 1, "%whole = call $T @llvm.trunc($T %x) %is = fcmp oeq $T %x, %whole %rest = fsub $T %x, %whole \
+        %size = select i1 %is, $T 0.0, $T %rest %part = call $T @llvm.copysign($T %size, $T %x) \
+        %first = insertvalue $R poison, $T %part, 0 %result = insertvalue $R %first, $T %whole, 1"),
 ];
 
 /// The name that the `double` form of a declaration has in C, if it is among `names`, and whether this is for `float`.
@@ -55,17 +56,16 @@ fn redirect<'c>(module: &Module<'c>, function: Value<'c>, name: &str, convention
 pub(super) fn expand(module: &Module) -> Result<(), String> {
     const NAME: &str = "umlaut.expansion";
     for function in module.functions() {
-        let Some((_, body)) = EXPANSIONS.iter().find(|(names, _)| libm_name(function, names).is_some()) else {
-            continue;
+        let types: Vec<_> = function.parameters().into_iter().map(|parameter| parameter.ty().to_string()).collect();
+        let fits = |(names, count, body): &&(&[&'static str], usize, &str)| {
+            let is_itself = |name| function.name().starts_with("llvm.") && body.contains(&format!("@llvm.{name}("));
+            *count == types.len() && libm_name(function, names).is_some_and(|(name, _)| !is_itself(name))
         };
-        let types: Vec<_> = function.parameters().into_iter().map(Value::ty).collect();
-        // C's own `modf`, which is left with -fno-builtin, takes a pointer.
-        if types.len() != 1 + usize::from(body.contains("%n")) || types[1..].iter().any(|ty| ty.bits() != Some(32)) {
-            continue;
-        }
-        let second = if types.len() > 1 { ", i32 %n" } else { "" };
-        let text = format!("define $R @{NAME}($T %x{second}) {{ {body} ret $R %result }}");
-        let text = text.replace("$T", &types[0].to_string()).replace("$R", &function.value_type().result().to_string());
+        let Some((_, count, body)) = EXPANSIONS.iter().find(fits) else { continue };
+        let parameters = ["$T %x", "$U %second"][..*count].join(", ");
+        let text = format!("define $R @{NAME}({parameters}) {{ {body} ret $R %result }}");
+        let result = function.value_type().result().to_string();
+        let text = text.replace("$T", &types[0]).replace("$U", &types[count - 1]).replace("$R", &result);
         module.link(module.parse_beside(&text)?)?;
         redirect(module, function, NAME, 0);
         let expansion = module.function(NAME).ok_or("an expansion was not linked")?;

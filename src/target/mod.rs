@@ -209,7 +209,7 @@ impl Machine {
         if self.target.device().is_some() {
             // Without these, the optimiser duplicates barriers, and `sqrt` stays a call of a library that is not there.
             flags.extend(strings(&["-fconvergent-functions", "-fno-math-errno"]));
-            flags.extend(strings(&["-fignore-exceptions", "-fno-threadsafe-statics"]));
+            flags.extend(strings(&["-fcomplex-arithmetic=improved", "-fignore-exceptions", "-fno-threadsafe-statics"]));
         }
         flags
     }

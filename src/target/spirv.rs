@@ -107,7 +107,8 @@ fn why_lost(unit: &Unit, landing: &Landing) -> Option<&'static str> {
         }
         _ if key == DECORATIONS && landing.place == Place::Global => None,
         _ if key == DECORATIONS => {
-            let is_kept = instructions(unit.module).any(|one| one.metadata(DECORATIONS).is_some());
+            let is_kept =
+                instructions(unit.module).chain(unit.module.variables()).any(|one| one.metadata(DECORATIONS).is_some());
             (!is_kept).then_some("what it decorates has been optimised away")
         }
         Operation::FunctionMetadata | Operation::VariableMetadata => Some("LLVM's back end drops this metadata"),

@@ -71,9 +71,11 @@ extern "C" [[umlaut::kernel]] void constant([[nvptx::grid_constant]] const Table
 [[gnu::always_inline]] inline void keep_many_values(float *data) {
   [[umlaut::shared]] float tile[100];
   float values[64];
+#pragma unroll
   for (int i = 0; i < 64; ++i) values[i] = data[i * umlaut::local_id(0)];
   tile[umlaut::local_id(0)] = values[0];
   umlaut::barrier();
+#pragma unroll
   for (int i = 0; i < 64; ++i) data[i] = values[i] * tile[i];
 }
 

@@ -1,8 +1,8 @@
-// Debian's validator is older than the cache controls, so this takes the one that comes with PoCL.
-// REQUIRES: pocl
+// Debian's validator is older than the cache controls, so this takes conda-forge's.
+// REQUIRES: spirv-translator
 // RUN: for level in -O0 -O2; do \
-// RUN:   umlaut build %s --target spirv -o %t.spv -- $level -Wall -Wextra -Werror && "$UMLAUT_POCL/bin/spirv-val" %t.spv && \
-// RUN:   "$UMLAUT_POCL/bin/spirv-dis" %t.spv | FileCheck %s || exit; \
+// RUN:   umlaut build %s --target spirv -o %t.spv -- $level -Wall -Wextra -Werror && "$UMLAUT_SPIRV_TRANSLATOR/bin/spirv-val" %t.spv && \
+// RUN:   "$UMLAUT_SPIRV_TRANSLATOR/bin/spirv-dis" %t.spv | FileCheck %s || exit; \
 // RUN: done
 #include <umlaut/device.hpp>
 
