@@ -75,7 +75,7 @@ pub fn if_class(expression: &str, test: &str) -> String {
 }
 
 /// Integers, characters, enumerations and `bool` are classes 1 to 4; `_BitInt` is 18.
-const IS_INTEGER: &str = "CLASS <= 4 || CLASS == 18";
+const IS_INTEGER: &str = "(unsigned)(CLASS - 1) < 4 || CLASS == 18";
 
 impl Rewriter<'_, '_> {
     pub(super) fn encode(

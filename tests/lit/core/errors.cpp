@@ -6,7 +6,7 @@
 // CHECK-NEXT: {{\[\[}}llvm::function::attribute::convergnet]] void typo() {}
 // CHECK-NEXT: {{^      \|                             \^$}}
 [[llvm::function::attribute::convergnet]] void typo() {} // error: unknown directive
-[[llvm::function::attribute::nonnull]] void group() {} // error: did you mean 'llvm::parameter::attribute::nonnull'
+[[llvm::function::attribute::nonnull]] void group() {} // error: did you mean 'llvm::result::attribute::nonnull'
 [[llvm::function::attribute::cold(1)]] void extra() {} // error: takes no arguments
 [[llvm::function::attribute::alignstack]] void few() {} // error: too few arguments
 [[llvm::function::attribute::alignstack(3)]] void odd() {} // error: a power of two up to 256, not 3

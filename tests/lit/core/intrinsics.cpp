@@ -49,10 +49,10 @@ int main(int one, char **) {
   assert(add<signed char>(127, one).happened && add<long>(41, one).value == 42 && !add<__int128>(1, one).happened);
   assert(multiply(1u << 31, 2 * one).second && multiply(6, 7 * one).first == 42);
   // CHECK: call i8 @llvm.vector.reduce.add.v4i8(
-  assert((total<char, 4>({1, 2, 3, char(one)}) == 7));
+  assert((total<char, 4>(vec<char, 4>{1, 2, 3, char(one)}) == 7));
   // CHECK: call <4 x i1> @llvm.is.fpclass.v4f32(<4 x float> %{{.*}}, i32 96)
   // CHECK: call i1 @llvm.vector.reduce.or.v64i1(
-  auto zeros = classify<4>({1, 0, 2, float(one - 1)}, 96);
+  auto zeros = classify<4>(vec<float, 4>{1, 0, 2, float(one - 1)}, 96);
   assert(!zeros[0] && zeros[1] && !zeros[2] && zeros[3] && any<4>(zeros));
   assert(any<64>(classify<64>(vec<float, 64>(one), 256)) && !any<8>(classify<8>(vec<float, 8>(one), 3)));
   const int cells[4] = {1, 2, 3, 4};

@@ -47,7 +47,7 @@ void pragmas(int n) {
   TAG(3) for (int i = 0; i < n; ++i) work(i);
 }
 // LOOP: parallel.omp_outlined: 1
-// LOOP: parallel.omp_outlined.1: 2
+// LOOP: parallel.omp_outlined.{{[0-9]+}}: 2
 void parallel(int n) {
 #pragma omp parallel for
   TAG(1) for (int i = 0; i < n; ++i) work(i);

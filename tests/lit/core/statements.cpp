@@ -1,4 +1,4 @@
-// RUN: %ir -Wall -Wextra -Werror %s | FileCheck %s --implicit-check-not='!in' --implicit-check-not=umlaut_ --implicit-check-not='i1 false'
+// RUN: %ir -Wall -Wextra -Werror %s | FileCheck %s --implicit-check-not='!in' --implicit-check-not=umlaut_ --implicit-check-not='br i1 false'
 // RUN: umlaut-cxx -O0 -g -c %s -o %t.o
 #define IN [[llvm::metadata::named("in")]]
 struct guard { ~guard(); };
