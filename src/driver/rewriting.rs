@@ -119,7 +119,8 @@ pub fn rewrite(session: &Session, original: &Job, readable: bool) -> Result<Rewr
             if job.kind() == Some(Kind::Text) && job.has(DEPENDENCY_OPTIONS) {
                 list_dependencies(session, &job, &mut protected, &mut rewriting)?;
             }
-            let text = plan.in_stream(&stream);
+            let text;
+            (text, rewriting.macros) = plan.in_stream(&stream, layout);
             rewriting.in_stream(session, &stream, text)?;
         }
     }

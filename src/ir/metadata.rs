@@ -4,6 +4,7 @@ use super::{Module, Value, borrowed};
 use inkwell::llvm_sys::core::*;
 use inkwell::llvm_sys::debuginfo::*;
 use inkwell::llvm_sys::prelude::*;
+use std::collections::HashSet;
 use std::ffi::CString;
 use std::marker::PhantomData;
 
@@ -170,6 +171,20 @@ impl<'c> Module<'c> {
     /// A new `distinct !{}`, which only the parser can make.
     pub fn distinct(&self) -> Metadata<'c> {
         self.parse_beside("!all = !{!0}\n!0 = distinct !{}").expect("the text is valid").named_metadata("all")[0]
+    }
+
+    /// Takes variables out of the debug information, where they would outlive their globals.
+    pub(super) fn forget_variables(&self, gone: &HashSet<Metadata<'c>>) {
+        /// The operand of a `DICompileUnit` that lists its globals.
+        const GLOBALS: u32 = 6;
+        for unit in self.named_metadata("llvm.dbg.cu") {
+            let lists = unit.operands().into_iter().map(Metadata::operands);
+            for mut list in lists.filter(|list| list.iter().any(|one| gone.contains(one))) {
+                list.retain(|one| !gone.contains(one));
+                let new = if list.is_empty() { std::ptr::null_mut() } else { self.node(&list).raw };
+                ffi!(LLVMGetMDNodeNumOperands(unit.to_value().0) > GLOBALS => LLVMReplaceMDNodeOperandWith(unit.to_value().0, GLOBALS, new));
+            }
+        }
     }
 
     pub fn named_metadata(&self, name: &str) -> Vec<Metadata<'c>> {

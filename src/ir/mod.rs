@@ -10,11 +10,11 @@ macro_rules! ffi {
         ffi!(true => $call)
     };
     ($precondition:expr => $call:expr) => {{
-        assert!($precondition);
-        // SAFETY: the handles are alive and of one context, and are of the kinds that the function takes, by their
+                // SAFETY: the handles are alive and of one context, and are of the kinds that the function takes, by their
         // Rust types or by the assertion. Each pointer goes with the length of the slice that it is taken from.
         #[allow(unsafe_code, unused_unsafe, clippy::macro_metavars_in_unsafe)]
         unsafe {
+            assert!($precondition);
             $call
         }
     }};

@@ -90,7 +90,8 @@ impl<'c> Sweep<'c> {
         global.erase_global();
     }
 
-    pub fn finish(mut self) {
+    pub fn finish(mut self, module: &Module<'c>) {
+        let mut described = HashSet::new();
         // In rounds, so that a global that thousands of others name is not looked at once for each.
         while !self.in_order.is_empty() {
             for global in std::mem::take(&mut self.in_order).into_iter().collect::<IndexSet<_>>() {
@@ -101,8 +102,10 @@ impl<'c> Sweep<'c> {
                 for operand in code.into_iter().chain([global]).flat_map(Value::operands) {
                     globals_in(operand, &mut self.in_order);
                 }
+                described.extend(global.metadata("dbg"));
                 self.erase(global);
             }
         }
+        module.forget_variables(&described);
     }
 }

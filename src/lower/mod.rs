@@ -203,7 +203,7 @@ fn attempt(
     }
     let Lowering { ledger, sweep, variables, .. } = lowering;
     let (report, directives) = ledger.close();
-    sweep.finish();
+    sweep.finish(&module);
     let bitcode = module.verify().and_then(|()| variables.write(&module));
     Ok(Attempt { bitcode, report, directives })
 }

@@ -74,8 +74,8 @@ pub fn if_class(expression: &str, test: &str) -> String {
     format!("__builtin_choose_expr({test}, {expression}, 0)")
 }
 
-/// Integers, characters, enumerations and `bool` are classes 1 to 4; `_BitInt` is 18.
-const IS_INTEGER: &str = "(unsigned)(CLASS - 1) < 4 || CLASS == 18";
+/// Integers, characters, enumerations and `bool` are classes 1 to 4; `_BitInt` is 18. Coverage would count a `||`.
+const IS_INTEGER: &str = "((unsigned)(CLASS - 1) < 4) + (CLASS == 18)";
 
 impl Rewriter<'_, '_> {
     pub(super) fn encode(

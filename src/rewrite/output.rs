@@ -28,11 +28,6 @@ pub struct Rewritten {
     pub macros: IndexMap<String, String>,
 }
 
-/// Whether a name is one of [`Rewritten::macros`], of this run or of a precompiled header's.
-pub fn is_carrier_macro(name: &str) -> bool {
-    name.len() == 8 && name.starts_with("_U")
-}
-
 fn token_text(stream: &Stream, token: usize) -> String {
     let text = one_line(stream.bytes(token));
     match text.split_once("pragma").filter(|_| stream.is(token, Kind::Pragma)) {
@@ -111,22 +106,28 @@ impl Plan {
         Ok(rewritten)
     }
 
-    /// The whole stream with the plan applied.
-    pub fn in_stream(&self, stream: &Stream) -> Vec<u8> {
+    /// The whole stream with the plan applied, and the macros that it then uses.
+    pub fn in_stream(&self, stream: &Stream, layout: Layout) -> (Vec<u8>, IndexMap<String, String>) {
+        let mut macros = IndexMap::new();
+        let mut shown = |text: &str| match text.trim() {
+            text if layout == Layout::Inline || text.is_empty() => format!(" {text} "),
+            text => format!(" {} ", macro_for(text, &mut macros)),
+        };
         let edit = |(token, edit): (usize, &TokenEdit)| {
             let span = stream.tokens[token].span();
             match edit.text {
                 None if !stream.is(token, Kind::Pragma) => vec![
-                    Edit { span: span.start..span.start, text: format!(" {}", edit.before) },
-                    Edit { span: span.end..span.end, text: format!("{} ", edit.after) },
+                    Edit { span: span.start..span.start, text: shown(&edit.before) },
+                    Edit { span: span.end..span.end, text: shown(&edit.after) },
                 ],
                 _ => vec![Edit {
-                    text: edited_text(stream, token, edit) + &line_endings(&stream.text[span.clone()]),
+                    text: shown(&edited_text(stream, token, edit)) + &line_endings(&stream.text[span.clone()]),
                     span,
                 }],
             }
         };
-        apply(&stream.blanked(self.definitions.iter().copied()), self.edits.iter().flat_map(edit).collect())
+        let edits = self.edits.iter().flat_map(edit).collect();
+        (apply(&stream.blanked(self.definitions.iter().copied()), edits), macros)
     }
 }
 

@@ -10,7 +10,7 @@ use crate::source::declaration::Body;
 use crate::source::subject::{Declared, Place};
 
 /// Memory shows `bool` (class 4), `_BitInt` (18) and vectors (19) as other types than they are.
-const NEEDS_WITNESS: &str = "CLASS == 4 || CLASS >= 18";
+const NEEDS_WITNESS: &str = "(CLASS == 4) + (CLASS >= 18)";
 
 /// A constant of an expression's type, where memory does not show that type. An integer's (class 1) shows its sign.
 fn witness(expression: &str) -> String {
