@@ -30,7 +30,8 @@ fn catching<T>(context: &Context, work: impl FnOnce() -> T) -> (T, String) {
 impl<'c> Module<'c> {
     /// Reads bitcode or text.
     pub fn parse(context: &'c Context, bytes: &[u8]) -> Result<Self, String> {
-        let buffer = ffi!(LLVMCreateMemoryBufferWithMemoryRangeCopy(bytes.as_ptr().cast(), bytes.len(), c"".as_ptr()));
+        let buffer =
+            ffi!(LLVMCreateMemoryBufferWithMemoryRangeCopy(bytes.as_ptr().cast(), bytes.len(), c"ir".as_ptr()));
         let (mut module, mut message) = (null_mut(), null_mut());
         catching(context, || ffi!(ir_reader::LLVMParseIRInContext2(context.raw(), buffer, &mut module, &mut message)));
         ffi!(LLVMDisposeMemoryBuffer(buffer));

@@ -310,19 +310,17 @@ impl<'c> Lowering<'_, 'c> {
             .ok_or_else(|| format!("needs a behaviour from 1 to {}, or one of {}", words.len(), words.join(", ")))?;
         let behaviour = self.module.integer(32).constant(number as i128).to_metadata();
         let operands = [behaviour, self.module.string(&key), self.operand(&job.arguments[2], Kind::Any, None)];
-        let node = self.module.node(&operands);
-        if self.ledger.claim(job, None, Slot::Function, &format!("!{key}"), Fact::Metadata(node)) {
+        // A node that is changed to equal another becomes distinct, so the whole flag is not made just to compare it.
+        let fact = Fact::Metadata(self.module.node(&[operands[0], operands[2]]));
+        if self.ledger.claim(job, None, Slot::Function, &format!("!{key}"), fact) {
             match self
                 .module
                 .named_metadata(FLAGS)
                 .into_iter()
                 .find(|flag| flag.operands().get(1) == Some(&operands[1]))
             {
-                Some(flag) if flag != node => {
-                    [0, 2].into_iter().for_each(|index| flag.set_operand(index, operands[index as usize]))
-                }
-                Some(_) => {}
-                None => self.module.add_named_metadata(FLAGS, node),
+                Some(flag) => [0, 2].into_iter().for_each(|index| flag.set_operand(index, operands[index as usize])),
+                None => self.module.add_named_metadata(FLAGS, self.module.node(&operands)),
             }
             self.ledger.land(job, None, Place::Module, &key);
         }

@@ -221,6 +221,7 @@ impl<'c> Lowering<'_, 'c> {
             .for_each(Value::erase);
         function.remove_attribute(Slot::Function, "optnone");
         module.run_passes(function, c"simplifycfg,sroa,instsimplify");
+        function.instructions().into_iter().for_each(|one| one.set_name(""));
     }
 
     /// Stores a value as memory holds its type.

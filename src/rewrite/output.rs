@@ -4,7 +4,7 @@ use super::Plan;
 use super::edits::TokenEdit;
 use crate::source::align::Aligner;
 use crate::source::{Edit, File, Stream, apply, line_endings};
-use crate::syntax::lexer::{Kind, Lexer, is_name_byte};
+use crate::syntax::lexer::{Kind, Lexer, Token, is_name_byte};
 use crate::syntax::literal::one_line;
 use indexmap::IndexMap;
 use std::path::PathBuf;
@@ -120,13 +120,14 @@ impl Plan {
                     Edit { span: span.start..span.start, text: shown(&edit.before) },
                     Edit { span: span.end..span.end, text: shown(&edit.after) },
                 ],
-                _ => vec![Edit {
-                    text: shown(&edited_text(stream, token, edit)) + &line_endings(&stream.text[span.clone()]),
-                    span,
-                }],
+                _ => vec![Edit { text: shown(&edited_text(stream, token, edit)), span }],
             }
         };
-        let edits = self.edits.iter().flat_map(edit).collect();
+        let mut edits: Vec<_> = self.edits.iter().flat_map(edit).collect();
+        // The preprocessor has already made up for the lines of a raw string.
+        let spans_lines = |token: &&Token| token.kind == Kind::Literal && token.of(&stream.text).contains(&b'\n');
+        let raw_strings = stream.tokens.iter().filter(spans_lines);
+        edits.extend(raw_strings.map(|token| Edit { span: token.span(), text: one_line(token.of(&stream.text)) }));
         (apply(&stream.blanked(self.definitions.iter().copied()), edits), macros)
     }
 }

@@ -19,12 +19,12 @@ impl Brackets {
             (vec![NONE; tokens.len()], Vec::with_capacity(tokens.len()), Vec::new());
         for (index, token) in tokens.iter().enumerate() {
             let first = text[token.start as usize];
+            parent.push(open.last().copied().unwrap_or(NONE));
             if matches!(first, b')' | b']' | b'}')
                 && let Some(opener) = open.pop()
             {
                 (partner[index], partner[opener as usize]) = (opener, index as u32);
             }
-            parent.push(open.last().copied().unwrap_or(NONE));
             if matches!(first, b'(' | b'[' | b'{') {
                 open.push(index as u32);
             }
@@ -52,7 +52,7 @@ impl Stream {
         self.brackets.partner.get(index).filter(|&&partner| partner != NONE).map(|&partner| partner as usize)
     }
 
-    /// The innermost bracket that is open at a token.
+    /// The innermost bracket that is open just before a token.
     pub fn parent(&self, index: usize) -> Option<usize> {
         self.brackets.parent.get(index).filter(|&&parent| parent != NONE).map(|&parent| parent as usize)
     }

@@ -54,6 +54,12 @@ impl Stream {
         while let Some(token) = lexer.next() {
             if !token.starts_line || token.of(&text) != b"#" {
                 tokens.push(token);
+                // Clang does not count the lines of a raw string that it prints, and makes up for them afterwards.
+                if token.kind == Kind::Literal && token.of(&text).contains(&b'\n') {
+                    let (last, stream_line) = (segments[segments.len() - 1], lines.position(token.end).0);
+                    let line = last.line.saturating_add(lines.position(token.start).0 - last.stream_line);
+                    segments.push(Segment { first_token: tokens.len(), stream_line, line, ..last });
+                }
                 continue;
             }
             let end = lexer.skip_line();

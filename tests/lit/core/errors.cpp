@@ -2,9 +2,9 @@
 // RUN: touch %t.o && not umlaut-cxx -std=c++20 -ferror-limit=0 -c %s -o %t.o 2> %t.err && test ! -e %t.o
 // RUN: python3 %S/../Inputs/expect.py %s < %t.err
 // RUN: FileCheck %s < %t.err
-// CHECK: errors.cpp:[[@LINE+3]]:29: error: unknown directive 'llvm::function::attribute::convergnet'; did you mean 'llvm::function::attribute::convergent'?
+// CHECK: errors.cpp:[[@LINE+3]]:30: error: unknown directive 'llvm::function::attribute::convergnet'; did you mean 'llvm::function::attribute::convergent'?
 // CHECK-NEXT: {{\[\[}}llvm::function::attribute::convergnet]] void typo() {}
-// CHECK-NEXT: {{^      \|                             \^$}}
+// CHECK-NEXT: {{^      \|                              \^$}}
 [[llvm::function::attribute::convergnet]] void typo() {} // error: unknown directive
 [[llvm::function::attribute::nonnull]] void group() {} // error: did you mean 'llvm::result::attribute::nonnull'
 [[llvm::function::attribute::cold(1)]] void extra() {} // error: takes no arguments

@@ -7,7 +7,6 @@ extern "C" {
 [[llvm::function::convention::fastcc, gnu::noinline]] int fast(int n) { if (n < 0) throw n; return n + 1; }
 // CHECK: define weak_odr protected void @linked()
 [[llvm::function::linkage::weak_odr, llvm::function::visibility::protected]] void linked() {}
-// CHECK: define internal void @demoted() #{{[0-9]+}} {
 [[llvm::function::linkage::internal]] inline void demoted() {}
 // CHECK-LABEL: @count(
 // CHECK: musttail call i64 @count(
@@ -26,4 +25,5 @@ int bundles() {
 #endif
 }
 int main(int one, char **) { demoted(); return !(fast(one) == 2 && count(50000000, one) == 50000001); }
+// CHECK: define internal void @demoted() #{{[0-9]+}} {
 // CHECK: attributes [[NOMERGE]] = { nomerge }

@@ -7,7 +7,7 @@ struct empty {};
 extern "C" void plain(int, MARK int *);
 // CHECK-DAG: declare void @shifted(ptr {{.*}}sret{{[^,]*}}, i64, i64, i32 noundef "here", i64 noundef)
 extern "C" large shifted(pair, empty, MARK int n, long = 3);
-// CHECK-DAG: declare void @_ZN4host6memberE4pairi(ptr {{[^,]*}}, i64, i64, i32 noundef "here")
+// CHECK-DAG: declare void @_ZNK4host6memberE4pairi(ptr {{[^,]*}}, i64, i64, i32 noundef "here")
 // CHECK-DAG: declare void @_ZN4hostC1E4pairi(ptr {{[^,]*}}, i64, i64, i32 noundef "here")
 struct host { host(pair, MARK int); void member(pair, MARK int) const; };
 // CHECK-DAG: declare void @_Z7genericIdEvT_Pi(double noundef, ptr noundef "here")

@@ -30,6 +30,6 @@ extern "C" int use(owner *p) {
   [[V::metadata::named("note", 7)]] static int kept;
   kept += outside;
   [[V::metadata::named("note", 7), V::annotation("local ", sizeof(int))]] int local = own;
-  return local + owner::member + p->field;
+  return local + kept + owner::member + p->field;
 }
 // CHECK: attributes [[PLACED]] = { "data-section"=".acme" "key"="1,a\22b" }
