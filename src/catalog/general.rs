@@ -84,6 +84,7 @@ const SINGLES: &[(&str, &str, Operation, &[Parameter], &str)] = &[
     ("umlaut::check", "that", Operation::Check, &[one("condition", Kind::Bound), one("message", Kind::Text), many("piece", Kind::Any)], "An error when the condition is false. Further pieces join the message."),
     ("umlaut::marker", "loop", Operation::Marker(Marker::Loop), &[], "Calls vanish; the other directives land on the loop around each."),
     ("umlaut::marker", "function", Operation::Marker(Marker::Function), &[], "Calls vanish; the other directives land on the calling function."),
+    ("umlaut::marker", "scope", Operation::Marker(Marker::Scope), &[], "Calls vanish. In a loop, the loop properties land on it; elsewhere, the other directives land on the function."),
     ("umlaut::marker", "argument", Operation::Marker(Marker::Argument), &[one("index", INDEX)], "Calls vanish; the other directives land on what this argument points to."),
     ("umlaut::marker", "decorator", Operation::Marker(Marker::Decorator), &[], "Markers inside it act at each of its calls."),
 ];

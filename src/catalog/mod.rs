@@ -82,6 +82,7 @@ pub enum Flag {
 pub enum Marker {
     Loop,
     Function,
+    Scope,
     Argument,
     Decorator,
 }
@@ -119,6 +120,7 @@ impl Marker {
     pub fn subjects(self) -> &'static [Subject] {
         match self {
             Self::Loop => &[Subject::Loop],
+            Self::Scope => &[Subject::Loop, Subject::Function],
             Self::Argument => &[Subject::Variable, Subject::Parameter],
             Self::Function | Self::Decorator => &[Subject::Function],
         }
@@ -166,7 +168,9 @@ impl Operation {
     pub fn makes_pseudo_intrinsic(self) -> bool {
         matches!(
             self,
-            Self::Intrinsic | Self::InlineIr | Self::Marker(Marker::Loop | Marker::Function | Marker::Argument)
+            Self::Intrinsic
+                | Self::InlineIr
+                | Self::Marker(Marker::Loop | Marker::Function | Marker::Scope | Marker::Argument)
         )
     }
 

@@ -134,8 +134,11 @@ impl<'c> Argument<'c> {
         String::from_utf8_lossy(&self.text().unwrap_or_default()).into()
     }
 
-    /// As part of a string. A `bool` is spelled by `switch`.
+    /// As part of a string. A `bool` is spelled by `switch`, and a tuple's elements run together.
     fn spell(&self, switch: [&str; 2]) -> Outcome<Vec<u8>> {
+        if let Self::Tuple(pieces) = self {
+            return join(pieces, "", switch);
+        }
         let value = self.value();
         let spelled = match self.integer() {
             Some(on) if value.and_then(|value| value.ty().bits()) == Some(1) => {

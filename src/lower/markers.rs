@@ -109,7 +109,7 @@ impl<'c> Lowering<'_, 'c> {
                 marking.job.arguments.first().and_then(|index| *visit.arguments.get(index.integer()? as usize)?);
             let is_decorator = marking.decorators.contains(&function);
             let climbs = match marking.marker {
-                Marker::Loop => {
+                Marker::Loop | Marker::Scope => {
                     self.shapes.flow(function).loop_around(visit.call).is_none() && (is_decorator || is_decorated())
                 }
                 Marker::Argument => {
@@ -227,6 +227,10 @@ impl<'c> Lowering<'_, 'c> {
                     index.ok_or("marks the loop around a call, and this call is outside any loop")?,
                 ))
             }
+            Marker::Scope => {
+                let index = self.shapes.flow(function).loop_around(visit.call);
+                Ok(index.map_or(Subject::Function(function), |index| Subject::Loop(function, index)))
+            }
             Marker::Argument => self.pointed_to(
                 object
                     .filter(|object| object.ty().is_pointer())
@@ -234,7 +238,11 @@ impl<'c> Lowering<'_, 'c> {
             ),
             _ => Ok(Subject::Function(function)),
         };
-        for other in marking.others {
+        let is_loop = matches!(subject, Ok(Subject::Loop(..)));
+        let fits =
+            |operation: Operation| operation.is_standalone() || (operation == Operation::LoopProperty) == is_loop;
+        let is_due = |other: &&Job| marking.marker != Marker::Scope || other.operation().is_none_or(fits);
+        for other in marking.others.iter().filter(is_due) {
             let other = other.at_call(visit.call);
             let mut of_call = |index: usize| {
                 let value =

@@ -4,7 +4,7 @@ use super::Lowering;
 use super::abi::Prologue;
 use super::subjects::{Code, Job, Object, Subject};
 use crate::ir::flow::Flow;
-use crate::ir::{Module, Opcode, Type, Value, pointer};
+use crate::ir::{Module, Opcode, Slot, Type, Value, pointer};
 use indexmap::IndexSet;
 use std::collections::HashMap;
 use std::rc::Rc;
@@ -59,7 +59,10 @@ impl<'c> Shapes<'c> {
                 for value in copies.chain([alias]) {
                     let stores =
                         value.users().into_iter().filter(|user| user.is(Opcode::LLVMStore) && user.operand(0) == value);
-                    for captures in stores.filter_map(|store| self.same_capture(module, store.operand(1))) {
+                    let stores: Vec<_> = stores.collect();
+                    places
+                        .extend(stores.iter().filter(|&&store| copies_parameter(store)).map(|store| store.operand(1)));
+                    for captures in stores.into_iter().filter_map(|store| self.same_capture(module, store.operand(1))) {
                         places.extend(if value == alias { pointer::loaded(captures) } else { captures });
                     }
                 }
@@ -86,6 +89,14 @@ pub fn is_own_slot(address: Value) -> bool {
     let indexes = |step: &Value| step.is(Opcode::LLVMGetElementPtr) && pointer::field(*step).is_none();
     let mut path = pointer::path(address).take_while(|step| !indexes(step));
     path.any(|step| pointer::capture(step).is_some() || (!step.is_constant() && pointer::object_type(step).is_some()))
+}
+
+/// Whether a store makes a coroutine's own copy of a parameter, which is all that reads the incoming one.
+fn copies_parameter(store: Value) -> bool {
+    let load = store.operand(0);
+    load.is(Opcode::LLVMLoad)
+        && store.function().attribute(Slot::Function, "presplitcoroutine").is_some()
+        && pointer::sole_value(load.operand(0)).is_some_and(Value::is_argument)
 }
 
 /// Whether a branch is a guard of ours, or clang's way of going on after a clean-up that several paths share.

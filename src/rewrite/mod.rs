@@ -135,7 +135,16 @@ impl Rewriter<'_, '_> {
             return self.on_statement(statement.clone(), run, kept, directives);
         }
         if !kept.is_empty() {
-            self.plan.edits.after(run.start, &format!("[[{}]]", kept.join(", ")));
+            // A defined attribute may stand where a fork's GNU attribute did. `[[…]]` there would not be the function's.
+            let name = match place {
+                Place::Declared(declared) if declared.first().parameters.is_some() => {
+                    let is_amid =
+                        run.start != declared.declaration.header.end && run.start < declared.first().name.start;
+                    is_amid.then(|| declared.first().name.end - 1)
+                }
+                _ => None,
+            };
+            self.plan.edits.after(name.unwrap_or(run.start), &format!("[[{}]]", kept.join(", ")));
         }
         match place {
             _ if directives.is_empty() => {}

@@ -221,9 +221,10 @@ impl Stream {
     pub fn declaration(&self, start: usize, is_parameter: bool) -> Declaration {
         let mut declaration = Declaration::default();
         let mut at = start + usize::from(self.word(start) == "export");
-        if self.word(at) == "extern" && self.is(at + 1, Kind::Literal) {
-            declaration.storage.push(at);
-            at += 2;
+        let linkage = self.skip_attributes(at);
+        if self.word(linkage) == "extern" && self.is(linkage + 1, Kind::Literal) && self.word(linkage + 2) != "{" {
+            declaration.storage.push(linkage);
+            at = linkage + 2;
         }
         declaration.header = at..self.skip_template_headers(at);
         at = self.type_specifiers(declaration.header.end, is_parameter, &mut declaration);

@@ -2,7 +2,7 @@
 // RUN: umlaut-cxx -std=c++20 -O2 -S -emit-llvm -o - %s | FileCheck %s --check-prefix=OPT
 #define ON [[llvm::metadata::named("on")]]
 struct large { long a, b, c; };
-struct copied { ON int first; int second; copied() = default; copied(const copied &) = default; virtual void table() {} };
+struct copied { ON int first; int second; virtual void table() {} };
 union either { ON int marked; int plain; };
 struct counter { ON int n; counter(int n) : n(n) {} };
 // The optimiser folds a constructor once the marks are gone.
@@ -29,6 +29,6 @@ long bindings() { ON auto [a, b, c] = large{1, 2, 3}; return b; }
 // CHECK-LABEL: @heads(
 // CHECK: load i32, {{.*}}!on
 // CHECK: store i32 {{.*}}, ptr %n{{.*}}!on
-// CHECK: load i32, ptr %n{{.*}}!on
-bool heads(int *p) { if (ON int n = *p) return true; return false; }
+// CHECK-COUNT-2: load i32, ptr %n{{.*}}!on
+bool heads(int *p) { if (ON int n = *p) return n; return false; }
 }

@@ -11,7 +11,7 @@ template <class Name, class F> [[clang::sycl_kernel_entry_point(Name)]] void lau
 // SYCL-DAG: {{^.*}}clEv inner
 struct name;
 void host() { launch<name>([] TAG("kernel") { [] TAG("inner") {}(); }); }
-#elif defined __OPENCL_VERSION__
+#elif defined __OPENCL_C_VERSION__
 // CL-DAG: {{^}}fill kernel
 // CL-DAG: __clang_ocl_kern_imp_fill kernel
 TAG("kernel") kernel void fill(global int *out, int n) {

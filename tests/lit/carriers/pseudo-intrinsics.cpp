@@ -14,4 +14,5 @@ int types(int n) { guard needs_unwinding; note([] {}), note(hidden{}); return on
 // CHECK: call <8 x float> @llvm.fabs.v8f32(
 void without_avx(wide *p) { *p = magnitude(*p); }
 // CHECK: call <8 x float> @llvm.fabs.v8f32(
-[[gnu::target("avx")]] void with_avx(wide *p) { *p = magnitude(*p); }
+[[gnu::target("avx"), llvm::function::intrinsic("llvm.fabs")]] wide avx_magnitude(wide);
+[[gnu::target("avx")]] void with_avx(wide *p) { *p = avx_magnitude(*p); }

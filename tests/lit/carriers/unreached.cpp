@@ -2,7 +2,8 @@
 // RUN: umlaut-cxx -std=c++20 -c %s -o %t.o 2>&1 | python3 %S/../Inputs/expect.py %s
 struct plain { [[llvm::function::attribute::cold]] plain() = default; int n; }; // warning: trivial
 extern "C" [[llvm::function::attribute::cold]] double fabs(double); // warning: into instructions
-struct far { [[llvm::function::attribute::cold]] virtual void method(); }; // warning: only through the table
+// This one takes effect in the unit that defines it.
+struct far { [[llvm::function::attribute::cold]] virtual void method(); };
 int use(far *p) {
   plain one;
   [[llvm::metadata::range(0, 9)]] constexpr int folded = 3; // warning: there is no load

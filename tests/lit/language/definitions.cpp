@@ -17,6 +17,12 @@
 [[acme::interval(2)]] void function(void) {}
 [[acme::tags(1, "b", 1 + 2), acme::slow]] void packs(void) {}
 [[acme::later]] void none(void) {}
+#ifdef __cplusplus
+[[acme::slow, acme::tags(7)]] extern "C" void before_linkage() {}
+#else
+void [[acme::slow, acme::tags(7)]] after_type(void) {}
+#endif
+// CHECK-DAG: cold {{.*}}noinline {{.*}}"tags"="1,7"
 void loops(int n) { [[acme::interval(1 + 2)]] while (n--) {} [[acme::interval]] while (n++) {} }
 // CHECK-DAG: define {{.*}}function{{.*}} !interval
 // CHECK-DAG: cold {{.*}}noinline {{.*}}"tags"="3,1,b,3"
