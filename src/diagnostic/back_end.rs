@@ -48,7 +48,11 @@ impl Messages {
                 (None, Some(at)) if at.file != "<inline asm>" => {
                     Entry { level, text, location: None, printed: None, is_lost: true }
                 }
-                (None, at) => Entry { level, text, location: None, printed: verbatim(), is_lost: at.is_some() },
+                (None, at) => {
+                    let is_lost =
+                        at.is_some() || ["call to '", "asm", "constraint"].iter().any(|sign| text.contains(sign));
+                    Entry { level, text, location: None, printed: verbatim(), is_lost }
+                }
             }
         };
         Self(mend::groups(&messages).filter(|group| group[0].text != AFTER_ASSEMBLY).map(entry).collect())

@@ -16,7 +16,7 @@ use std::process::{ExitStatus, Output};
 #[rustfmt::skip]
 const NEEDS_JOBS: &[&str] = &[
     "-MJ*", "-gen-cdb-fragment-path", "-grecord-command-line", "-grecord-gcc-switches", "-frecord-command-line",
-    "-frecord-gcc-switches", "-gcodeview", "-fembed-bitcode*", "-dependency-dot", "--config*",
+    "-frecord-gcc-switches", "-gcodeview", "-fdebug-macro", "-fembed-bitcode*", "-dependency-dot", "--config*",
 ];
 
 pub enum Attempt {

@@ -6,7 +6,7 @@ use super::overlay::{self, main_file};
 use super::process::failure;
 use super::rewriting::{Rewriting, rewrite};
 use super::session::{Request, Session};
-use super::{Error, Result};
+use super::{Error, Result, annotations};
 use crate::carrier::{Payload, Tag};
 use crate::diagnostic::render::{Renderer, distinct};
 use crate::diagnostic::{Diagnostic, mend};
@@ -100,7 +100,7 @@ fn emitting_bitcode(job: Job, file: &Path) -> Job {
     let job = job.without(BACK_END_OUTPUTS).without(&["-fpass-plugin=*", "-fembed-bitcode=*", "-emit-llvm-uselists"]);
     // The process ends where its back end would start, so freeing memory is wasted.
     let job = job.without(&["-clear-ast-before-backend"]).with(["-disable-llvm-passes"]);
-    match writes_bad_annotations(&job) {
+    match annotations::may_be_ill_typed(&job) {
         true => job.with_action("-emit-llvm", file),
         false => job.with_action("-emit-llvm-bc", file).with(["-emit-llvm-uselists"]),
     }
@@ -158,7 +158,7 @@ fn replay(session: &Session, rewriting: &Rewriting, front: &mut FrontEnd) -> Res
 }
 
 fn lower_bitcode(session: &mut Session, job: &Job, bitcode: &[u8]) -> Result<Lowered> {
-    let mended = writes_bad_annotations(job).then(|| mend_annotations(bitcode));
+    let mended = annotations::may_be_ill_typed(job).then(|| annotations::mend(bitcode));
     Ok(lower::lower(mended.as_deref().unwrap_or(bitcode), &session.lowering(job), session.request.extensions)?)
 }
 
@@ -183,23 +183,4 @@ fn restore_checksums(session: &Session, rewriting: &Rewriting, bitcode: &mut [u8
             bitcode[at..at + original.len()].copy_from_slice(original.as_bytes());
         }
     }
-}
-
-/// For AMDGCN, clang passes an annotation's arguments in another address space than the intrinsic takes. LLVM cannot
-/// read such bitcode at all, so the module travels as text, which can be mended.
-fn writes_bad_annotations(job: &Job) -> bool {
-    job.value("-triple").is_some_and(|triple| triple.as_encoded_bytes().starts_with(b"amdgcn"))
-}
-
-fn mend_annotations(text: &[u8]) -> Vec<u8> {
-    let mend = |line: &str| {
-        let is_annotation = line.contains("@llvm.var.annotation.") || line.contains("@llvm.ptr.annotation.");
-        let (before, rest) = line.split_once("ptr addrspace(1) @.args").filter(|_| is_annotation)?;
-        let (number, after) = rest.split_once(')')?;
-        Some(format!(
-            "{before}ptr addrspace(4) addrspacecast (ptr addrspace(1) @.args{number} to ptr addrspace(4))){after}"
-        ))
-    };
-    let mended = |line: &[u8]| str::from_utf8(line).ok().and_then(mend).map_or_else(|| line.into(), String::into_bytes);
-    text.split_inclusive(|&byte| byte == b'\n').flat_map(mended).collect()
 }

@@ -143,6 +143,7 @@ impl Job {
 
     pub fn is_optimising(&self) -> bool {
         self.items().filter(|item| item.matches(&["-O*"])).last().is_some_and(|level| level.name() != "-O0")
+            && !self.has(&["-disable-llvm-passes", "-disable-llvm-optzns"])
     }
 
     /// Whether it reads a file that an earlier job writes.

@@ -44,17 +44,26 @@ pub fn write(texts: &Texts, aliases: &[PathBuf], store: impl Fn(&str, &[u8]) -> 
         }
         replacements.insert(real_name(name), replacement);
     }
-    // A relative name stays so: clang's idea of the working folder may go through a symbolic link.
     let mut overlay = b"{version: 0, use-external-names: false, roots: [\n".to_vec();
+    let folder = working_folder()?;
     for name in texts.keys().chain(aliases).collect::<IndexSet<_>>() {
         if let Some(replacement) = replacements.get(&real_name(name)) {
-            let (name, replacement) = (quoted(name), quoted(replacement));
+            let (name, replacement) = (quoted(&folder.join(name)), quoted(replacement));
             overlay
                 .extend([b"{type: file, name: ", &name[..], b", external-contents: ", &replacement, b"},\n"].concat());
         }
     }
     overlay.extend(b"]}\n");
     store("yaml", &overlay)
+}
+
+/// The working folder as clang names it, which may be through a symbolic link.
+fn working_folder() -> Result<PathBuf> {
+    let real = std::env::current_dir().cannot("find", ".")?;
+    Ok(std::env::var_os("PWD")
+        .map(PathBuf::from)
+        .filter(|named| named.is_absolute() && real_name(named) == real)
+        .unwrap_or(real))
 }
 
 /// A YAML string. Clang takes bytes that are not UTF-8 as they are, which no serialiser would write.

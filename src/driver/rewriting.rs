@@ -99,17 +99,14 @@ pub fn rewrite(session: &Session, original: &Job, readable: bool) -> Result<Rewr
     match in_files {
         Ok(rewritten) => {
             rewriting.has_carriers |= rewritten.edits.values().flatten().any(|edit| !edit.text.trim().is_empty());
+            rewriting.in_files(session, rewritten, &mut protected)?;
             let is_noticed = |name: &PathBuf| {
-                protected.files.get(name).is_some_and(|file| Session::notices_announcement(&file.text))
+                name.starts_with(&session.headers)
+                    || protected.files.get(name).is_some_and(|file| Session::notices_announcement(&file.text))
             };
-            if plan.is_empty()
-                && protected.names.is_empty()
-                && output.status.success()
-                && !stream.files.iter().any(is_noticed)
-            {
+            if rewriting.texts.is_empty() && output.status.success() && !stream.files.iter().any(is_noticed) {
                 rewriting.job = original.clone();
             }
-            rewriting.in_files(session, rewritten, &mut protected)?;
             let route = if rewriting.texts.is_empty() { "nothing to rewrite" } else { "rewritten in place" };
             session.trace(&job, route);
         }

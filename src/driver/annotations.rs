@@ -1,0 +1,54 @@
+//! Works round a fault of clang's on targets with several address spaces.
+//!
+//! Clang puts the arguments of an annotation in the space of globals, but passes them as if they were in the space of
+//! strings. LLVM cannot read such bitcode at all, so there the module travels as text, which can be mended.
+
+use super::job::Job;
+
+const ARGUMENTS: &str = " @.args";
+const GLOBAL_LIST: &str = "@llvm.global.annotations = ";
+
+pub fn may_be_ill_typed(job: &Job) -> bool {
+    let triple = job.value("-triple").unwrap_or_default().to_string_lossy();
+    triple.starts_with("amdgcn")
+        || job.language().starts_with("cl")
+        || triple.starts_with("spir") && !job.has(&["-fsycl-is-device"])
+}
+
+fn annotates(line: &str) -> bool {
+    let is_call =
+        line.starts_with(' ') && (line.contains(" @llvm.var.annotation.") || line.contains(" @llvm.ptr.annotation."));
+    is_call || line.starts_with(GLOBAL_LIST)
+}
+
+/// Splits the pointer type off the end of a text, and gives the rest and its ` addrspace(n)`.
+fn split_pointer(text: &str) -> Option<(&str, &str)> {
+    text.rsplit_once("ptr").filter(|(_, space)| {
+        space.is_empty() || space.starts_with(" addrspace(") && space.ends_with(')') && !space.contains(',')
+    })
+}
+
+/// Puts the pointer type before each `end` in `space`.
+fn respace(line: &str, end: &str, space: &str) -> String {
+    let moved = |part: &str| match part.strip_suffix(end).and_then(split_pointer) {
+        Some((before, _)) => format!("{before}ptr{space}{end}"),
+        None => part.into(),
+    };
+    line.split_inclusive(end).map(moved).collect()
+}
+
+/// Moves the arguments to the space of strings.
+pub fn mend(module: &[u8]) -> Vec<u8> {
+    let module = String::from_utf8_lossy(module);
+    let file_name = module.lines().find(|line| annotates(line)).and_then(|line| line.rsplit_once(" @.str"));
+    let space = file_name.and_then(|(before, _)| split_pointer(before)).map_or("", |(_, space)| space);
+    let mend = |line: &str| match line.split_once("unnamed_addr").zip(line.split_once(" constant ")) {
+        Some(((head, _), (_, tail))) if line.starts_with(ARGUMENTS.trim()) => {
+            format!("{head}unnamed_addr{space} constant {tail}")
+        }
+        _ if line.starts_with(GLOBAL_LIST) => respace(&respace(line, ARGUMENTS, space), " }", space),
+        _ if annotates(line) => respace(line, ARGUMENTS, space),
+        _ => line.into(),
+    };
+    module.split_inclusive('\n').map(mend).collect::<String>().into_bytes()
+}
