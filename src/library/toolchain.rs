@@ -104,7 +104,9 @@ impl Toolchain {
         let said = String::from_utf8_lossy(&said);
         let listed = said.lines().skip_while(|line| !line.starts_with("#include <...>")).skip(1);
         let folders = listed.map_while(|line| line.strip_prefix(' ')).flat_map(|folder| ["-isystem", folder]);
-        Ok(["-nostdinc", "-D__linux__", &host].into_iter().chain(folders).map(OsString::from).collect())
+        // Its C++ library relies on GNU's extensions, which clang turns on only for a Linux triple.
+        let extensions = (language != Language::C).then_some("-D_GNU_SOURCE");
+        Ok(["-nostdinc", "-D__linux__", &host].into_iter().chain(extensions).chain(folders).map(OsString::from).collect())
     }
 
     /// The optimised bitcode of a piece of plain C++ for this machine. It may include the bundled headers.

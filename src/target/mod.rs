@@ -209,7 +209,9 @@ impl Machine {
         if self.target.device().is_some() {
             // Without these, the optimiser duplicates barriers, and `sqrt` stays a call of a library that is not there.
             flags.extend(strings(&["-fconvergent-functions", "-fno-math-errno"]));
-            flags.extend(strings(&["-fcomplex-arithmetic=improved", "-fignore-exceptions", "-fno-threadsafe-statics"]));
+            // The full rules for a complex product need a runtime library.
+            flags.extend(strings(&["-fcomplex-arithmetic=improved", "-Wno-overriding-complex-range"]));
+            flags.extend(strings(&["-fignore-exceptions", "-fno-threadsafe-statics"]));
         }
         flags
     }
