@@ -40,6 +40,10 @@ float *aligned_local(const Buffer &buffer) {
 // CHECK: ret i1 true
 bool ranged_parameter(umlaut::ranged<int, -3, 10> value) { return value >= -3 && value < 10; }
 
+// CHECK-LABEL: @ranged_quotient(
+// CHECK: ret i32 0
+int ranged_quotient(umlaut::ranged<int, 0, 10> value) { return value / 16; }
+
 // CHECK-LABEL: @ranged_in_memory(
 // CHECK: load i64, {{.*}} !range
 // CHECK: uitofp nneg
