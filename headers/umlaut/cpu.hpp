@@ -84,14 +84,17 @@ template <class Integer, Integer Low, decltype(Low + 0LL) High> struct ranged : 
   ranged() = default;
   constexpr ranged(Integer initial) : detail::bounded<Integer, Low, High>{initial} {}
 
-  // The field's range is lost once the object is in a register, so it is also assumed. That takes a function of its
-  // own: beside the load, the optimiser would drop the assumption as redundant before it gets that far.
-  UMLAUT_INLINE static constexpr Integer assumed(Integer known) {
+  // The field's range is lost once the object is in a register, so it is also assumed. That takes a load of its own:
+  // on the field's, the optimiser would drop the assumption as redundant before it gets that far.
+  UMLAUT_INLINE static constexpr void assume(const Integer &known) {
     __builtin_assume(known >= Low);
     __builtin_assume(known < High);
+  }
+  UMLAUT_INLINE constexpr operator Integer() const {
+    Integer known = this->value;
+    assume(this->value);
     return known;
   }
-  UMLAUT_INLINE constexpr operator Integer() const { return assumed(this->value); }
 
   constexpr ranged &operator+=(Integer step) { return *this = Integer(*this + step); }
   constexpr ranged &operator-=(Integer step) { return *this = Integer(*this - step); }

@@ -45,7 +45,6 @@ bool ranged_parameter(umlaut::ranged<int, -3, 10> value) { return value >= -3 &&
 int ranged_quotient(umlaut::ranged<int, 0, 10> value) { return value / 16; }
 
 // CHECK-LABEL: @ranged_in_memory(
-// CHECK: load i64, {{.*}} !range
 // CHECK: uitofp nneg
 float ranged_in_memory(const umlaut::ranged<unsigned long, 0, 1000> *values) { return values[1]; }
 
