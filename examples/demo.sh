@@ -15,12 +15,14 @@ run() {
 }
 
 # Prints the lines of the file $2 that match $1, each once.
-show() { grep -E -- "$1" "$2" | tr -s '\t ' ' ' | awk '!seen[$0]++ { sub(/^ /, ""); print "    " substr($0, 1, 150) }'; }
+show() {
+  grep -E -- "$1" "$2" | tr -s '\t ' ' ' | awk '!seen[$0]++ { sub(/^ /, ""); print "    " substr($0, 1, 150) }'
+}
 
 heading 'Directives in a source, through the drop-in compiler'
 sed -n '/^\[\[/,/^void kernel/s/^/    /p' founding.cpp
 run umlaut-cxx -O2 -S -emit-llvm -Xclang -disable-llvm-passes founding.cpp -o founding.ll
-show 'define.*kernel|Attrs.*noduplicate|call void @_Z1.v|unroll' founding.ll
+show 'define.*kernel|Attrs.*noduplicate|!callees|unroll' founding.ll
 run umlaut-cxx -O2 founding.cpp -o founding
 run ./founding
 

@@ -6,13 +6,13 @@ static void brighten(const View &out, const View &in, unsigned char amount) {
   for (size_t i = 0; i < from.size; ++i) to.data[i] = from.data[i] + amount;
 }
 
-static void amplify(float *values, size_t count, float setting) {
+static void amplify(float *out, const float *values, size_t count, float setting) {
   float factor = gain(setting);
-  for (size_t i = 0; i < count; ++i) values[i] = values[i] > 0 ? values[i] * factor : values[i];
+  for (size_t i = 0; i < count; ++i) out[i] = values[i] > 0 ? values[i] * factor : values[i];
 }
 
-static long sum_squares(const int *values, size_t count) {
-  long sum = 0;
+static int sum_squares(const int *values, size_t count) {
+  int sum = 0;
   for (size_t i = 0; i < count; ++i) sum += values[i] * (values[i] + 1);
   return sum;
 }

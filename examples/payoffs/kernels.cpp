@@ -7,13 +7,13 @@ static void brighten(const View &out, const View &in, unsigned char amount) {
 }
 
 // `gain` might trap, so clang calls it only where the source does.
-static void amplify(float *values, size_t count, float setting) {
-  for (size_t i = 0; i < count; ++i) values[i] = values[i] > 0 ? values[i] * gain(setting) : values[i];
+static void amplify(float *out, const float *values, size_t count, float setting) {
+  for (size_t i = 0; i < count; ++i) out[i] = values[i] > 0 ? values[i] * gain(setting) : values[i];
 }
 
 // Clang removes an unneeded `malloc`, but knows nothing of this pool.
-static long sum_squares(const int *values, size_t count) {
-  long sum = 0;
+static int sum_squares(const int *values, size_t count) {
+  int sum = 0;
   for (size_t i = 0; i < count; ++i) {
     auto *scratch = static_cast<int *>(pool_take(2 * sizeof(int)));
     scratch[0] = values[i];

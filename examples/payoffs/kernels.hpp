@@ -18,8 +18,8 @@ struct View {
 /// One way of compiling the loops.
 struct Kernels {
   void (*brighten)(const View &out, const View &in, unsigned char amount);
-  void (*amplify)(float *values, size_t count, float setting);
-  long (*sum_squares)(const int *values, size_t count);
+  void (*amplify)(float *out, const float *values, size_t count, float setting);
+  int (*sum_squares)(const int *values, size_t count);
   int (*weigh)(const int *values, size_t count, const int *weight);
   size_t (*search)(const int *sorted, size_t size, const int *keys, size_t count);
   float (*maximum)(const float *values, size_t count);

@@ -27,9 +27,10 @@ constexpr size_t count = 32768, table = 4096;
 struct Data {
   std::vector<unsigned char> in, out;
   std::vector<int> integers, sorted, keys;
-  std::vector<float> floats;
+  std::vector<float> floats, scaled;
 
-  explicit Data(bool predictable) : in(count), out(count), integers(count), sorted(table), keys(count), floats(count) {
+  explicit Data(bool predictable)
+      : in(count), out(count), integers(count), sorted(table), keys(count), floats(count), scaled(count) {
     std::srand(1);
     std::iota(sorted.begin(), sorted.end(), 0);
     for (size_t i = 0; i < count; ++i) {
@@ -38,30 +39,28 @@ struct Data {
       keys[i] = predictable ? 1234 : std::rand() % table;
     }
   }
-  bool operator==(const Data &other) const { return out == other.out && floats == other.floats; }
+  bool operator==(const Data &other) const { return out == other.out && scaled == other.scaled; }
 };
 
 struct Case {
   const char *name;
   /// Whether its branches depend on the data.
   bool branches;
-  double (*run)(const Kernels &, Data &, float setting);
+  double (*run)(const Kernels &, Data &);
 };
 
 static const int weight = 3;
 static const Case cases[] = {
     {"restrict_ptr", false,
-     [](auto &with, Data &data, float) {
-       return with.brighten({data.out.data(), count}, {data.in.data(), count}, 7), 0.0;
-     }},
+     [](auto &with, Data &data) { return with.brighten({data.out.data(), count}, {data.in.data(), count}, 7), 0.0; }},
     {"speculatable", true,
-     [](auto &with, Data &data, float setting) { return with.amplify(data.floats.data(), count, setting), 0.0; }},
-    {"allocator", false, [](auto &with, Data &data, float) { return 1.0 * with.sum_squares(data.integers.data(), count); }},
+     [](auto &with, Data &data) { return with.amplify(data.scaled.data(), data.floats.data(), count, 2), 0.0; }},
+    {"allocator", false, [](auto &with, Data &data) { return 1.0 * with.sum_squares(data.integers.data(), count); }},
     {"readable_ptr", true,
-     [](auto &with, Data &data, float) { return 1.0 * with.weigh(data.integers.data(), count, &weight); }},
+     [](auto &with, Data &data) { return 1.0 * with.weigh(data.integers.data(), count, &weight); }},
     {"unpredictable", true,
-     [](auto &with, Data &data, float) { return 1.0 * with.search(data.sorted.data(), table, data.keys.data(), count); }},
-    {"no_nans", false, [](auto &with, Data &data, float) { return 1.0 * with.maximum(data.floats.data(), count); }},
+     [](auto &with, Data &data) { return 1.0 * with.search(data.sorted.data(), table, data.keys.data(), count); }},
+    {"no_nans", false, [](auto &with, Data &data) { return 1.0 * with.maximum(data.floats.data(), count); }},
 };
 
 static double thread_seconds() {
@@ -74,7 +73,7 @@ static double thread_seconds() {
 static double seconds(const Case &test, const Kernels &kernels, Data &data) {
   for (int calls = 1;; calls *= 2) {
     double start = thread_seconds();
-    for (int call = 0; call < calls; ++call) test.run(kernels, data, 1);
+    for (int call = 0; call < calls; ++call) test.run(kernels, data);
     if (double spent = thread_seconds() - start; spent > 2e-3) return spent / calls;
   }
 }
@@ -90,8 +89,8 @@ int main(int argc, char **argv) {
     for (const Case &test : cases) {
       if (predictable && !test.branches) continue;
       Data plain(predictable), ours = plain, rewritten = plain;
-      double wanted = test.run(with_clang, plain, 2);
-      bool agree = test.run(with_umlaut, ours, 2) == wanted && test.run(by_hand, rewritten, 2) == wanted &&
+      double wanted = test.run(with_clang, plain);
+      bool agree = test.run(with_umlaut, ours) == wanted && test.run(by_hand, rewritten) == wanted &&
                    ours == plain && rewritten == plain;
       std::printf("%s %s %s", test.name, predictable ? "predictable" : "random", agree ? "agree" : "DIFFER");
       std::vector<double> our_gains, hand_gains;

@@ -3,6 +3,7 @@
 use crate::driver::{Compiler, Language};
 use crate::suite::Suite;
 use std::path::{Path, PathBuf};
+use std::process::ExitCode;
 
 #[derive(clap::Args)]
 pub(super) struct Arguments {
@@ -23,7 +24,8 @@ impl Arguments {
         let tools = program.parent().map(Path::to_owned).into_iter().chain(llvm_tools()).collect();
         let suite = Suite { tools, variables: Default::default(), timeout: self.timeout, may_lack: |_| true };
         let arguments = libtest_mimic::Arguments { test_threads: self.jobs.map(usize::from), ..Default::default() };
-        Ok(libtest_mimic::run(&arguments, suite.trials(&self.paths, Path::new(""))?).exit_code())
+        let conclusion = libtest_mimic::run(&arguments, suite.trials(&self.paths, Path::new(""))?);
+        Ok(if conclusion.has_failed() { ExitCode::FAILURE } else { ExitCode::SUCCESS })
     }
 }
 

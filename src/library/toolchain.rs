@@ -106,7 +106,12 @@ impl Toolchain {
         let folders = listed.map_while(|line| line.strip_prefix(' ')).flat_map(|folder| ["-isystem", folder]);
         // Its C++ library relies on GNU's extensions, which clang turns on only for a Linux triple.
         let extensions = (language != Language::C).then_some("-D_GNU_SOURCE");
-        Ok(["-nostdinc", "-D__linux__", &host].into_iter().chain(extensions).chain(folders).map(OsString::from).collect())
+        Ok(["-nostdinc", "-D__linux__", &host]
+            .into_iter()
+            .chain(extensions)
+            .chain(folders)
+            .map(OsString::from)
+            .collect())
     }
 
     /// The optimised bitcode of a piece of plain C++ for this machine. It may include the bundled headers.

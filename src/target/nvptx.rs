@@ -1,7 +1,7 @@
 //! NVIDIA's GPUs, through PTX.
 
 use super::{Device, Emit, Language, Route, Target, Tool, Unit, strings};
-use crate::diagnostic::{Diagnostic, nearest, suggestion};
+use crate::diagnostic::{Diagnostic, Warning, nearest, suggestion};
 use crate::ir::{Slot, Value};
 use crate::lower::{Landing, Place};
 
@@ -88,6 +88,12 @@ impl Target for Nvptx {
         let names: Vec<_> = KEYS.iter().map(|key| key.name).collect();
         let fault = |(landing, function): (&Landing, Value)| match KEYS.iter().find(|key| key.name == landing.key) {
             Some(key) => check_key(unit, key, landing, function).err(),
+            None if landing.key == "reqd_work_group_size" => {
+                let message = "NVPTX ignores 'reqd_work_group_size'; use 'umlaut::work_group_size' or 'nvvm.reqntid'";
+                unit.sibling(landing, "nvvm.reqntid")
+                    .is_none()
+                    .then(|| landing.origin.warning(Warning::Unapplied, message))
+            }
             // A slip in the prefix is as silent as one in the rest.
             None => {
                 Unit::unknown_key(landing, &names).filter(|fault| self.owns(&landing.key) || fault.warning.is_none())

@@ -111,7 +111,11 @@ fn why_lost(unit: &Unit, landing: &Landing) -> Option<&'static str> {
                 instructions(unit.module).chain(unit.module.variables()).any(|one| one.metadata(DECORATIONS).is_some());
             (!is_kept).then_some("what it decorates has been optimised away")
         }
-        Operation::FunctionMetadata | Operation::VariableMetadata => Some("LLVM's back end drops this metadata"),
+        Operation::ModuleMetadata if key.starts_with("spirv.") || key.starts_with("opencl.") => None,
+        Operation::Bundle => Some("LLVM's back end drops operand bundles"),
+        Operation::FunctionMetadata | Operation::VariableMetadata | Operation::ModuleMetadata => {
+            Some("LLVM's back end drops this metadata")
+        }
         Operation::Metadata(_) | Operation::PointeeMetadata(_) if is_own_name => {
             Some("LLVM's back end drops this metadata")
         }

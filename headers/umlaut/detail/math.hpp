@@ -104,7 +104,8 @@ inline double sine(double x, int quarters) {
   double turns = __builtin_rint(x / half_pi.high);
   double rest = turns == 0 ? x : fma(-turns, half_pi_rest, fma(-turns, half_pi.low, fma(-turns, half_pi.high, x)));
   long long quadrant = (turns == turns ? (long long)turns : 0) + quarters;
-  double size = quadrant & 1 ? factorial_series<0, 2, 10>(-rest * rest) : rest * factorial_series<1, 2, 9>(-rest * rest);
+  double square = rest * rest;
+  double size = quadrant & 1 ? factorial_series<0, 2, 10>(-square) : rest * factorial_series<1, 2, 9>(-square);
   return quadrant & 2 ? -size : size;
 }
 inline double sin(double x) { return sine(x, 0); }

@@ -10,6 +10,9 @@
 // CHECK: errors.cpp:[[@LINE+1]]:{{.*}} warning: unknown key 'nvvm.from_the_future'; {{.*}} [-Wumlaut-unapplied]
 [[umlaut::kernel, llvm::function::attribute::named("nvvm.from_the_future")]] void unknown() {}
 
+// CHECK: errors.cpp:[[@LINE+1]]:{{.*}} warning: NVPTX ignores 'reqd_work_group_size'
+[[umlaut::kernel, llvm::function::metadata::reqd_work_group_size(8, 1, 1)]] void opencl() {}
+
 // CHECK: errors.cpp:[[@LINE+1]]:{{.*}} error: 'nvvm.maxntid' has no effect on a function that is not a kernel
 [[nvptx::launch_bounds(64)]] void helper() {}
 

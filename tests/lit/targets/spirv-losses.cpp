@@ -30,5 +30,8 @@
   data[2] = index % 4;
 }
 
+// CHECK: losses.cpp:[[@LINE+1]]:{{.*}} warning: {{.*}}acme.version{{.*}} drops this metadata
+[[llvm::module::metadata("acme.version", 1)]];
+
 // CHECK: losses.cpp:[[@LINE+1]]:{{.*}} warning: 'nvvm.maxnreg' is for 'nvptx', and cannot reach the output of 'spirv'
 [[umlaut::kernel, llvm::function::attribute::named("nvvm.maxnreg", 32)]] void foreign() {}
