@@ -80,7 +80,7 @@ pub(super) fn only_job(session: &Session) -> Result<(Job, String)> {
 pub(super) fn run(session: &Session, rewriting: &Rewriting, job: Job) -> Result<FrontEnd> {
     let mut renderer = session.renderer(&job);
     // An error in a directive's argument comes once for each copy of it, and the repeats must not count.
-    let limit = (renderer.style.error_limit * 8).to_string();
+    let limit = (renderer.style.error_limit * 64).to_string();
     let output = job.with(["-ferror-limit", &limit]).process()?.capture_messages()?;
     let text = mend::merged(&rewriting.messages, &String::from_utf8_lossy(&output.stderr));
     let messages = mend::front_end(&text, &mut renderer, &carriers(&rewriting.macros));
@@ -147,7 +147,8 @@ fn replay(session: &Session, rewriting: &Rewriting, front: &mut FrontEnd) -> Res
         texts.entry(name.into()).or_insert_with(original).extend(pragma.bytes());
     }
     let quiet = job.clone().without(&[DEPENDENCY_OPTIONS, BACK_END_OUTPUTS, &["-v", "-ftime-trace=*"]].concat());
-    let quiet = quiet.with_action("-emit-llvm-only", Path::new("-")).with(["-disable-llvm-passes"]);
+    let quiet =
+        quiet.with_action("-emit-llvm-only", Path::new("-")).with(["-disable-llvm-passes", "-ferror-limit", "0"]);
     let output = overlay::apply(quiet, &texts, &[], &session.scratch)?.process()?.capture()?;
     if job.has(VERIFY) {
         (front.status, front.messages) = (output.status, String::from_utf8_lossy(&output.stderr).into());

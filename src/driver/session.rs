@@ -108,6 +108,11 @@ impl<'r> Session<'r> {
             let language = job.language().to_owned();
             job = job.with_input(&language, source);
         }
+        for at in 1..job.arguments.len() {
+            if job.arguments[at - 1] == "-dwarf-debug-flags" || job.arguments[at - 1] == "-record-command-line" {
+                job.arguments[at] = job.arguments[at].to_string_lossy().replacen(" -###", "", 1).into();
+            }
+        }
         if self.request.arguments.terminal_gives_colour() {
             job = job.with(["-fcolor-diagnostics"]);
         }
