@@ -107,7 +107,8 @@ fn run(session: &Session, job: &Job, bitcode: &[u8]) -> Result<(ExitStatus, Mess
         return run_as_it_is(session, job, bitcode);
     };
     let file = session.scratch.name("bc");
-    let (status, messages) = run_as_it_is(session, &job.clone().with_action("-emit-llvm-bc", &file), bitcode)?;
+    let (status, messages) =
+        run_as_it_is(session, &job.clone().with_action("-emit-llvm-bc", &file).with(["-emit-llvm-uselists"]), bitcode)?;
     if status.success() {
         let optimised = std::fs::read(&file).cannot("read", &file)?;
         process::write_output(

@@ -4,10 +4,12 @@ use super::job::{Action, Job, VERIFY};
 use super::process::{self, Unfinished, failure, say};
 use super::rewriting::rewrite;
 use super::session::{Request, Session};
-use super::{Result, back, front, precompiled, preprocess};
+use super::{Result, back, contains, front, precompiled, preprocess};
 use std::os::unix::process::ExitStatusExt;
 use std::path::{Path, PathBuf};
 use std::process::ExitStatus;
+
+const DRIVER_ONLY: &str = "-fdriver-only";
 
 pub fn run(request: Request) -> Result<ExitStatus> {
     process::clean_up_on_signals();
@@ -19,12 +21,11 @@ pub fn run(request: Request) -> Result<ExitStatus> {
     if !listing.status.success() || listing.jobs.is_empty() {
         return Ok(listing.status);
     }
-    if arguments.has(&["-MJ*", "-gen-cdb-fragment-path", "-fdriver-only"]) {
-        let output = session.dry_run("-fdriver-only")?;
-        if !output.status.success() || arguments.has(&["-fdriver-only"]) {
-            say(if output.status.success() { &[] } else { &output.stderr[..] });
-            return Ok(output.status);
-        }
+    if arguments.has(&["-MJ*", "-gen-cdb-fragment-path"]) && !write_database(&session)? {
+        return Ok(failure());
+    }
+    if arguments.has(&[DRIVER_ONLY]) {
+        return Ok(listing.status);
     }
     // Like clang, go on with the other inputs after an error, but not with the other sides of one that is offloaded.
     let offloads = listing.jobs.iter().any(|job| job.has(&["-aux-triple"]));
@@ -55,6 +56,25 @@ pub fn run(request: Request) -> Result<ExitStatus> {
         }
     }
     Ok(status)
+}
+
+/// Has the driver write the entries for a compilation database, which `-###` does not. Says whether it did.
+fn write_database(session: &Session) -> Result<bool> {
+    let output = session.dry_run(DRIVER_ONLY)?;
+    if !output.status.success() {
+        say(&output.stderr);
+        return Ok(false);
+    }
+    let as_given = |text: &[u8]| String::from_utf8_lossy(text).replace(&format!("\"{DRIVER_ONLY}\", "), "");
+    process::write_output(Path::new("-"), as_given(&output.stdout).as_bytes())?;
+    let places = session.request.arguments.items().filter_map(|item| item.value_of(&["-MJ", "-gen-cdb-fragment-path"]));
+    let entries = places.flat_map(|place| walkdir::WalkDir::new(place).max_depth(1)).flatten();
+    for file in entries.map(walkdir::DirEntry::into_path).filter(|path| path.is_file()) {
+        if let Some(text) = std::fs::read(&file).ok().filter(|text| contains(text, DRIVER_ONLY)) {
+            process::write_output(&file, as_given(&text).as_bytes())?;
+        }
+    }
+    Ok(true)
 }
 
 fn run_job(session: &mut Session, job: &Job) -> Result<ExitStatus> {
