@@ -5,6 +5,7 @@ mod catalog;
 pub mod cli;
 mod diagnostic;
 mod driver;
+mod explain;
 pub mod extension;
 mod ir;
 mod library;

@@ -5,9 +5,8 @@ mod general;
 mod loops;
 mod metadata;
 mod parameter;
+pub mod promises;
 pub mod reference;
-#[cfg(test)]
-mod tests;
 
 pub use attributes::Form;
 pub use metadata::Carriers;

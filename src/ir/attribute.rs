@@ -68,6 +68,14 @@ impl<'c> Module<'c> {
         )
     }
 
+    /// An attribute as the IR writes it, which the C API shows only as part of a function.
+    pub fn spell_attribute(&self, attribute: Attribute<'c>) -> String {
+        let scratch = self.parse_beside("declare void @f(ptr)").expect("the text is valid");
+        scratch.functions()[0].add_attribute(Slot::Parameter(0), attribute);
+        let text = scratch.functions()[0].to_string();
+        text.split_once("(ptr ").and_then(|(_, rest)| rest.strip_suffix(')')).unwrap_or_default().into()
+    }
+
     pub fn text_attribute(&self, key: &[u8], value: &[u8]) -> Attribute<'c> {
         let (key_length, length) = (key.len() as u32, value.len() as u32);
         let (key, value) = (key.as_ptr().cast(), value.as_ptr().cast());

@@ -200,6 +200,29 @@ impl<'c> Value<'c> {
         Some((text(folder, folder_length).into(), text(file, file_length), line, ffi!(LLVMGetDebugLocColumn(self.0))))
     }
 
+    /// Changes the line of an instruction that has one.
+    pub fn set_line(self, line: u32) {
+        let old = ffi!(self.is_instruction() => LLVMInstructionGetDebugLoc(self.0));
+        if !old.is_null() {
+            let (scope, inlined_at) = (ffi!(LLVMDILocationGetScope(old)), ffi!(LLVMDILocationGetInlinedAt(old)));
+            ffi!(LLVMInstructionSetDebugLoc(
+                self.0,
+                LLVMDIBuilderCreateDebugLocation(self.ty().context(), line, 0, scope, inlined_at)
+            ));
+        }
+    }
+
+    /// The tags of a call's operand bundles.
+    pub fn bundle_tags(self) -> Vec<Vec<u8>> {
+        let tag = |index| {
+            let (bundle, mut length) = (ffi!(LLVMGetOperandBundleAtIndex(self.0, index)), 0);
+            let tag = borrowed(ffi!(LLVMGetOperandBundleTag(bundle, &mut length)), length);
+            ffi!(LLVMDisposeOperandBundle(bundle));
+            tag
+        };
+        (0..if self.is_call() { ffi!(LLVMGetNumOperandBundles(self.0)) } else { 0 }).map(tag).collect()
+    }
+
     pub fn take_source_position(self, of: Self) {
         let both = self.is_instruction() && of.is_instruction();
         ffi!(both => LLVMInstructionSetDebugLoc(self.0, LLVMInstructionGetDebugLoc(of.0)));

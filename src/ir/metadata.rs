@@ -86,6 +86,20 @@ impl<'c> Metadata<'c> {
         is_tuple.then(|| self.operands().first()?.text()).flatten()
     }
 
+    /// On one line, with what is nested deeper than `depth` left out.
+    pub fn spell(self, depth: usize) -> String {
+        match (self.text(), self.constant()) {
+            (Some(text), _) => format!("!{}", super::text::quote(text.as_bytes())),
+            (_, Some(global)) if global.is_global() => format!("{} @{}", global.ty(), global.name()),
+            (_, Some(constant)) => constant.to_string(),
+            _ if depth == 0 => "!{...}".into(),
+            _ => {
+                let others = self.operands().into_iter().filter(|&operand| operand != self);
+                format!("!{{{}}}", others.map(|operand| operand.spell(depth - 1)).collect::<Vec<_>>().join(", "))
+            }
+        }
+    }
+
     pub fn set_operand(self, index: u32, new: Self) {
         let fits = self.operands().len() > (index as usize).max(1);
         ffi!(fits => LLVMReplaceMDNodeOperandWith(self.to_value().0, index, new.raw));

@@ -6,13 +6,11 @@ use super::Lowering;
 use super::instructions::is_decrement;
 use super::metadata::{after_allocas, bounds};
 use super::subjects::Job;
-use crate::catalog::{Flag, Operation};
+use crate::catalog::promises::{NO_INFINITIES, NO_NANS};
+use crate::catalog::{Flag, Spec};
 use crate::ir::text::quote;
 use crate::ir::{Builder, Opcode, Slot, Type, Value, pointer};
 use indexmap::IndexSet;
-
-const NO_NANS: u32 = 2;
-const NO_INFINITIES: u32 = 4;
 
 /// The bits of `llvm.is.fpclass` and `nofpclass`.
 #[rustfmt::skip]
@@ -20,19 +18,6 @@ const CLASSES: &[(&str, u32)] = &[
     ("all", 1023), ("nan", 3), ("snan", 1), ("qnan", 2), ("inf", 516), ("ninf", 4), ("pinf", 512), ("norm", 264), ("nnorm", 8),
     ("pnorm", 256), ("sub", 144), ("nsub", 16), ("psub", 128), ("zero", 96), ("nzero", 32), ("pzero", 64),
 ];
-
-/// Whether `--umlaut-check` tests a directive.
-pub fn is_checked(operation: Operation, name: &str) -> bool {
-    match operation {
-        Operation::Attribute(..) => ["range", "nonnull", "align", "nofpclass", "noreturn"].contains(&name),
-        Operation::Metadata(_) | Operation::PointeeMetadata(_) => {
-            ["range", "nonnull", "align", "callees"].contains(&name)
-        }
-        Operation::Flag(Flag::FastMath(bits)) => bits & (NO_NANS | NO_INFINITIES) != 0,
-        Operation::Flag(flag) => matches!(flag, Flag::NoUnsignedWrap | Flag::NoSignedWrap | Flag::Exact),
-        _ => false,
-    }
-}
 
 /// IR that sets `%bad` from `%0`, `%1` and so on.
 #[derive(Clone, PartialEq, Eq, Hash)]
@@ -179,7 +164,7 @@ impl Test<'_> {
 
 impl<'c> Lowering<'_, 'c> {
     fn is_checking(&self, job: &Job) -> bool {
-        self.options.check && job.spec.is_some_and(|spec| is_checked(spec.operation, spec.name))
+        self.options.check && job.spec.is_some_and(Spec::is_checked)
     }
 
     fn add_check(

@@ -1,13 +1,13 @@
 //! Keeps account: which directives arrived, where they landed, and which contradict each other.
 
-use super::subjects::Job;
-use super::{Landing, Outcome, Place, Report};
+use super::subjects::{Job, Subject};
+use super::{FIRST_TRACE, Landing, Outcome, Place, Report};
 use crate::carrier::Directive;
 use crate::catalog;
 use crate::diagnostic::{Origin, Warning};
 use crate::ir::{Attribute, Metadata, Slot, Value};
-use indexmap::IndexMap;
-use std::collections::{HashMap, HashSet};
+use indexmap::{IndexMap, IndexSet};
+use std::collections::HashMap;
 use std::rc::Rc;
 
 /// What a directive says of its target.
@@ -29,6 +29,7 @@ struct Claim<'c> {
 struct Entry {
     directive: Rc<Directive>,
     reached: bool,
+    has_landing: bool,
     failed: bool,
     /// The first time that it found nothing to land on.
     miss: Option<(Rc<Origin>, String)>,
@@ -39,17 +40,25 @@ pub struct Ledger<'c> {
     report: Report,
     entries: IndexMap<String, Entry>,
     claims: HashMap<(Option<Value<'c>>, Slot, String), Claim<'c>>,
-    landed: HashSet<(Rc<Origin>, String, String, Place, String)>,
+    /// The index of each landing.
+    landed: HashMap<(Rc<Origin>, String, String, Place, String), usize>,
+    is_tracing: bool,
+    traced: IndexSet<(Value<'c>, bool)>,
 }
 
 impl<'c> Ledger<'c> {
+    pub fn new(is_tracing: bool) -> Self {
+        Self { is_tracing, ..Self::default() }
+    }
+
     pub fn arrive(&mut self, directive: &Rc<Directive>) {
         self.entry(directive);
     }
 
     fn entry(&mut self, directive: &Rc<Directive>) -> &mut Entry {
         let index = self.entries.get_index_of(&directive.id).unwrap_or_else(|| {
-            let entry = Entry { directive: directive.clone(), reached: false, failed: false, miss: None };
+            let entry =
+                Entry { directive: directive.clone(), reached: false, has_landing: false, failed: false, miss: None };
             self.entries.insert_full(directive.id.clone(), entry).0
         });
         &mut self.entries[index]
@@ -91,17 +100,33 @@ impl<'c> Ledger<'c> {
         self.reach(job);
         let owner = target.map(|target| if target.is_global() { target } else { target.function() });
         let symbol = owner.map_or_else(String::new, Value::name);
-        if self.landed.insert((job.origin.clone(), job.directive.id.clone(), symbol.clone(), place, key.into())) {
-            let Directive { path, text, .. } = Directive::clone(&job.directive);
+        let parameter = if let Subject::Parameter { index, .. } = job.subject { index.ok() } else { None };
+        let identity = (job.origin.clone(), job.directive.id.clone(), symbol.clone(), place, key.into());
+        let index = *self.landed.entry(identity).or_insert_with(|| {
+            let (path, text, origin) =
+                (job.directive.path.clone(), job.directive.text.clone(), Origin::clone(&job.origin));
             self.report.landings.push(Landing {
                 path,
                 text,
-                origin: Origin::clone(&job.origin),
+                origin,
                 symbol,
                 place,
                 key: key.into(),
+                parameter,
+                traces: Vec::new(),
             });
+            self.report.landings.len() - 1
+        });
+        self.entry(&job.directive).has_landing = true;
+        if let Some(instruction) = target.filter(|target| self.is_tracing && target.is_instruction()) {
+            let trace = self.traced.insert_full((instruction, place == Place::Loop)).0;
+            self.report.landings[index].traces.push(FIRST_TRACE + trace as u32);
         }
+    }
+
+    /// The instructions and the latches that directives landed on, each with its trace and whether it is a latch.
+    pub fn traced(&self) -> Vec<(u32, (Value<'c>, bool))> {
+        (FIRST_TRACE..).zip(self.traced.iter().copied()).collect()
     }
 
     /// Whether a directive has reached something, with no error.
@@ -152,6 +177,12 @@ impl<'c> Ledger<'c> {
             };
             self.report.diagnostics.extend(miss.as_ref().map(warning));
         }
+        let unplaced = self.entries.values().filter(|entry| self.is_tracing && !entry.has_landing);
+        self.report.unplaced = unplaced
+            .map(|entry| {
+                (Directive::clone(&entry.directive), entry.miss.clone().filter(|_| !entry.reached).map(|miss| miss.1))
+            })
+            .collect();
         self.report.arrived = self.entries.keys().cloned().collect();
         (self.report, self.entries.into_values().filter(|entry| !entry.failed).map(|entry| entry.directive).collect())
     }

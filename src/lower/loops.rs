@@ -37,6 +37,23 @@ impl<'c> Lowering<'_, 'c> {
         latches.iter().for_each(|latch| latch.set_metadata(LOOP, Some(id)));
     }
 
+    pub(super) fn leave_traces(&mut self) {
+        for (trace, (instruction, is_latch)) in self.ledger.traced() {
+            let flow = is_latch.then(|| self.shapes.flow(instruction.function()));
+            match flow.iter().flat_map(|flow| &flow.loops).find(|one| one.latches.contains(&instruction)) {
+                Some(found) => {
+                    let number = self.module.integer(32).constant(trace.into()).to_metadata();
+                    self.add_loop_property(
+                        &found.latches,
+                        self.module.node(&[self.module.string(super::TRACE), number]),
+                        &[],
+                    );
+                }
+                None => instruction.set_line(trace),
+            }
+        }
+    }
+
     pub(super) fn loop_property(&mut self, job: &Job<'c>) -> Outcome {
         let (module, (name, arguments)) = (self.module, job.name());
         match job.subject {

@@ -185,7 +185,12 @@ impl<'c> Lowering<'_, 'c> {
             Some(object) => found.extend(self.own_accesses(object)),
             None => {}
         }
-        found.retain(|&one| carries(one, carriers));
+        // A block copy may span other fields. Only its place in a loop is certain.
+        let is_group = job.spec.is_some_and(|spec| spec.name == "llvm.access.group");
+        let is_own = matches!(job.subject, Subject::Expansion { .. });
+        let is_block_copy =
+            |one: Value| one.calls("llvm.mem") && one.arguments().get(2).is_some_and(|size| size.is_constant());
+        found.retain(|&one| carries(one, carriers) && (is_group || is_own || !is_block_copy(one)));
         found
     }
 

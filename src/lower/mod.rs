@@ -41,13 +41,18 @@ use subjects::Job;
 /// How many of the verifier's complaints are traced to their directives. Each takes several lowerings.
 const MAX_BLAMED: usize = 20;
 
+/// The loop property that holds a trace.
+pub const TRACE: &str = "umlaut.trace";
+/// Past the lines of any source.
+const FIRST_TRACE: u32 = 1 << 30;
+
 #[derive(Clone, Default)]
 pub struct Options {
     /// Whether the optimiser will run.
     pub optimising: bool,
     /// `--umlaut-check`: promises become run-time checks.
     pub check: bool,
-    /// Whether to record where each directive landed.
+    /// Whether to give what directives land on a trace, by which it can be found after optimisation.
     pub explain: bool,
     /// Whether to make each `!srcloc` harmless. Its number means nothing to a clang that has not read the source.
     pub reset_srcloc: bool,
@@ -62,6 +67,8 @@ pub struct Report {
     /// compiled with one gives the same diagnostics, better placed.
     pub wants_line_table: bool,
     pub landings: Vec<Landing>,
+    /// With [`Options::explain`], the directives that landed nowhere, and why if they were meant to.
+    pub unplaced: Vec<(Directive, Option<String>)>,
 }
 
 /// One directive's effect on one function or global.
@@ -76,6 +83,10 @@ pub struct Landing {
     pub place: Place,
     /// What the IR calls it: an attribute's key, a metadata kind, a loop property, a flag, a bundle's tag.
     pub key: String,
+    /// The index of the IR parameter, if it landed on one.
+    pub parameter: Option<u32>,
+    /// With [`Options::explain`], the line that each instruction was given, or the [`TRACE`] of each loop.
+    pub traces: Vec<u32>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -186,7 +197,7 @@ fn attempt(
         extensions,
         tags: Default::default(),
         shapes: Default::default(),
-        ledger: Default::default(),
+        ledger: ledger::Ledger::new(options.explain),
         nodes: Default::default(),
         attributes: Default::default(),
         restricted: Default::default(),
@@ -235,6 +246,7 @@ impl<'c> Lowering<'_, 'c> {
         self.scope_restricted();
         self.warn_of_inert(&own);
         self.insert_checks()?;
+        self.leave_traces();
         self.rewrite_instructions();
         let annotated = self.place_annotations();
         self.remove_carriers(&marks);

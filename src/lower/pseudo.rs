@@ -267,7 +267,8 @@ impl<'c> Lowering<'_, 'c> {
             } else {
                 let key =
                     code.iter().find(|one| one.calls("llvm.")).map_or_else(String::new, |call| call.callee().name());
-                self.ledger.land(&job, Some(code.first().copied().unwrap_or(host)), Place::Instruction, &key);
+                let targets = code.iter().copied().chain(code.is_empty().then_some(host));
+                targets.for_each(|target| self.ledger.land(&job, Some(target), Place::Instruction, &key));
             }
             self.ledger.settle(&job, code.iter().try_for_each(|&made| check_immediates(made)));
             for (other, operand) in others {

@@ -97,7 +97,9 @@ impl<'c> Lowering<'_, 'c> {
         });
         let Some(complaint) = lines.next() else { return Ok(module) };
         let defined = lines
-            .find_map(|line| line.trim().split_once(" = "))
+            .take(2)
+            .filter_map(|line| line.trim().split_once(" = "))
+            .last()
             .and_then(|(value, _)| body.find(&format!("{value} =")));
         Err((complaint.trim_end_matches('!').into(), defined))
     }

@@ -4,9 +4,9 @@ pub mod lexer;
 pub mod literal;
 mod parser;
 #[cfg(test)]
-mod tests;
+pub mod tests;
 
-pub use parser::{MAX_NESTING, parse_attribute, parse_definition};
+pub use parser::{parse_attribute, parse_definition};
 
 /// One entry of an attribute list: a directive, an attribute defined by a pragma, or one of clang's.
 #[derive(Clone, Debug, PartialEq)]

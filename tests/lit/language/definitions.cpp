@@ -17,7 +17,7 @@
 [[acme::interval(2)]] void function(void) {}
 [[acme::tags(1, "b", 1 + 2), acme::slow]] void packs(void) {}
 [[acme::later]] void none(void) {}
-#ifdef __cplusplus
+#if defined __cplusplus && defined __UMLAUT__
 [[acme::slow, acme::tags(7)]] extern "C" void before_linkage() {}
 #else
 void [[acme::slow, acme::tags(7)]] after_type(void) {}

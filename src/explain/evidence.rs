@@ -1,0 +1,251 @@
+//! Looks for a directive's effect in a module, and says only what that shows.
+
+use super::Status::{self, *};
+use crate::catalog::{self, Operation, Position};
+use crate::ir::{Metadata, Module, Opcode, Slot, Value, pointer};
+use crate::lower::{Landing, Place, TRACE};
+use indexmap::IndexSet;
+use std::collections::HashMap;
+
+const DEPTH: usize = 4;
+
+/// The loop properties that a pass acts on, each with the one that it leaves behind when it has.
+const TRANSFORMATIONS: &[(&str, &str)] = &[
+    ("llvm.loop.unroll.", "llvm.loop.unroll.disable"),
+    ("llvm.loop.unroll_and_jam.", "llvm.loop.unroll.disable"),
+    ("llvm.loop.vectorize.", "llvm.loop.isvectorized"),
+    ("llvm.loop.interleave.", "llvm.loop.isvectorized"),
+    ("llvm.loop.distribute.", "llvm.loop.isdistributed"),
+];
+
+pub struct Evidence<'m, 'c> {
+    module: &'m Module<'c>,
+    instructions: HashMap<u32, Vec<Value<'c>>>,
+    /// The properties of each loop.
+    loops: HashMap<u32, Vec<Vec<Metadata<'c>>>>,
+    code: Vec<Value<'c>>,
+}
+
+/// An instruction without the attachments, whose numbers mean nothing here.
+fn brief(instruction: Value) -> String {
+    let text = instruction.to_string().split_whitespace().collect::<Vec<_>>().join(" ");
+    text.split(", !").next().unwrap_or_default().into()
+}
+
+fn operation(landing: &Landing) -> Option<Operation> {
+    catalog::find(&landing.path).map(|spec| spec.operation)
+}
+
+impl<'m, 'c> Evidence<'m, 'c> {
+    pub fn new(module: &'m Module<'c>) -> Self {
+        let code: Vec<_> = module.functions().into_iter().flat_map(Value::instructions).collect();
+        let (mut instructions, mut loops) = (HashMap::<_, Vec<_>>::new(), HashMap::<_, Vec<_>>::new());
+        for &instruction in &code {
+            instruction
+                .source_position()
+                .into_iter()
+                .for_each(|at| instructions.entry(at.2).or_default().push(instruction));
+            let properties = instruction.metadata("llvm.loop").map_or_else(Vec::new, Metadata::operands);
+            let traces = properties.iter().filter(|one| one.name().as_deref() == Some(TRACE));
+            for trace in traces.filter_map(|one| one.operands().get(1)?.constant()?.integer(false)) {
+                loops.entry(trace as u32).or_default().push(properties.clone());
+            }
+        }
+        Self { module, instructions, loops, code }
+    }
+
+    fn global(&self, landing: &Landing) -> Option<Value<'c>> {
+        self.module.function(&landing.symbol).or_else(|| self.module.variable(&landing.symbol))
+    }
+
+    fn traced(&self, landing: &Landing) -> impl Iterator<Item = Value<'c>> {
+        landing.traces.iter().filter_map(|trace| self.instructions.get(trace)).flatten().copied()
+    }
+
+    fn properties(&self, landing: &Landing) -> impl Iterator<Item = Metadata<'c>> {
+        landing.traces.iter().filter_map(|trace| self.loops.get(trace)).flatten().flatten().copied()
+    }
+
+    fn attribute(&self, owner: Value<'c>, slot: Slot, key: &str) -> Option<String> {
+        let found =
+            owner.attributes(slot).into_iter().find(|one| one.is(key) || one.key().as_deref() == Some(key.as_bytes()));
+        found.map(|attribute| self.module.spell_attribute(attribute))
+    }
+
+    /// The landing's effect on one instruction, if it is there.
+    fn on_instruction(&self, instruction: Value<'c>, landing: &Landing) -> Option<String> {
+        let key = landing.key.as_str();
+        let addition = match operation(landing) {
+            Some(Operation::Attribute(position, _)) if instruction.is_call() => {
+                let slots = (0..instruction.arguments().len() as u32)
+                    .map(Slot::Parameter)
+                    .filter(|_| position == Position::Parameter);
+                format!(
+                    " ; {}",
+                    slots.chain([Slot::Function, Slot::Result]).find_map(|slot| self.attribute(
+                        instruction,
+                        slot,
+                        key
+                    ))?
+                )
+            }
+            Some(Operation::Flag(flag)) => instruction.has(flag).then(String::new)?,
+            Some(Operation::Bundle) => instruction.bundle_tags().contains(&key.into()).then(String::new)?,
+            Some(Operation::Intrinsic | Operation::InlineIr) | None => String::new(),
+            _ => format!(", !{key} {}", instruction.metadata(key)?.spell(DEPTH)),
+        };
+        Some(brief(instruction) + &addition)
+    }
+
+    fn annotations(&self, landing: &Landing) -> Vec<String> {
+        let text = |string: Value| pointer::plain(string).initialiser().map(|text| format!("annotation {text}"));
+        let global = self.global(landing);
+        let listed = self.module.list("llvm.global.annotations").into_iter().map(Value::elements);
+        let listed = listed.filter(|entry| landing.place == Place::Global && Some(pointer::plain(entry[0])) == global);
+        let code = global.filter(|global| global.is_function()).map_or_else(Vec::new, Value::instructions).into_iter();
+        let name = if landing.place == Place::Local { "llvm.var.annotation" } else { "llvm.ptr.annotation" };
+        let calls = code.filter(|one| one.calls(name)).map(Value::arguments);
+        let is_own = |operands: &Vec<Value>| operands[3].integer(false) == Some(landing.origin.location.line.into());
+        let all: Vec<_> = listed.chain(calls).collect();
+        let any_own = all.iter().any(is_own);
+        all.iter().filter(|operands| !any_own || is_own(operands)).filter_map(|operands| text(operands[1])).collect()
+    }
+
+    /// The IR that shows a landing here. Empty if there is none.
+    pub fn find(&self, landing: &Landing) -> Vec<String> {
+        let (key, global) = (landing.key.as_str(), self.global(landing));
+        let head = |global: Value| {
+            global
+                .to_string()
+                .lines()
+                .find(|line| !line.starts_with(';'))
+                .unwrap_or_default()
+                .trim_end_matches(" {")
+                .into()
+        };
+        let lines = match (landing.place, operation(landing)) {
+            (_, Some(Operation::Annotation)) => self.annotations(landing),
+            (_, None) if key == "annotation" => self.annotations(landing),
+            (Place::Module, Some(Operation::ModuleFlag)) => {
+                let flags = self.module.named_metadata("llvm.module.flags").into_iter();
+                flags
+                    .filter(|flag| flag.operands()[1].text().as_deref() == Some(key))
+                    .map(|flag| flag.spell(DEPTH))
+                    .collect()
+            }
+            (Place::Module, _) => self
+                .module
+                .named_metadata(key)
+                .into_iter()
+                .map(|node| format!("!{key} {}", node.spell(DEPTH)))
+                .collect(),
+            (Place::Loop, _) => self
+                .properties(landing)
+                .filter(|one| one.name().as_deref() == Some(key))
+                .map(|one| one.spell(DEPTH))
+                .collect(),
+            (Place::Instruction, _) => {
+                self.traced(landing).filter_map(|one| self.on_instruction(one, landing)).collect()
+            }
+            (Place::Local, Some(Operation::AddressSpace)) => {
+                let moved = self
+                    .module
+                    .variables()
+                    .into_iter()
+                    .filter(|one| one.name().starts_with(&format!("{}.", landing.symbol)));
+                moved.map(head).collect()
+            }
+            (Place::Local, _) => {
+                let slots = global
+                    .map_or_else(Vec::new, Value::instructions)
+                    .into_iter()
+                    .filter(|one| one.is(Opcode::LLVMAlloca));
+                slots.filter_map(|slot| self.on_instruction(slot, landing)).collect()
+            }
+            (place, Some(Operation::Attribute(..) | Operation::Restrict)) => {
+                let slot = landing
+                    .parameter
+                    .map_or(if place == Place::Result { Slot::Result } else { Slot::Function }, Slot::Parameter);
+                let position = landing.parameter.map_or_else(String::new, |index| format!(" on IR parameter {index}"));
+                global
+                    .and_then(|global| self.attribute(global, slot, key))
+                    .map(|text| text + &position)
+                    .into_iter()
+                    .collect()
+            }
+            (_, Some(Operation::FunctionMetadata | Operation::VariableMetadata)) => global
+                .and_then(|global| global.metadata(key))
+                .map(|node| format!("!{key} {}", node.spell(DEPTH)))
+                .into_iter()
+                .collect(),
+            _ => global.map(head).into_iter().collect::<Vec<_>>(),
+        };
+        lines.into_iter().collect::<IndexSet<_>>().into_iter().collect()
+    }
+
+    /// What has become of a landing in this module, which is `before` optimised.
+    pub fn judge(&self, landing: &Landing, before: &Self) -> (Status, &'static str) {
+        let spec = catalog::find(&landing.path);
+        let (old, new) = (before.global(landing), self.global(landing));
+        let is_reshaped = old.zip(new).is_some_and(|(old, new)| old.value_type() != new.value_type());
+        match (landing.place, operation(landing)) {
+            (_, None) if landing.key.is_empty() => (Unknown, "only its extension knows what it wrote"),
+            (Place::Parameter | Place::Result, _) if is_reshaped => {
+                (Unknown, "the optimiser changed the function's signature")
+            }
+            (_, Some(Operation::Convention(_) | Operation::Linkage(_)))
+                if old.zip(new).is_some_and(|(old, new)| {
+                    old.linkage() != new.linkage() || (old.is_function() && old.convention() != new.convention())
+                }) =>
+            {
+                (Lost, "the optimiser chose another")
+            }
+            _ if !self.find(landing).is_empty() => (Kept, "it is in the optimised IR"),
+            (Place::Loop, _) => self.judge_loop(landing),
+            (Place::Instruction, _) => self.judge_instructions(landing),
+            _ if new.is_none() && matches!(landing.key.as_str(), "alwaysinline" | "inlinehint") => {
+                (Consumed, "no call of the function is left")
+            }
+            (Place::Function | Place::Parameter | Place::Result | Place::Global, _)
+                if new.is_none() && spec.is_some_and(|spec| spec.name.is_empty()) =>
+            {
+                (Lost, "what it stood on was inlined or removed")
+            }
+            _ if new.is_none() => {
+                (Unknown, "what it stood on was inlined or removed, and a pass may have used it first")
+            }
+            _ => (Lost, "it is not in the optimised IR"),
+        }
+    }
+
+    fn judge_loop(&self, landing: &Landing) -> (Status, &'static str) {
+        let names: Vec<_> = self.properties(landing).filter_map(Metadata::name).collect();
+        let key = landing.key.as_str();
+        let is_known = catalog::all().any(|spec| spec.operation == Operation::LoopProperty && spec.name == key);
+        let asks_unrolling =
+            ["full", "enable", "count"].iter().any(|name| key.strip_prefix("llvm.loop.unroll.") == Some(name));
+        match TRANSFORMATIONS.iter().find(|(prefix, _)| key.starts_with(prefix)) {
+            Some((_, done)) if names.iter().any(|name| name == done) => {
+                (Consumed, "the pass that it speaks to has transformed the loop")
+            }
+            _ if names.is_empty() && asks_unrolling => (Consumed, "no loop is left"),
+            _ if names.is_empty() && !is_known => (Lost, "the loop is gone"),
+            _ if names.is_empty() => (Unknown, "the loop is gone, and a pass may have used it first"),
+            _ => (Lost, "the loop is there without it"),
+        }
+    }
+
+    fn judge_instructions(&self, landing: &Landing) -> (Status, &'static str) {
+        let (key, mut left) = (landing.key.as_str(), self.traced(landing));
+        let is_metadata = matches!(operation(landing), Some(Operation::Metadata(_) | Operation::PointeeMetadata(_)));
+        let is_vendors = catalog::find(&landing.path).is_some_and(|spec| spec.name.is_empty());
+        match key {
+            "callees" if !left.any(Value::is_indirect_call) => (Consumed, "no indirect call is left"),
+            "alwaysinline" if !left.any(Value::is_call) => (Consumed, "no call is left"),
+            _ if is_metadata && is_vendors && self.code.iter().all(|one| one.metadata(key).is_none()) => {
+                (Lost, "no instruction of the optimised IR has it")
+            }
+            _ => (Unknown, "its instructions were removed or rewritten, and a pass may have used it first"),
+        }
+    }
+}

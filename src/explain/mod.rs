@@ -1,0 +1,139 @@
+//! Where each directive landed, and what the optimiser made of it.
+//!
+//! The lowering gives each instruction that a directive lands on a line number of its own, and each loop a property.
+//! Neither changes what the optimiser does, and both survive inlining, so the same code can be found afterwards.
+
+mod evidence;
+
+use crate::catalog::{self, Operation, Spec};
+use crate::diagnostic::{Location, count};
+use crate::ir::Module;
+use crate::lower::{Landing, Place, Report};
+use evidence::Evidence;
+use inkwell::context::Context;
+use serde::Serialize;
+use std::fmt::{self, Write};
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Status {
+    /// It is in the optimised IR.
+    Kept,
+    /// A pass did what it asks for.
+    Consumed,
+    /// It is not in the optimised IR, and nothing acted on it.
+    Lost,
+    Unknown,
+}
+
+/// One directive in one function or global. Its fields are those of `--json`.
+#[derive(Serialize)]
+pub struct Entry {
+    #[serde(flatten)]
+    location: Location,
+    directive: String,
+    path: String,
+    symbol: Option<String>,
+    /// The symbol as C++ names it.
+    instantiation: Option<String>,
+    place: Option<String>,
+    ir: Vec<String>,
+    status: Status,
+    reason: String,
+    /// For a promise, whether `--umlaut-check` tests it.
+    checkable: Option<bool>,
+}
+
+#[derive(Serialize)]
+pub struct Explanation {
+    version: u32,
+    directives: Vec<Entry>,
+}
+
+fn demangle(symbol: &str) -> String {
+    let parsed = symbol.starts_with("_Z").then(|| cpp_demangle::Symbol::new(symbol).ok()).flatten();
+    parsed.and_then(|parsed| parsed.demangle().ok()).unwrap_or_else(|| symbol.into())
+}
+
+impl Entry {
+    fn new(location: &Location, text: &str, path: &str, (status, reason): (Status, &str)) -> Self {
+        Self {
+            location: location.clone(),
+            directive: text.into(),
+            path: path.into(),
+            symbol: None,
+            instantiation: None,
+            place: None,
+            ir: Vec::new(),
+            status,
+            reason: reason.into(),
+            checkable: catalog::find(path).filter(|spec| spec.is_promise()).map(Spec::is_checked),
+        }
+    }
+
+    fn landed<'c>(landing: &Landing, before: &Evidence<'_, 'c>, after: &Evidence<'_, 'c>) -> Self {
+        let symbol = Some(landing.symbol.clone()).filter(|_| landing.place != Place::Module);
+        Self {
+            instantiation: symbol.as_deref().map(demangle),
+            symbol,
+            place: Some(format!("{:?}", landing.place).to_lowercase()),
+            ir: before.find(landing),
+            ..Self::new(&landing.origin.location, &landing.text, &landing.path, after.judge(landing, before))
+        }
+    }
+}
+
+impl Explanation {
+    /// From the bitcode of a module that was lowered with traces, before and after optimisation.
+    pub fn new(report: &Report, lowered: &[u8], optimised: &[u8]) -> Result<Self, String> {
+        let context = Context::create();
+        let (lowered, optimised) = (Module::parse(&context, lowered)?, Module::parse(&context, optimised)?);
+        let (before, after) = (Evidence::new(&lowered), Evidence::new(&optimised));
+        let mut directives: Vec<_> =
+            report.landings.iter().map(|landing| Entry::landed(landing, &before, &after)).collect();
+        directives.extend(report.unplaced.iter().map(|(directive, miss)| {
+            let verdict = match (catalog::find(&directive.path).map(|spec| spec.operation), miss) {
+                (_, Some(why)) => (Status::Lost, why.as_str()),
+                (Some(Operation::Check | Operation::Marker(_)), _) => {
+                    (Status::Consumed, "it acts while the source is lowered")
+                }
+                _ => (Status::Unknown, "this unit has nothing for it to land on"),
+            };
+            Entry::new(&directive.origin.location, &directive.text, &directive.path, verdict)
+        }));
+        directives.sort_by(|one, other| one.location.cmp(&other.location));
+        Ok(Self { version: 1, directives })
+    }
+}
+
+/// How many lines of IR the text shows for one entry.
+const SHOWN: usize = 4;
+
+impl fmt::Display for Explanation {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        let mut unchecked = String::new();
+        for entries in
+            self.directives.chunk_by(|one, next| (&one.location, &one.directive) == (&next.location, &next.directive))
+        {
+            let Entry { location, directive, checkable, .. } = &entries[0];
+            writeln!(out, "{location}: {directive}")?;
+            for Entry { instantiation, place, ir, status, reason, .. } in entries {
+                let home = instantiation.as_ref().map_or_else(String::new, |name| format!(" in {name}"));
+                let place = place.as_deref().unwrap_or("nowhere");
+                writeln!(out, "  {place}{home}: {} ({reason})", format!("{status:?}").to_lowercase())?;
+                ir.iter().take(SHOWN).try_for_each(|line| writeln!(out, "      {line}"))?;
+                if ir.len() > SHOWN {
+                    writeln!(out, "      and {}", count(ir.len() - SHOWN, "other"))?;
+                }
+            }
+            if *checkable == Some(false) {
+                writeln!(unchecked, "  {location}: {directive}")?;
+            }
+        }
+        match (self.directives.is_empty(), unchecked.is_empty()) {
+            (true, _) => writeln!(out, "No directive is in the code that was emitted."),
+            (_, true) => Ok(()),
+            _ => write!(out, "\nPromises that cannot be checked by --umlaut-check:\n{unchecked}"),
+        }
+    }
+}
