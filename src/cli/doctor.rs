@@ -1,6 +1,7 @@
 //! `umlaut doctor`.
 
 use crate::driver::{Compiler, Language, headers};
+use crate::library::find_tool;
 use crate::target::{ALL, Route, Target, Tool};
 use crate::{Emit, Error};
 use std::fmt::Display;
@@ -55,9 +56,8 @@ fn row(name: &str, state: Result<impl Display, impl Display>) -> String {
 }
 
 fn tool_row(tool: &Tool, purpose: &str) -> String {
-    let found = which::which(tool.name).or_else(|_| which::which_in(tool.name, super::test::llvm_tools(), "."));
-    let found = found.map(|path| format!("{}, {purpose}", path.display()));
-    row(tool.name, found.map_err(|_| format!("{purpose}; get it from {}", tool.source)))
+    let found = find_tool(tool.name).map(|path| format!("{}, {purpose}", path.display()));
+    row(tool.name, found.ok_or_else(|| format!("{purpose}; get it from {}", tool.source)))
 }
 
 fn section(target: &dyn Target, has_clang: bool) -> String {

@@ -1,6 +1,6 @@
 //! `umlaut test`.
 
-use crate::driver::{Compiler, Language};
+use crate::library::llvm_tools;
 use crate::suite::Suite;
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
@@ -27,10 +27,4 @@ impl Arguments {
         let conclusion = libtest_mimic::run(&arguments, suite.trials(&self.paths, Path::new(""))?);
         Ok(if conclusion.has_failed() { ExitCode::FAILURE } else { ExitCode::SUCCESS })
     }
-}
-
-/// The folder of the clang that umlaut drives. Debian keeps `FileCheck` and `not` there, and off `PATH`.
-pub(super) fn llvm_tools() -> Option<PathBuf> {
-    let clang = Compiler::find(Language::C).ok().and_then(|clang| clang.program.canonicalize().ok());
-    clang.map(|clang| clang.with_file_name(""))
 }

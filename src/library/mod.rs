@@ -9,6 +9,7 @@ pub use crate::target::{Emit, Machine};
 pub use emit::Output;
 pub use loaded::Loaded;
 pub use program::{Directive, Function, Program};
+pub(crate) use toolchain::{find_tool, llvm_tools};
 
 use crate::diagnostic::Diagnostic;
 use crate::driver::{self, Request};

@@ -138,7 +138,7 @@ impl Toolchain {
         let Tool { name, source } = tool;
         let found = match self.tools.get(*name) {
             Some(named) => which::which(named).map_err(|_| format!("cannot run '{}' as {name}", named.display())),
-            None => which::which(name).map_err(|_| {
+            None => find_tool(name).ok_or_else(|| {
                 format!("this output needs '{name}', which is not on PATH; get it from {source}, or name it with --tool {name}=PATH")
             }),
         };
@@ -173,4 +173,14 @@ pub fn captured(process: Process, messages: &mut Messages) -> Result<Vec<u8>, Er
     messages.text += &String::from_utf8_lossy(&output.stdout);
     messages.text += &format!("umlaut: error: a tool failed ({})\n", output.status);
     Err(Error::Rejected(messages.clone()))
+}
+
+/// The folder of the clang that umlaut drives. Debian keeps LLVM's other tools there, and off `PATH`.
+pub fn llvm_tools() -> Option<PathBuf> {
+    Some(driver::Compiler::find(driver::Language::C).ok()?.program.canonicalize().ok()?.with_file_name(""))
+}
+
+/// A program on `PATH`, or beside clang.
+pub fn find_tool(name: &str) -> Option<PathBuf> {
+    which::which(name).or_else(|_| which::which_in(name, llvm_tools(), ".")).ok()
 }
