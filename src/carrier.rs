@@ -14,6 +14,8 @@ use std::rc::Rc;
 
 pub const PREFIX: &str = "__umlaut_tag1";
 pub const COPIES: usize = 3;
+/// The name of a local that is there only to be annotated.
+pub const MARK: &str = "__umlaut_mark";
 
 /// IR integers have no sign, so it travels beside them.
 pub struct Sign;

@@ -25,6 +25,8 @@ use Form::*;
 const F: u8 = 1;
 const P: u8 = 2;
 const R: u8 = 4;
+/// Of a function, and never of a call.
+const OWN: u8 = 8;
 
 const EFFECTS: Kind = Kind::Words(&[
     "none",
@@ -80,7 +82,7 @@ const ROWS: &[Row] = &[
     ("elementtype", P, Refused("LLVM allows it only on calls of intrinsics and inline assembly"), IGNORED, ""),
     ("fn_ret_thunk_extern", F, Keyword, &[], "Returns through an external thunk."),
     ("hot", F, Keyword, &[], "Often called."),
-    ("hybrid_patchable", F, Keyword, &[], "Can be patched on ARM64EC."),
+    ("hybrid_patchable", OWN, Keyword, &[], "Can be patched on ARM64EC."),
     ("immarg", P, Refused("LLVM allows it only on its own intrinsics"), &[], ""),
     ("inaccessiblemem_or_argmemonly", F, RetiredMemory, &[], "Upgraded to `memory(argmem: readwrite, inaccessiblemem: readwrite)`."),
     ("inaccessiblememonly", F, RetiredMemory, &[], "Upgraded to `memory(inaccessiblemem: readwrite)`."),
@@ -189,7 +191,7 @@ pub const RIVALS: &[(&str, &str)] = &[
 
 pub fn specs() -> Vec<Spec> {
     let groups = [
-        ("llvm::function::attribute", F, Position::Function),
+        ("llvm::function::attribute", F | OWN, Position::Function),
         ("llvm::parameter::attribute", P, Position::Parameter),
         ("llvm::result::attribute", R, Position::Result),
         ("llvm::call::attribute", F, Position::Call),

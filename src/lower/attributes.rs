@@ -207,7 +207,7 @@ impl<'c> Lowering<'_, 'c> {
 
     fn on_calls(&mut self, job: &Job<'c>, form: Form, slot: Slot) -> Outcome {
         self.miss(job, "call");
-        let mut calls = self.written(&job.subject).into_iter().filter(|one| one.is_call());
+        let mut calls = self.written(&job.subject).into_iter().filter(|&one| job.counts_as_call(one));
         calls.try_for_each(|call| self.put(job, form, call, slot).map(drop))
     }
 }

@@ -3,7 +3,7 @@
 use super::Lowering;
 use super::marks::{GLOBAL_ANNOTATIONS, Mark};
 use super::subjects::guard_after;
-use crate::carrier::{Payload, Site};
+use crate::carrier::{MARK, Payload, Site};
 use crate::ir::{Builder, Module, Opcode, Value, edit, pointer};
 use indexmap::IndexSet;
 
@@ -50,7 +50,17 @@ fn remove_guard(guard: Value) {
     guard.erase();
     let end = empty.successors();
     empty.erase();
-    end.into_iter().chain([statement]).for_each(edit::join_to_predecessor);
+    for mut end in end {
+        // After a statement that always jumps away, only the guard led on.
+        if let ([], [next]) = (&end.predecessors()[..], &end.successors()[..])
+            && end.first() == Some(end.terminator())
+            && !next.has_phi()
+        {
+            std::mem::replace(&mut end, *next).erase();
+        }
+        edit::join_to_predecessor(end);
+    }
+    edit::join_to_predecessor(statement);
 }
 
 /// Returns whether there were any.
@@ -90,6 +100,16 @@ impl<'c> Lowering<'_, 'c> {
                 doomed.insert(one);
             }
         }
+        // For a mark that control never reaches, clang still makes the slot.
+        let code = self
+            .module
+            .functions()
+            .into_iter()
+            .filter(|one| !one.is_declaration())
+            .flat_map(|one| one.entry().instructions());
+        doomed.extend(code.filter(|one| {
+            one.is(Opcode::LLVMAlloca) && one.each_user().next().is_none() && one.name().starts_with(MARK)
+        }));
         erase_with_operands(doomed);
         guards.into_iter().for_each(remove_guard);
 

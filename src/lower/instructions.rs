@@ -41,7 +41,7 @@ impl<'c> Lowering<'_, 'c> {
             job.arguments[1..].iter().map(|argument| argument.value().ok_or("takes no tuples or nodes, only values"));
         let bundle = (job.arguments[0].text().unwrap_or_default(), values.collect::<Result<Vec<_>, _>>()?);
         self.miss(job, "call");
-        for call in self.written(&job.subject).into_iter().filter(|one| one.is_call()) {
+        for call in self.written(&job.subject).into_iter().filter(|&one| job.counts_as_call(one)) {
             self.add_bundle(call, bundle.clone());
             self.ledger.land(job, Some(call), Place::Instruction, &job.arguments[0].string());
         }

@@ -185,12 +185,17 @@ impl<'c> Lowering<'_, 'c> {
             Some(object) => found.extend(self.own_accesses(object)),
             None => {}
         }
-        // A block copy may span other fields. Only its place in a loop is certain.
-        let is_group = job.spec.is_some_and(|spec| spec.name == "llvm.access.group");
-        let is_own = matches!(job.subject, Subject::Expansion { .. });
-        let is_block_copy =
-            |one: Value| one.calls("llvm.mem") && one.arguments().get(2).is_some_and(|size| size.is_constant());
-        found.retain(|&one| carries(one, carriers) && (is_group || is_own || !is_block_copy(one)));
+        let name = job.spec.map_or("", |spec| spec.name);
+        // Every access of a parallel loop must be in its group, and an operator's result can have a bound on its error.
+        let takes_any = matches!(name, "llvm.access.group" | "fpmath");
+        let is_pure = |call: Value| {
+            [call, call.callee()]
+                .into_iter()
+                .filter(|one| one.is_call() || one.is_function())
+                .any(|one| one.attribute(Slot::Function, "memory").and_then(|effects| effects.number()) == Some(0))
+        };
+        let suits = |call: Value| (takes_any || job.counts_as_call(call)) && !(name == "mmra" && is_pure(call));
+        found.retain(|&one| carries(one, carriers) && (!one.is_call() || suits(one)));
         found
     }
 

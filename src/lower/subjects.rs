@@ -119,6 +119,14 @@ impl<'c> Job<'c> {
         }
     }
 
+    /// Whether an instruction is a call, and not one that clang makes of an operator, a hint or a block copy.
+    pub fn counts_as_call(&self, instruction: Value<'c>) -> bool {
+        let is_block_copy =
+            instruction.calls("llvm.mem") && instruction.arguments().get(2).is_some_and(|size| size.is_constant());
+        let is_implied = is_block_copy || instruction.calls("llvm.fmuladd.") || instruction.calls("llvm.expect.");
+        instruction.is_call() && (!is_implied || matches!(self.subject, Subject::Expansion { .. }))
+    }
+
     pub fn breadth(&self) -> usize {
         match &self.subject {
             Subject::Function(_) => usize::MAX - usize::from(!self.is_copy),

@@ -29,11 +29,18 @@ pub struct Pending<'c> {
     texts: HashMap<String, (IndexSet<String>, IndexSet<String>)>,
 }
 
+/// Bitcode, or text for the one attribute that LLVM 22 writes to bitcode and cannot read back. Its readers take both.
+fn readable(module: &Module) -> Vec<u8> {
+    let has_it = |one: Value| one.attribute(Slot::Function, "hybrid_patchable").is_some();
+    let mut owners = module.functions().into_iter();
+    if owners.any(has_it) { module.text().into() } else { module.bitcode() }
+}
+
 impl Pending<'_> {
     /// The module's bitcode. The C API cannot give a global attributes, so a module with any goes through text.
     pub fn write(&self, module: &Module) -> Result<Vec<u8>, String> {
         if self.texts.is_empty() {
-            return Ok(module.bitcode());
+            return Ok(readable(module));
         }
         let mut variables = module.variables().into_iter();
         let mut text = String::new();
@@ -55,7 +62,7 @@ impl Pending<'_> {
         }
         let context = inkwell::context::Context::create();
         let module = Module::parse(&context, text.as_bytes())?;
-        module.verify().map(|()| module.bitcode())
+        module.verify().map(|()| readable(&module))
     }
 }
 

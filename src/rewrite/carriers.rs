@@ -4,15 +4,13 @@
 //! spellings, with no helper declared anywhere.
 
 use super::Rewriter;
-use crate::carrier::{COPIES, Directive, Payload, Shape, Sign, Site, Tag};
+use crate::carrier::{COPIES, Directive, MARK, Payload, Shape, Sign, Site, Tag};
 use crate::catalog::{Kind, Operation, Spec, Subject};
 use crate::diagnostic::{Origin, nearest, suggestion};
 use crate::source::Scope;
 use crate::syntax::lexer::{self, Lexer};
 use crate::syntax::literal::{quote, unquote};
 use crate::syntax::{Argument, Attribute, parse_attribute, spell_arguments};
-
-pub const MARK: &str = "__umlaut_mark";
 
 /// An expression for clang to evaluate.
 #[derive(Clone)]

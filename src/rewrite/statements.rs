@@ -1,8 +1,8 @@
 //! Carriers for statements and loops. Clang drops `annotate` on a statement, so marks go around it or in its body.
 
 use super::Rewriter;
-use super::carriers::{Annotations, Encoded, MARK};
-use crate::carrier::{Payload, Region, Site};
+use super::carriers::{Annotations, Encoded};
+use crate::carrier::{MARK, Payload, Region, Site};
 use crate::catalog::Operation;
 use crate::syntax::lexer::Kind;
 use std::ops::Range;

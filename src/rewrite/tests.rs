@@ -30,7 +30,7 @@ fn words(text: &[u8]) -> Vec<(u32, &[u8])> {
 
 /// A program in which `@` is a place for a specifier and `~` one for white space.
 fn program() -> impl Strategy<Value = String> {
-    let simple = ["*p = 1;", "f(\"[[llvm::a::b]]\");", "return;", "int~x = *p;", "break;", "/* [[llvm::a::b]] */ ;"];
+    let simple = ["*p = 1;", "f(\"[[llvm::a::b]]\");", "return;", "int~x = *p;", "break;", "/* [[llvm::a::b]] */ ++n;"];
     let statement = prop::sample::select(simple.to_vec()).prop_map(|text| format!("{{~@~{text}~}}")).prop_recursive(
         4,
         20,

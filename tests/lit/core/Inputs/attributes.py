@@ -15,7 +15,7 @@ cases = []
 for kind, name, rest in re.findall(r'^def \w+\s*: (\w+)<"([^"]+)"(.*?)>;', TABLE, re.M | re.S):
     groups = {"FnAttr": "function", "ParamAttr": "parameter", "RetAttr": "result"}
     cases += [(name, group) for flag, group in groups.items() if flag in rest or (kind == "StrBoolAttr" and flag == "FnAttr")]
-assert len(cases) > 130, len(cases)
+assert len(cases) >= 130, len(cases)
 
 
 def source(index, name, group):

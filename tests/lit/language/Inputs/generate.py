@@ -29,7 +29,7 @@ def statement(depth, in_loop):
               lambda: f"{{ unsigned *alias = out + s % 8; {code}*alias = 7; s = out[s % 8]; }}",
               lambda: f"if (s == {shape.randint(0, 99)}) {code}{shape.choice(['return s;', 'goto done;', 'throw s;'] + ['break;', 'continue;'] * 2 * in_loop)}"]
     nested = [lambda: f"{code}{loop}for (unsigned {i} = 0; {i} < {shape.randint(1, 5)}; ++{i}) {{ {inner(True)} {inner(True)} }}",
-              lambda: f"{{ unsigned {i} = 3; {loop}while ({i}--) {{ {inner(True)} }} }}",
+              lambda: f"{{ unsigned {i} = 3; {loop}while ({i} && {i}--) {{ {inner(True)} }} }}",
               lambda: f"{{ unsigned {i} = 0; {loop}do {{ {inner(True)} }} while (++{i} < 2); }}",
               lambda: f"{code}if ({value()} % 2) {{ {inner()} }} else {{ {inner()} }}",
               lambda: f"{code}{{ guard g{{s}}; {inner()} {inner()} }}",
