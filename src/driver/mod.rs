@@ -19,7 +19,7 @@ mod precompiled;
 mod preprocess;
 pub mod process;
 mod rewriting;
-mod scan;
+pub mod scan;
 mod session;
 pub mod wrap;
 

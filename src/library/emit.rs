@@ -23,14 +23,14 @@ impl Program {
     /// Optimises the program and generates one kind of output. It can be called any number of times.
     pub fn emit(&self, emit: Emit) -> Result<Output, Error> {
         let mut messages = Messages::default();
-        let bytes = self.generate(emit, &mut messages)?;
+        let bytes = self.generate(emit, emit.is_code(), &mut messages)?;
         Ok(Output { bytes, messages })
     }
 
-    fn generate(&self, emit: Emit, messages: &mut Messages) -> Result<Vec<u8>, Error> {
+    /// With `is_code` the output is assembly or an object, or is on its way to a translator that makes one.
+    fn generate(&self, emit: Emit, is_code: bool, messages: &mut Messages) -> Result<Vec<u8>, Error> {
         let (machine, target) = (self.machine(), self.machine().target);
-        let is_code = matches!(emit, Emit::Asm | Emit::Obj);
-        match if is_code { target.route(emit, machine.arch()) } else { Route::BackEnd } {
+        match if emit.is_code() { target.route(emit, machine.arch()) } else { Route::BackEnd } {
             Route::BackEnd => {}
             Route::Closed(reason) => return Err(format!("the target '{machine}' has no such output: {reason}").into()),
             Route::Translator { tool, input, arguments } => {
@@ -89,7 +89,7 @@ impl Program {
     ) -> Result<Vec<u8>, Error> {
         let scratch = Scratch::new()?;
         let (input, output) =
-            (scratch.write(self.machine().suffix(input), &self.generate(input, messages)?)?, scratch.name("out"));
+            (scratch.write(self.machine().suffix(input), &self.generate(input, true, messages)?)?, scratch.name("out"));
         let files = [input.into(), "-o".into(), output.clone().into()];
         let line: Vec<OsString> = arguments.into_iter().map(OsString::from).chain(files).collect();
         captured(Process::new(program, &line)?, messages)?;

@@ -4,8 +4,9 @@ use super::{Error, Messages};
 use crate::diagnostic::Diagnostic;
 use crate::diagnostic::render::{Renderer, Style};
 use crate::driver::process::{self, Process};
-use crate::driver::{self, Arguments, headers};
+use crate::driver::{self, Arguments, headers, scan};
 use crate::target::{Language, Machine, Tool};
+use memchr::memmem;
 use std::collections::BTreeMap;
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
@@ -73,6 +74,10 @@ impl Toolchain {
     pub fn front_end_arguments(&self) -> Result<Arguments, Error> {
         let language = self.language();
         let mut flags = self.machine.front_end_flags(language);
+        let texts = std::cell::LazyCell::new(|| self.user_texts());
+        flags.extend(
+            self.machine.dialect_flags(|sign| texts.iter().any(|text| memmem::find(text, sign.as_bytes()).is_some())),
+        );
         if self.file == Path::new("-") {
             flags.push("-xc++".into());
         }
@@ -81,6 +86,21 @@ impl Toolchain {
         let mut after = if borrows { self.host_headers(language)? } else { Vec::new() };
         after.extend(["-Qunused-arguments".into(), "-c".into(), self.file.clone().into()]);
         Ok(self.around_user(flags, after))
+    }
+
+    /// The source, and the headers of the user's that it seems to include.
+    fn user_texts(&self) -> Vec<Vec<u8>> {
+        let read =
+            |path: &Path| if scan::is_stream(path) { Vec::new() } else { std::fs::read(path).unwrap_or_default() };
+        let mut walk = scan::Walk::new(&self.user.clang, &[]).0;
+        let mut texts = vec![self.text.clone().unwrap_or_else(|| read(&self.file))];
+        walk.follow(&self.file, &texts[0]);
+        while let Some(path) = walk.files.get_index(texts.len() - 1).cloned() {
+            let text = read(&path);
+            walk.follow(&path, &text);
+            texts.push(text);
+        }
+        texts
     }
 
     pub fn back_end_arguments(&self, action: &[&str]) -> Arguments {

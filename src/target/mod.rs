@@ -36,6 +36,12 @@ pub enum Emit {
     Obj,
 }
 
+impl Emit {
+    pub(crate) fn is_code(self) -> bool {
+        matches!(self, Self::Asm | Self::Obj)
+    }
+}
+
 /// The language of a source.
 #[derive(Clone, Copy, PartialEq)]
 pub enum Language {
@@ -77,6 +83,15 @@ pub struct Device {
     pub lacks_math: bool,
 }
 
+/// A vendor's own language, which a header supplies so that sources in it need no edit.
+pub struct Dialect {
+    pub header: &'static str,
+    /// A source for the CPU that has one of these gets the header too.
+    pub signs: &'static [&'static str],
+    /// Unless it has this, and so defines the language for itself.
+    pub definition: &'static str,
+}
+
 pub trait Target: Sync {
     /// As after `--target`.
     fn name(&self) -> &'static str;
@@ -99,6 +114,10 @@ pub trait Target: Sync {
     }
 
     fn device(&self) -> Option<Device> {
+        None
+    }
+
+    fn dialect(&self) -> Option<Dialect> {
         None
     }
 
@@ -214,6 +233,16 @@ impl Machine {
             flags.extend(strings(&["-fignore-exceptions", "-fno-threadsafe-statics"]));
         }
         flags
+    }
+
+    /// The arguments that include the headers of dialects. `has` tells whether the user's files hold a text.
+    pub(crate) fn dialect_flags(&self, has: impl Fn(&str) -> bool) -> Vec<String> {
+        let is_used = |dialect: &Dialect| dialect.signs.iter().any(|sign| has(sign)) && !has(dialect.definition);
+        let dialects = match self.target.device() {
+            Some(_) => Vec::from_iter(self.target.dialect()),
+            None => ALL.iter().filter_map(|other| other.dialect()).filter(is_used).collect(),
+        };
+        dialects.iter().flat_map(|dialect| strings(&["-include", dialect.header])).collect()
     }
 
     /// The errors and warnings about a lowered module.
