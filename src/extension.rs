@@ -7,7 +7,7 @@
 use crate::diagnostic::Location;
 use crate::ir;
 pub use inkwell;
-use inkwell::builder::Builder;
+use inkwell::builder::{Builder, BuilderError};
 use inkwell::module::Module;
 use inkwell::types::BasicTypeEnum;
 use inkwell::values::{
@@ -53,6 +53,12 @@ pub enum Refusal {
     Unapplied(String),
 }
 
+impl From<BuilderError> for Refusal {
+    fn from(error: BuilderError) -> Self {
+        Self::Invalid(error.to_string())
+    }
+}
+
 /// A directive, with its arguments as clang evaluated them.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
@@ -63,6 +69,13 @@ pub struct Directive<'c> {
     pub arguments: Vec<Argument<'c>>,
     /// Where it was written.
     pub location: Location,
+}
+
+impl Directive<'_> {
+    /// The last name of the path.
+    pub fn name(&self) -> &str {
+        self.path.rsplit("::").next().unwrap_or_default()
+    }
 }
 
 /// An argument of a directive.
@@ -141,7 +154,7 @@ impl<'s, 'c> Site<'s, 'c> {
         self.region.iter().map(|instruction| instruction.to_instruction()).collect()
     }
 
-    /// The IR type of a variable or a field, where the IR shows it.
+    /// The type of a variable or a field, where the IR shows it. An array is one even if clang splits its initialiser.
     pub fn object_type(&self) -> Option<BasicTypeEnum<'c>> {
         self.object_type.and_then(ir::Type::to_inkwell)
     }

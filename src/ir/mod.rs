@@ -24,6 +24,7 @@ mod attribute;
 mod block;
 mod builder;
 mod constant;
+mod declared;
 pub mod edit;
 pub mod flow;
 mod global;

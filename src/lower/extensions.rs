@@ -5,7 +5,7 @@ use super::subjects::{Job, Subject};
 use super::{Lowering, Outcome, Place};
 use crate::catalog::Kind;
 use crate::extension::{self, Call, Extension, Refusal, Requests, Site};
-use crate::ir::{Value, pointer};
+use crate::ir::Value;
 use indexmap::IndexMap;
 
 /// Whether a path, or an intrinsic's name with dots, is in an extension's namespace.
@@ -123,10 +123,7 @@ impl<'c> Lowering<'_, 'c> {
             }
         };
         let region = own.object().map(|object| self.own_accesses(object)).unwrap_or_else(|| self.written(own));
-        let object_type = own.object().and_then(|object| {
-            let field = pointer::field(pointer::plain(object.address)).map(|(owner, index)| owner.fields()[index]);
-            field.or_else(|| pointer::object_type(object.address))
-        });
+        let object_type = own.object().and_then(|object| self.module.declared_type(object.address));
         for (job, directive) in sound.into_iter().zip(&directives) {
             let mut site = Site {
                 module: self.module,
@@ -159,7 +156,13 @@ impl<'c> Lowering<'_, 'c> {
                     &property.name().unwrap_or_default(),
                 );
             }
-            let outcome = annotations.into_iter().try_for_each(|text| self.annotate(job, text.into()));
+            let holder = match own {
+                Subject::Parameter { slot: Some(slot), .. } => {
+                    &Job { subject: Subject::Variable(slot.clone()), ..job.clone() }
+                }
+                _ => job,
+            };
+            let outcome = annotations.into_iter().try_for_each(|text| self.annotate(holder, text.into()));
             self.ledger.settle(job, outcome);
         }
     }

@@ -6,6 +6,8 @@ mod amdgcn;
 mod cpu;
 mod device;
 mod entry;
+mod fpga_intel;
+mod fpga_xilinx;
 mod math;
 mod nvptx;
 mod spir;
@@ -21,7 +23,15 @@ use crate::lower::Landing;
 
 use std::fmt;
 
-pub static ALL: &[&dyn Target] = &[&cpu::Cpu, &spirv::Spirv, &spir::Spir, &nvptx::Nvptx, &amdgcn::Amdgcn];
+pub static ALL: &[&dyn Target] = &[
+    &cpu::Cpu,
+    &spirv::Spirv,
+    &spir::Spir,
+    &nvptx::Nvptx,
+    &amdgcn::Amdgcn,
+    &fpga_intel::FpgaIntel,
+    &fpga_xilinx::FpgaXilinx,
+];
 
 /// A kind of output.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]

@@ -1,0 +1,167 @@
+//! Intel's FPGAs: SPIR as the fork's front end leaves it, and SPIR-V through the Khronos translator.
+
+use super::{Device, Dialect, Emit, Language, Route, Target, Tool, Unit, is_kernel, spir, strings};
+use crate::diagnostic::{Diagnostic, Warning};
+use crate::ir::{Builder, Module, Opcode, Slot, Value, pointer};
+use crate::lower::{Landing, Place};
+
+/// The translator refuses the fork's own, `spir64_fpga`.
+const TRIPLE: &str = "spir64-unknown-unknown";
+
+const TRANSLATOR: Tool = Tool {
+    name: "llvm-spirv",
+    source: "the Khronos SPIRV-LLVM-Translator for LLVM 22 (a distribution's llvm-spirv-22, or your FPGA vendor's kit)",
+};
+
+/// The metadata that becomes an execution mode, which only a kernel has.
+#[rustfmt::skip]
+const MODES: &[&str] = &[
+    "max_work_group_size", "max_global_work_dim", "num_simd_work_items", "scheduler_target_fmax_mhz",
+    "intel_reqd_sub_group_size", "reqd_work_group_size",
+];
+
+pub struct FpgaIntel;
+
+impl Target for FpgaIntel {
+    fn name(&self) -> &'static str {
+        "fpga-intel"
+    }
+
+    fn flags(&self, _: Option<&str>) -> Vec<String> {
+        vec![format!("--target={TRIPLE}")]
+    }
+
+    fn front_end_flags(&self, _: Option<&str>, language: Language) -> Vec<String> {
+        // The fork takes `SYCL_EXTERNAL` on a later declaration too.
+        [spir::front_end_flags(TRIPLE, language), strings(&["-Wno-nonportable-sycl"])].concat()
+    }
+
+    fn device(&self) -> Option<Device> {
+        Some(spir::DEVICE)
+    }
+
+    fn dialect(&self) -> Option<Dialect> {
+        Some(Dialect {
+            header: "umlaut/intel_fpga.hpp",
+            signs: &["intel::", "using intel", "SYCL_EXTERNAL", "__builtin_intel_fpga_"],
+            definition: "umlaut attribute intel::",
+        })
+    }
+
+    fn finish(&self, module: &mut Module) -> Result<(), String> {
+        spir::finish(module, TRIPLE)?;
+        inline_wrappers(module);
+        module.functions().into_iter().for_each(|function| open_restricted_closures(module, function));
+        Ok(())
+    }
+
+    fn optimises_by_default(&self) -> bool {
+        false
+    }
+
+    fn suffixes(&self) -> [&'static str; 2] {
+        ["spt", "spv"]
+    }
+
+    fn route(&self, emit: Emit, _: Option<&str>) -> Route {
+        // Without its extension a hint is dropped. With untyped pointers, validators refuse pipes.
+        let (input, argument) = match emit {
+            Emit::Asm => (Emit::Obj, "-to-text"),
+            _ => (Emit::Bc, "--spirv-ext=+all,-SPV_KHR_untyped_pointers"),
+        };
+        Route::Translator { tool: TRANSLATOR, input, arguments: strings(&[argument]) }
+    }
+
+    fn losses(&self, unit: &Unit) -> Vec<Diagnostic> {
+        let warning = |landing: &Landing| {
+            let message = format!("this attribute cannot reach the SPIR-V output: {}", why_lost(unit, landing)?);
+            Some(landing.origin.warning(Warning::Unapplied, message))
+        };
+        unit.landings.iter().filter_map(warning).collect()
+    }
+}
+
+fn why_lost(unit: &Unit, landing: &Landing) -> Option<&'static str> {
+    let hosts = || {
+        let same = unit.landings.iter().filter(|other| other.origin == landing.origin && other.key == landing.key);
+        same.filter_map(|other| unit.module.function(&other.symbol))
+    };
+    let has_groups = || {
+        let mut code = unit.module.functions().into_iter().flat_map(Value::instructions);
+        code.any(|one| one.metadata("llvm.index.group").is_some())
+    };
+    match &*landing.key {
+        key if MODES.contains(&key) && landing.place == Place::Function && !hosts().any(is_kernel) => {
+            Some("the function is not a kernel")
+        }
+        "llvm.loop.parallel_access_indices" if !has_groups() => {
+            Some("the optimiser has dropped the marks of its arrays; leave out '-O'")
+        }
+        _ => None,
+    }
+}
+
+/// Inlines what is `always_inline`, as the forks do before they hand over, so that the hints in a header's small
+/// functions stand where those are called. The vendors' tools are too old for LLVM 22's lifetime markers.
+pub(super) fn inline_wrappers(module: &Module) {
+    module.run_module_passes(c"always-inline");
+    let markers = module.functions().into_iter().filter(|function| function.name().starts_with("llvm.lifetime."));
+    markers.flat_map(pointer::calls).for_each(Value::erase);
+}
+
+/// Clang passes a kernel's closure whole, and the fork its captures one by one. Only then can they be `noalias`.
+fn open_restricted_closures<'c>(module: &Module<'c>, old: Value<'c>) {
+    if !is_kernel(old) || old.is_declaration() || old.each_user().next().is_some() {
+        return;
+    }
+    let captures = |parameter: Value<'c>| {
+        old.attribute(Slot::Parameter(parameter.parameter_index()?), "noalias")?;
+        let closure =
+            pointer::object_type(parameter).filter(|ty| ty.fields().iter().any(|field| field.is_pointer()))?;
+        let mut fields = closure.fields();
+        // That is padding.
+        fields.pop_if(|last| closure.is_packed() && last.is_array() && last.innermost().bits() == Some(8));
+        Some((closure, fields))
+    };
+    if old.parameters().into_iter().all(|parameter| captures(parameter).is_none()) {
+        return;
+    }
+    // A kernel takes pointers to global memory, and aggregates through a pointer to a copy.
+    let passed = |field: crate::ir::Type<'c>| match () {
+        _ if field.is_pointer() && field.address_space() == spir::DEVICE.generic_space => module.pointer(1),
+        _ if field.is_struct() || field.is_array() => module.pointer(0),
+        _ => field,
+    };
+    let types =
+        |one: Value<'c>| captures(one).map_or(vec![one.ty()], |(_, fields)| fields.into_iter().map(passed).collect());
+    let new = module.with_parameters(old, &old.parameters().into_iter().flat_map(types).collect::<Vec<_>>());
+    new.set_convention(old.convention());
+    let (builder, mut given) = (Builder::before(new.entry().start()), (0..).map(Slot::Parameter).zip(new.parameters()));
+    for (index, parameter) in (0..).zip(old.parameters()) {
+        let Some((closure, fields)) = captures(parameter) else {
+            let (slot, own) = given.next().expect("there is one for each type");
+            old.attributes(Slot::Parameter(index)).into_iter().for_each(|one| new.add_attribute(slot, one));
+            parameter.replace_uses(own);
+            continue;
+        };
+        let copy = Builder::before(new.entry().start()).alloca(closure);
+        for ((at, field), (slot, own)) in (0..).zip(fields).zip(&mut given) {
+            let value = if field.is_pointer() {
+                new.add_attribute(slot, module.keyword("noalias", 0));
+                builder.cast(
+                    if own.ty() == field { Opcode::LLVMBitCast } else { Opcode::LLVMAddrSpaceCast },
+                    own,
+                    field,
+                )
+            } else if own.ty() != field {
+                new.add_attribute(slot, module.typed_keyword("byval", field));
+                builder.load(field, own)
+            } else {
+                own
+            };
+            builder.store(value, builder.step(closure, copy, &[0, at].map(|index| module.integer(32).constant(index))));
+        }
+        parameter.replace_uses(copy);
+    }
+    old.erase_global();
+}

@@ -1,0 +1,49 @@
+//! AMD/Xilinx FPGAs: IR with the hints of Vitis HLS. Its own triple, `fpga64`, is unknown to LLVM; SPIR's is nearest.
+
+use super::fpga_intel::inline_wrappers;
+use super::{Device, Dialect, Emit, Language, Route, Target, spir, strings};
+use crate::ir::Module;
+
+pub struct FpgaXilinx;
+
+impl Target for FpgaXilinx {
+    fn name(&self) -> &'static str {
+        "fpga-xilinx"
+    }
+
+    fn flags(&self, _: Option<&str>) -> Vec<String> {
+        strings(&["--target=spir64-unknown-unknown"])
+    }
+
+    fn device(&self) -> Option<Device> {
+        // Vitis has one address space.
+        let borrows_host_headers = &[Language::C, Language::Cxx];
+        Some(Device { generic_space: 0, global_space: None, borrows_host_headers, ..spir::DEVICE })
+    }
+
+    fn dialect(&self) -> Option<Dialect> {
+        Some(Dialect {
+            header: "umlaut/xilinx_fpga.hpp",
+            signs: &["xilinx::", "using xilinx", "umlaut::xilinx", "_ssdm_"],
+            definition: "umlaut attribute xilinx::",
+        })
+    }
+
+    fn finish(&self, module: &mut Module) -> Result<(), String> {
+        inline_wrappers(module);
+        Ok(())
+    }
+
+    /// The optimiser would act on the hints for unrolling, and take arrays apart.
+    fn optimises_by_default(&self) -> bool {
+        false
+    }
+
+    fn default_emit(&self) -> Emit {
+        Emit::Bc
+    }
+
+    fn route(&self, _: Emit, _: Option<&str>) -> Route {
+        Route::Closed("only Vitis HLS can take the IR further; use '--emit bc' or '--emit ir'")
+    }
+}
