@@ -28,8 +28,11 @@ typedef _BitInt(2) umlaut_xilinx_style;
 #pragma umlaut attribute xilinx_detail::interval(is_valid) = \
     umlaut::check::that(is_valid, "the initiation interval must be positive, 0 for no pipeline, or -1 for any")
 #pragma umlaut attribute xilinx_detail::loop(name, operands...) = llvm::metadata::loop::named(name, operands...)
+// A bundle takes any value, and a message only constants.
+#pragma umlaut attribute xilinx_detail::constant(values...) = umlaut::check::that(1, "", values...)
 #pragma umlaut attribute xilinx_detail::partition(array, kind, factor, dimension) = \
-    umlaut::marker::argument(0), llvm::call::bundle("xlx_array_partition", array, kind, factor, dimension)
+    umlaut::marker::argument(0), llvm::call::bundle("xlx_array_partition", array, kind, factor, dimension), \
+    xilinx_detail::constant(factor, dimension)
 #pragma umlaut attribute xilinx_detail::bundle(tag, values...) = llvm::call::bundle(tag, values...)
 #pragma umlaut attribute xilinx_detail::require(condition, message) = umlaut::check::that(condition, message)
 #pragma umlaut attribute xilinx_detail::at_loop = umlaut::marker::loop
@@ -122,8 +125,8 @@ inline void partition(const void *array, int kind, int factor, int dimension, bo
 [[xilinx_detail::at_object,
   xilinx_detail::bundle("xlx_bind_storage", umlaut::arg(0), umlaut::arg(1), umlaut::arg(2), umlaut::arg(3))]]
 inline void bind_storage(const void *array, int operation, int implementation, int latency) {}
-[[xilinx_detail::at_object, xilinx::ddr_bank(umlaut::arg(1))]] inline void ddr_bank(const void *, int bank) {}
-[[xilinx_detail::at_object, xilinx::hbm_bank(umlaut::arg(1))]] inline void hbm_bank(const void *, int bank) {}
+[[xilinx_detail::at_object, xilinx::ddr_bank(umlaut::arg(1))]] inline void ddr_bank(const void *slot, int bank) {}
+[[xilinx_detail::at_object, xilinx::hbm_bank(umlaut::arg(1))]] inline void hbm_bank(const void *slot, int bank) {}
 
 template <int Kind, int Factor, int Dimension> struct partitioning {
   static constexpr int kind = Kind, factor = Factor, dimension = Dimension;
@@ -206,8 +209,12 @@ public:
   UMLAUT_INLINE const Value *end() const { return array.elements + Size; }
 };
 
-/// A block RAM with one port. `bind_storage` takes any of Vitis's numbers for a kind of memory.
-constexpr int ram_1p_bram = 18;
+/// The kinds of memory, by their ports and what they are made of, as Vitis numbers them.
+enum storage_kind {
+  ram_1p_auto = 17, ram_1p_bram, ram_1p_lutram, ram_1p_uram, ram_2p_auto, ram_2p_bram, ram_2p_lutram, ram_2p_uram,
+  ram_s2p_bram, ram_s2p_bram_ecc, ram_s2p_lutram, ram_s2p_uram, ram_s2p_uram_ecc, ram_t2p_bram, ram_t2p_uram,
+  rom_1p_auto, rom_1p_bram, rom_1p_lutram, rom_2p_auto, rom_2p_bram, rom_2p_lutram, rom_np_bram, rom_np_lutram
+};
 
 /// Builds an array from a kind of memory. A `Latency` of -1 leaves that to the tool.
 template <int Implementation, int Latency = -1, class Array>
@@ -217,11 +224,11 @@ template <int Implementation, int Latency = -1, class Array>
 }
 
 /// As the attributes, from inside the function.
-template <int Bank> [[xilinx_detail::decorator]] UMLAUT_INLINE void ddr_bank(const void *parameter) {
-  raw::ddr_bank(parameter, Bank);
+template <int Bank, class Pointer> [[xilinx_detail::decorator]] UMLAUT_INLINE void ddr_bank(Pointer &parameter) {
+  raw::ddr_bank(__builtin_addressof(parameter), Bank);
 }
-template <int Bank> [[xilinx_detail::decorator]] UMLAUT_INLINE void hbm_bank(const void *parameter) {
-  raw::hbm_bank(parameter, Bank);
+template <int Bank, class Pointer> [[xilinx_detail::decorator]] UMLAUT_INLINE void hbm_bank(Pointer &parameter) {
+  raw::hbm_bank(__builtin_addressof(parameter), Bank);
 }
 
 } // namespace xilinx
