@@ -1,5 +1,6 @@
 """generate.py SEED none|true|ignored: one program for each seed, with that kind of directive in it."""
 import random
+import re
 import sys
 
 shape, mode = random.Random(int(sys.argv[1])), sys.argv[2]
@@ -36,7 +37,9 @@ def statement(depth, in_loop):
               lambda: f"{code}try {{ {inner()} s = risky(s); }} catch (unsigned thrown) {{ s = thrown; {inner()} }}",
               lambda: f"{code}switch (s % 3) {{ case 0: {inner()} break; default: {inner()} }}",
               lambda: f"{code}[&] {{ out[s % 16] = (out[1] + {value()}) % 100; }}();"]
-    return shape.choice(simple + (nested if depth < 3 else []))()
+    text = shape.choice(simple + (nested if depth < 3 else []))()
+    # On a statement that jumps, a directive may change the order of blocks.
+    return text.replace(code, "", 1) if mode == "ignored" and re.search("return|goto|break|continue", text) else text
 
 
 print(f"""extern "C" int printf(const char *, ...);
