@@ -77,6 +77,7 @@ impl<'c> Lowering<'_, 'c> {
             |mark: &&Mark| matches!(mark.directive(), Some((_, Site::Statement(region))) if region.guarded);
         let guards: IndexSet<_> = marks.iter().filter(is_guarded).filter_map(|mark| guard_after(mark.call?)).collect();
         let locals: IndexSet<_> = marks.iter().filter(|mark| is_on_own_local(mark)).map(|mark| mark.object).collect();
+        let hosts: IndexSet<_> = locals.iter().map(|local| local.function()).collect();
         for call in marks.iter().filter_map(|mark| mark.call) {
             if !call.ty().is_void() {
                 call.replace_uses(call.operand(0));
@@ -101,15 +102,11 @@ impl<'c> Lowering<'_, 'c> {
             }
         }
         // For a mark that control never reaches, clang still makes the slot.
-        let code = self
-            .module
-            .functions()
-            .into_iter()
-            .filter(|one| !one.is_declaration())
-            .flat_map(|one| one.entry().instructions());
-        doomed.extend(code.filter(|one| {
-            one.is(Opcode::LLVMAlloca) && one.each_user().next().is_none() && one.name().starts_with(MARK)
-        }));
+        let is_slot = |one: &Value| {
+            one.is(Opcode::LLVMAlloca) && one.allocated_type().bits() == Some(8) && one.each_user().next().is_none()
+        };
+        let slots = hosts.into_iter().flat_map(|function| function.entry().instructions()).filter(is_slot);
+        doomed.extend(slots.filter(|slot| slot.name().is_empty() || slot.name().starts_with(MARK)));
         erase_with_operands(doomed);
         guards.into_iter().for_each(remove_guard);
 

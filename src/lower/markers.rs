@@ -179,8 +179,7 @@ impl<'c> Lowering<'_, 'c> {
         loop {
             steps.extend(pointer::path(pointer));
             let base = pointer::base(pointer);
-            let slot = Some(base).filter(|base| base.is(Opcode::LLVMLoad)).map(|load| pointer::plain(load.operand(0)));
-            match slot.and_then(pointer::sole_value).or_else(|| self.shapes.captured(self.module, base)) {
+            match self.shapes.sole_value(self.module, base) {
                 Some(earlier) if !steps.contains(&earlier) => pointer = earlier,
                 _ => return base,
             }
@@ -258,6 +257,7 @@ impl<'c> Lowering<'_, 'c> {
                     let call = Builder::before(visit.call).call(self.module.intrinsic("llvm.sideeffect", &[]), &[]);
                     Subject::Expansion { code: [call].into(), operand: None }
                 }
+                Some(operation) if operation.is_standalone() => Subject::Module,
                 _ => subject.clone()?,
             };
             jobs.push(Job { arguments, subject, ..other });

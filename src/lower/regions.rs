@@ -71,6 +71,43 @@ impl<'c> Shapes<'c> {
         places.into_iter().collect()
     }
 
+    /// The loads and stores of a local or a capture that is only ever read and set, in lambdas too.
+    pub fn cell(&mut self, module: &Module<'c>, address: Value<'c>) -> Option<Vec<Value<'c>>> {
+        let mut address = pointer::plain(address);
+        while let Some(outer) = self.captured(module, address) {
+            address = pointer::plain(outer);
+        }
+        let places = match self.same_capture(module, address) {
+            Some(captures) => captures,
+            None if address.is(Opcode::LLVMAlloca) => self.places(module, address),
+            None => return None,
+        };
+        let pointers = pointer::derived(places);
+        let mut accesses = Vec::new();
+        for (pointer, user) in
+            pointers.iter().flat_map(|&pointer| pointer.users().into_iter().map(move |user| (pointer, user)))
+        {
+            let is_captured = user.is(Opcode::LLVMStore) && pointer::capture(pointer::plain(user.operand(1))).is_some();
+            if user.address() == Some(pointer) {
+                accesses.push(user);
+            } else if !pointers.contains(&user) && !pointer::is_bookkeeping(user) && !is_captured {
+                return None;
+            }
+        }
+        Some(accesses)
+    }
+
+    /// What a load reads, if it is of a local or a capture that is set in one place.
+    pub fn sole_value(&mut self, module: &Module<'c>, load: Value<'c>) -> Option<Value<'c>> {
+        self.captured(module, load).or_else(|| {
+            let accesses = self.cell(module, Some(load).filter(|load| load.is(Opcode::LLVMLoad))?.operand(0))?;
+            let [store] = accesses.into_iter().filter(|one| !one.is(Opcode::LLVMLoad)).collect::<Vec<_>>()[..] else {
+                return None;
+            };
+            Some(store.operand(0)).filter(|value| store.is(Opcode::LLVMStore) && value.ty() == load.ty())
+        })
+    }
+
     /// What a load reads, if it is of a capture that is set in one place.
     pub fn captured(&mut self, module: &Module<'c>, load: Value<'c>) -> Option<Value<'c>> {
         let captures = self.same_capture(module, Some(load).filter(|load| load.is(Opcode::LLVMLoad))?.operand(0))?;
@@ -109,6 +146,12 @@ fn is_dispatch(instruction: Value) -> bool {
     };
     condition.is_constant()
         || (instruction.is(Opcode::LLVMSwitch) && condition.is(Opcode::LLVMLoad) && is_selector(condition.operand(0)))
+}
+
+fn is_sanitizers(instruction: Value) -> bool {
+    instruction.calls("__ubsan_")
+        || instruction.calls("llvm.ubsantrap")
+        || instruction.condition().is_some_and(|test| test.is_instruction() && test.metadata("nosanitize").is_some())
 }
 
 /// The functions that OpenMP made of parts of some code.
@@ -151,6 +194,7 @@ impl<'c> Lowering<'_, 'c> {
                     && !one.calls("__cxa_begin_catch")
                     && !one.calls("__cxa_end_catch")
                     && !is_dispatch(*one)
+                    && !is_sanitizers(*one)
             };
             let is_expansion = matches!(subject, Subject::Expansion { .. });
             written.extend(

@@ -132,32 +132,6 @@ impl<'c> Lowering<'_, 'c> {
         }
     }
 
-    /// The loads and stores of a local or a capture that is only ever read and set, in lambdas too.
-    fn cell(&mut self, address: Value<'c>) -> Option<Vec<Value<'c>>> {
-        let mut address = pointer::plain(address);
-        while let Some(outer) = self.shapes.captured(self.module, address) {
-            address = pointer::plain(outer);
-        }
-        let places = match self.shapes.same_capture(self.module, address) {
-            Some(captures) => captures,
-            None if address.is(Opcode::LLVMAlloca) => self.shapes.places(self.module, address),
-            None => return None,
-        };
-        let pointers = pointer::derived(places);
-        let mut accesses = Vec::new();
-        for (pointer, user) in
-            pointers.iter().flat_map(|&pointer| pointer.users().into_iter().map(move |user| (pointer, user)))
-        {
-            let is_captured = user.is(Opcode::LLVMStore) && pointer::capture(pointer::plain(user.operand(1))).is_some();
-            if user.address() == Some(pointer) {
-                accesses.push(user);
-            } else if !pointers.contains(&user) && !pointer::is_bookkeeping(user) && !is_captured {
-                return None;
-            }
-        }
-        Some(accesses)
-    }
-
     /// Whether something computed from these values is passed to a call, or stored anywhere but in a cell.
     fn escapes(&mut self, mut values: IndexSet<Value<'c>>) -> bool {
         let mut next = 0;
@@ -165,7 +139,10 @@ impl<'c> Lowering<'_, 'c> {
             next += 1;
             for user in value.users() {
                 match user.opcode() {
-                    Some(Opcode::LLVMStore) if user.operand(0) == value => match self.cell(user.operand(1)) {
+                    Some(Opcode::LLVMStore) if user.operand(0) == value => match self
+                        .shapes
+                        .cell(self.module, user.operand(1))
+                    {
                         Some(accesses) => values.extend(accesses.into_iter().filter(|one| one.is(Opcode::LLVMLoad))),
                         None => return true,
                     },
@@ -196,7 +173,9 @@ impl<'c> Lowering<'_, 'c> {
         while let Some(&source) = sources.get_index(next).filter(|_| verdict) {
             next += 1;
             let (pointer, base) = (judge.pointer, pointer::base(source));
-            let cell = Some(base).filter(|base| base.is(Opcode::LLVMLoad)).and_then(|load| self.cell(load.operand(0)));
+            let cell = Some(base)
+                .filter(|base| base.is(Opcode::LLVMLoad))
+                .and_then(|load| self.shapes.cell(self.module, load.operand(0)));
             verdict = match base.opcode() {
                 _ if pointer::path(source).any(|step| pointer.values.contains(&step)) => false,
                 _ if base.is_constant() || base.is(Opcode::LLVMAlloca) => true,

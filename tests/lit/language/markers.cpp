@@ -43,7 +43,7 @@ void function() { flowing(work); }
 void objects(int *p) {
   memory local(2);
   int array[4];
-  banks(array, 4), [&] { banks(&array[1], 8); }(), banks(table, 2), port(p);
+  banks(array, 4), [&] { banks(&array[1], 8); }(), banks(table, 2), port(p), [&] { *p = 0; }();
 }
 }
 // CHECK: attributes [[FLOW]] = {{.*}}"flow"="all,4294967295"

@@ -29,7 +29,7 @@ def source(index, name, group):
 
 def compile(chosen):
     text = "\n".join(source(index, *case) for index, case in enumerate(chosen))
-    line = "umlaut-cxx -xc++ - -Werror -O1 -S -emit-llvm -Xclang -disable-llvm-passes -o -"
+    line = "umlaut-cxx -xc++ - -Werror -O1 -S -emit-llvm -Xclang -disable-llvm-passes -fno-discard-value-names -o -"
     return subprocess.run(line.split(), input=text, text=True, capture_output=True)
 
 
