@@ -17,7 +17,8 @@ use inkwell::values::{
 /// Handles the directives and pseudo-intrinsics of one namespace.
 ///
 /// For each function that has a body, it gets [`begin_function`](Self::begin_function), then what stands on and in
-/// that function, then [`end_function`](Self::end_function). What stands elsewhere comes first. If LLVM's verifier
+/// that function, then [`end_function`](Self::end_function). What stands elsewhere comes first, and a unit without any
+/// directive is not lowered at all. If LLVM's verifier
 /// rejects the result, the module is lowered several times more to find the directive at fault.
 pub trait Extension {
     /// The start of the paths that it handles, such as `acme` or `acme::op`.

@@ -3,14 +3,26 @@
 use super::argument::Argument;
 use super::subjects::{Job, Subject};
 use super::{Lowering, Outcome, Place};
+use crate::carrier::Shape;
 use crate::catalog::Kind;
 use crate::extension::{self, Call, Extension, Refusal, Requests, Site};
-use crate::ir::Value;
+use crate::ir::{Value, pointer};
 use indexmap::IndexMap;
+use std::collections::HashSet;
 
 /// Whether a path, or an intrinsic's name with dots, is in an extension's namespace.
 pub fn is_for(extension: &dyn Extension, name: &str) -> bool {
     name.replace('.', "::").strip_prefix(extension.namespace()).is_some_and(|rest| rest.starts_with("::"))
+}
+
+/// The objects of a directive's `umlaut::operand`s, each with its index among the arguments.
+fn operands<'c>(job: &Job<'c>) -> impl Iterator<Item = (usize, Value<'c>)> {
+    let pairs = job.directive.arguments.iter().zip(&job.arguments).enumerate();
+    let values = pairs.filter_map(|(index, pair)| match pair {
+        (Shape::Operand(_), argument) => Some((index, argument.value()?)),
+        _ => None,
+    });
+    values.filter(|(_, value)| value.ty().is_pointer())
 }
 
 impl<'c> Lowering<'_, 'c> {
@@ -18,7 +30,15 @@ impl<'c> Lowering<'_, 'c> {
     pub(super) fn run_extensions(&mut self, jobs: &[Job<'c>], calls: &[Job<'c>]) {
         let mut subjects: IndexMap<_, IndexMap<_, Vec<_>>> = IndexMap::new();
         let home = |job: &Job<'c>| job.subject.function().filter(|function| !function.is_declaration());
-        for job in jobs {
+        // An `umlaut::operand` that names a field is no access to it.
+        let is_step = |step: &Value| step.is_instruction() && pointer::field(*step).is_some();
+        let named: HashSet<_> =
+            jobs.iter().flat_map(operands).map(|(_, address)| pointer::plain(address)).filter(is_step).collect();
+        let is_named = |job: &&Job<'c>| match &job.subject {
+            Subject::Field(field) => named.contains(&pointer::plain(field.address)),
+            _ => false,
+        };
+        for job in jobs.iter().filter(|job| !is_named(job)) {
             subjects.entry(home(job)).or_default().entry(job.subject.identity()).or_default().push(job);
         }
         let mut calls_in: IndexMap<_, Vec<_>> = IndexMap::new();
@@ -88,7 +108,12 @@ impl<'c> Lowering<'_, 'c> {
     fn offer_directives(&mut self, jobs: &[&Job<'c>]) {
         let (mut sound, mut directives) = (Vec::new(), Vec::new());
         for &job in jobs {
-            let arguments = job.arguments.iter().map(|one| self.public(one, job.subject.function())).collect();
+            // An array of characters that is an operand is an object, not a string.
+            let public = |(index, one)| match operands(job).find(|operand| operand.0 == index) {
+                Some((_, address)) => Ok(extension::Argument::Value(address.to_pointer().into())),
+                None => self.public(one, job.subject.function()),
+            };
+            let arguments = job.arguments.iter().enumerate().map(public).collect();
             if let Some(arguments) = self.ledger.settle(job, arguments) {
                 directives.push(extension::Directive {
                     path: job.directive.path.clone(),

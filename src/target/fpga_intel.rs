@@ -109,9 +109,9 @@ pub(super) fn inline_wrappers(module: &Module) {
     markers.flat_map(pointer::calls).for_each(Value::erase);
 }
 
-/// Clang passes a kernel's closure whole, and the fork its captures one by one. Only then can they be `noalias`.
+/// Clang passes a SYCL kernel's closure whole, and the fork its captures one by one. Only then can they be `noalias`.
 fn open_restricted_closures<'c>(module: &Module<'c>, old: Value<'c>) {
-    if !is_kernel(old) || old.is_declaration() || old.each_user().next().is_some() {
+    if !is_kernel(old) || !old.name().starts_with("_ZTS") || old.is_declaration() || old.each_user().next().is_some() {
         return;
     }
     let captures = |parameter: Value<'c>| {

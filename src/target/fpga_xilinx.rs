@@ -1,8 +1,8 @@
 //! AMD/Xilinx FPGAs: IR with the hints of Vitis HLS. Its own triple, `fpga64`, is unknown to LLVM; SPIR's is nearest.
 
 use super::fpga_intel::inline_wrappers;
-use super::{Device, Dialect, Emit, Language, Route, Target, spir, strings};
-use crate::ir::Module;
+use super::{Device, Dialect, Emit, Language, Route, Target, is_kernel, spir, strings};
+use crate::ir::{Module, Slot};
 
 pub struct FpgaXilinx;
 
@@ -29,8 +29,14 @@ impl Target for FpgaXilinx {
         })
     }
 
+    /// A portable kernel is a top function.
     fn finish(&self, module: &mut Module) -> Result<(), String> {
         inline_wrappers(module);
+        for kernel in module.functions().into_iter().filter(|&function| is_kernel(function)) {
+            for key in ["fpga.top.func", "fpga.demangled.name"] {
+                kernel.add_attribute(Slot::Function, module.text_attribute(key.as_bytes(), kernel.name().as_bytes()));
+            }
+        }
         Ok(())
     }
 

@@ -3,6 +3,7 @@
 // RUN:   | %S/Inputs/facts.py | FileCheck %s --match-full-lines || exit; done
 struct Pair { int a[8], b[8], *p; };
 const int table[8] = {1, 2, 3};
+const char text[] = "characters";
 
 // CHECK-LABEL: function _Z9dependentILi6EEvPi
 // CHECK-NEXT: subscript G1
@@ -39,6 +40,9 @@ SYCL_EXTERNAL void kinds_of_loop(int *p, int (&r)[8], int n) {
   // CHECK-NEXT: subscript G1
   // CHECK-NEXT: loop {"llvm.loop.parallel_access_indices", G1}
   [[intel::ivdep(r)]] for (int i = r[0]; i < r[1]; i += r[2]) p[i] = 1;
+  // CHECK-NEXT: subscript G2
+  // CHECK-NEXT: loop {"llvm.loop.parallel_access_indices", G2}
+  [[intel::ivdep(text)]] while (n--) p[n] = text[n];
 }
 
 // CHECK-LABEL: function members

@@ -25,6 +25,12 @@ extern "C" SYCL_EXTERNAL void each(int *p, int n) {
   // CHECK-NEXT: loop {"llvm.loop.intel.loopcount_avg", i32 20} {"llvm.loop.intel.loopcount_max", i32 30} {"llvm.loop.intel.loopcount_min", i32 1}
 }
 
+struct Filter {
+  template <class T> SYCL_EXTERNAL static void run(T *p, int n) { [[intel::nofusion]] LOOP; }
+};
+template void Filter::run(int *, int);
+void SYCL_EXTERNAL later(int *p, int n) { Filter::run(p, n); }
+
 // CHECK-LABEL: function shapes
 SYCL_EXTERNAL extern "C" void shapes(int *p, int n) {
   // CHECK-NEXT: loop {"llvm.loop.ii.count", i32 2}

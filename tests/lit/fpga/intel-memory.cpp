@@ -41,6 +41,9 @@ extern "C" SYCL_EXTERNAL void fields(Buffer<2> &buffer, Either &either, int i) {
   buffer.point.x = 1;    // CHECK-NEXT: ptr {memory:DEFAULT}{sizeinfo:8}{pump:2}
   buffer.count = 2;      // CHECK-NEXT: ptr {register:1}
   either.narrow[i] = 1;  // CHECK-NEXT: ptr {memory:DEFAULT}{sizeinfo:1,5}
+  // CHECK-NEXT: ptr {memory:DEFAULT}{sizeinfo:4,4,2}{numbanks:2}
+  // CHECK-NEXT: subscript G1
+  [[intel::ivdep(buffer.data)]] while (i--) buffer.data[i][0] = 0;
 }
 
 #pragma clang diagnostic ignored "-Wunused-variable"

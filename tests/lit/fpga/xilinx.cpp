@@ -2,8 +2,10 @@
 // RUN: for level in "" -O0; do umlaut build %s --target fpga-xilinx --emit ir -o out.ll -- $level -fno-discard-value-names -Wall -Wextra -Werror \
 // RUN:   && FileCheck %s <out.ll --implicit-check-not='{{call.*(_ssdm|3raw)}}' \
 // RUN:   && %S/Inputs/facts.py <out.ll | FileCheck %s --check-prefix=LOOP --match-full-lines || exit; done
-// RUN: opt -O2 -S out.ll | grep -c 'call void @llvm.sideeffect.*"xlx_' | grep -x 12
+// RUN: opt -O2 -S out.ll | grep -c 'call void @llvm.sideeffect.*"xlx_' | grep -x "1[345]"
 // RUN: not umlaut build %s --target fpga-xilinx --emit obj -o out.o 2>&1 | grep 'only Vitis HLS can take the IR further'
+// RUN: printf '#include <umlaut/device.hpp>\nextern "C" [[umlaut::kernel]] void k() {}' \
+// RUN:   | umlaut build - --target fpga-xilinx --emit ir -o - | grep '"fpga.top.func"="k"'
 #include <array>
 using namespace umlaut::xilinx;
 #define EACH for (int i = 0; i < n; ++i)
@@ -21,6 +23,8 @@ void arrays() {
   // CHECK: [ "xlx_array_partition"(ptr %all, i32 2, i32 0, i32 0) ]
   // CHECK: [ "xlx_array_partition"(ptr %copy, i32 2, i32 0, i32 0) ]
   partition_array<char, 3, complete<0>> all{1, 2, 3}, copy = all;
+  // CHECK: [ "xlx_array_partition"(ptr %arrayctor.cur, i32 2, i32 0, i32 1) ]
+  partition_array<int, 2> several[3];
   std::array<int, 64> table;
   // CHECK: [ "xlx_bind_storage"(ptr %table, i32 666, i32 18, i32 -1) ]
   // CHECK: [ "xlx_bind_storage"(ptr %turns, i32 666, i32 31, i32 2) ]

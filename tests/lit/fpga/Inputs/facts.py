@@ -30,7 +30,7 @@ def facts_of(line: str) -> list[str]:
     if found := re.search(r"!llvm\.loop (!\d+)", line):
         properties = sorted(spell(one) for one in nodes[found[1]][1].split(", ")[1:] if one in nodes)
         return ["  loop " + " ".join(one for one in properties if "mustprogress" not in one)]
-    if found := re.search(r"call .*@llvm\.(var\.|ptr\.|)annotation\.(\w+)\S*\(.*?, [^@]*(@[\w.]+)", line):
+    if found := re.search(r"call .*@llvm\.(var\.|ptr\.|)annotation\.(\w+).*?(@\.[\w.]+)", line):
         return [f"  {found[1][:3] or found[2]} {strings[found[3]]}"]
     if found := re.search(r"!spirv\.Decorations (!\d+)", line):
         return [f"  decorations {spell(found[1])}"]
