@@ -67,7 +67,7 @@ typedef _BitInt(2) umlaut_xilinx_style;
     xilinx_detail::loop("llvm.loop.tripcount", (int)least, (int)most, (int)usual)
 #endif
 
-// The pseudo-intrinsics of Vivado HLS. They overload a source's own declarations with `...`, and are the better match.
+// The pseudo-intrinsics of Vivado HLS. They overload a C++ source's own declarations with `...`, and win.
 // In a loop the first two are for that loop, and elsewhere for the function. Unnamed parameters are not read.
 #define UMLAUT_SSDM __attribute__((__overloadable__)) static inline void
 #define UMLAUT_KIND(name) __attribute__((__enable_if__(__builtin_strcmp(kind, name) == 0, "the kind is not " name)))
