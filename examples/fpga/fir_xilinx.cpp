@@ -6,7 +6,8 @@ using namespace umlaut::xilinx;
 
 constexpr int taps = 8;
 
-extern "C" [[xilinx::top]] void fir_xilinx([[xilinx::ddr_bank(0)]] const int *in, [[xilinx::ddr_bank(1)]] int *out, int count) {
+extern "C" [[xilinx::top]]
+void fir_xilinx([[xilinx::ddr_bank(0)]] const int *in, [[xilinx::ddr_bank(1)]] int *out, int count) {
   const partition_array<int, taps, complete<>> weights{1, -2, 3, 4, 4, 3, -2, 1};
   partition_array<int, taps, complete<>> window;
   for (int i = 0; i < count; ++i)

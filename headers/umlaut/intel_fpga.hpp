@@ -23,7 +23,8 @@ UMLAUT_HEADER_BEGIN
 #ifdef __UMLAUT__
 // Checks. Only for an integer is 1 / 2 zero. A condition that names nothing is checked even in unused code.
 #pragma umlaut attribute intel_detail::within(name, n, low, high, wanted) = \
-    umlaut::check::that((n * 0 + 1) / 2 == 0 && n >= low && n <= high, "'intel::", name, "' needs ", wanted, ", not ", n)
+    umlaut::check::that((n * 0 + 1) / 2 == 0 && n >= low && n <= high, \
+                        "'intel::", name, "' needs ", wanted, ", not ", n)
 #pragma umlaut attribute intel_detail::positive(name, n) = \
     intel_detail::within(name, n, 1, 2147483647, "a positive 32-bit integer")
 #pragma umlaut attribute intel_detail::natural(name, n) = \
@@ -50,9 +51,11 @@ UMLAUT_HEADER_BEGIN
 #pragma umlaut attribute intel::loop_coalesce(n) on loop = intel_detail::positive("loop_coalesce", n), \
     intel_detail::property("llvm.loop.coalesce.count", n), intel::fpga::agree("all levels", "loop_coalesce(N)", 0)
 #pragma umlaut attribute intel::disable_loop_pipelining on loop = \
-    intel_detail::property("llvm.loop.intel.pipelining.enable", 0), intel_detail::pipelined("disable_loop_pipelining", 0)
+    intel_detail::property("llvm.loop.intel.pipelining.enable", 0), \
+    intel_detail::pipelined("disable_loop_pipelining", 0)
 #pragma umlaut attribute intel::enable_loop_pipelining on loop = \
-    intel_detail::property("llvm.loop.intel.pipelining.enable", 1), intel_detail::pipelined("enable_loop_pipelining", 1)
+    intel_detail::property("llvm.loop.intel.pipelining.enable", 1), \
+    intel_detail::pipelined("enable_loop_pipelining", 1)
 #pragma umlaut attribute intel::max_interleaving(n) on loop = \
     intel_detail::natural("max_interleaving", n), intel_detail::property("llvm.loop.max_interleaving.count", n)
 #pragma umlaut attribute intel::speculated_iterations(n) on loop = intel_detail::natural("speculated_iterations", n), \
@@ -67,7 +70,8 @@ UMLAUT_HEADER_BEGIN
     intel_detail::natural("loop_count_avg", n), intel_detail::property("llvm.loop.intel.loopcount_avg", n)
 #pragma umlaut attribute intel::loop_count(n) on loop = \
     intel_detail::natural("loop_count", n), intel_detail::property("llvm.loop.intel.loopcount", n)
-#pragma umlaut attribute intel::max_reinvocation_delay(n) on loop = intel_detail::positive("max_reinvocation_delay", n), \
+#pragma umlaut attribute intel::max_reinvocation_delay(n) on loop = \
+    intel_detail::positive("max_reinvocation_delay", n), \
     intel_detail::property("llvm.loop.intel.max_reinvocation_delay.count", n), \
     intel_detail::pipelined("max_reinvocation_delay", 1)
 
@@ -103,7 +107,8 @@ UMLAUT_HEADER_BEGIN
 #pragma umlaut attribute intel_detail::fuse(name, depth, independent) = \
     intel_detail::natural(name, depth), llvm::function::metadata::named("loop_fuse", (int)depth, independent)
 
-#pragma umlaut attribute intel::max_work_group_size(a, b, c) on function = intel_detail::sizes("max_work_group_size", a, b, c), \
+#pragma umlaut attribute intel::max_work_group_size(a, b, c) on function = \
+    intel_detail::sizes("max_work_group_size", a, b, c), \
     llvm::function::metadata::named("max_work_group_size", (int)c, (int)b, (int)a)
 #pragma umlaut attribute intel::max_global_work_dim(n) on function = \
     intel_detail::within("max_global_work_dim", n, 0, 3, "an integer between 0 and 3"), \
@@ -131,7 +136,8 @@ UMLAUT_HEADER_BEGIN
     intel_detail::attach("pipeline_kernel", 0), intel_detail::pipelined("disable_loop_pipelining", 0)
 
 // SYCL's own, which stand beside those in most kernels.
-#pragma umlaut attribute sycl::reqd_sub_group_size(n) on function = llvm::function::metadata::intel_reqd_sub_group_size(n)
+#pragma umlaut attribute sycl::reqd_sub_group_size(n) on function = \
+    llvm::function::metadata::intel_reqd_sub_group_size(n)
 #pragma umlaut attribute sycl::reqd_work_group_size(a) on function = sycl::reqd_work_group_size(1, 1, a)
 #pragma umlaut attribute sycl::reqd_work_group_size(a, b) on function = sycl::reqd_work_group_size(1, a, b)
 #pragma umlaut attribute sycl::reqd_work_group_size(a, b, c) on function = \
@@ -180,7 +186,8 @@ Object *in_register(Object *copy) { return copy; }
 
 /// The value, after a stage of registers.
 template <class Value>
-[[intel_detail::ir(UMLAUT_REGISTER_NAME "%held = call $R @llvm.annotation($T0 %0" UMLAUT_REGISTER_OPERANDS ")\nret $R %held")]]
+[[intel_detail::ir(UMLAUT_REGISTER_NAME "%held = call $R @llvm.annotation($T0 %0" UMLAUT_REGISTER_OPERANDS ")\n"
+                   "ret $R %held")]]
 umlaut::intel::raw::integer<Value> __builtin_intel_fpga_reg(Value value) { return value; }
 template <class Value> [[intel_detail::ir(UMLAUT_REGISTER_AS("i16", "bitcast", "bitcast"))]]
 umlaut::intel::raw::real16<Value> __builtin_intel_fpga_reg(Value value) { return value; }

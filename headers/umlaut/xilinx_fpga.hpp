@@ -60,10 +60,11 @@ typedef _BitInt(2) umlaut_xilinx_style;
 #pragma umlaut attribute xilinx::dataflow on function = xilinx_detail::dataflow_function
 #pragma umlaut attribute xilinx::unroll on loop = llvm::metadata::loop::unroll::full
 #pragma umlaut attribute xilinx::unroll(factor) on loop = llvm::metadata::loop::unroll::count(factor)
-#pragma umlaut attribute xilinx::flatten on loop = xilinx_detail::loop("llvm.loop.flatten.enable", (umlaut_xilinx_flag)1)
+#pragma umlaut attribute xilinx::flatten on loop = \
+    xilinx_detail::loop("llvm.loop.flatten.enable", (umlaut_xilinx_flag)1)
 #pragma umlaut attribute xilinx::loop_name(name) on loop = xilinx_detail::loop("llvm.loop.name", name)
 #pragma umlaut attribute xilinx::trip_count(least, most, usual) on loop = \
-    xilinx_detail::require(0 <= least && least <= usual && usual <= most, "the usual trip count must lie in the range"), \
+    xilinx_detail::require(0 <= least && least <= usual && usual <= most, "the usual count must lie in the range"), \
     xilinx_detail::loop("llvm.loop.tripcount", (int)least, (int)most, (int)usual)
 #endif
 
@@ -85,14 +86,14 @@ UMLAUT_SSDM _ssdm_op_SpecLoopName(const char *name) {}
 // Umlaut takes declarations whose parameters are spelled alike for one function.
 typedef const char *umlaut_xilinx_cyclic, *umlaut_xilinx_block, *umlaut_xilinx_complete;
 [[xilinx_detail::partition(umlaut::arg(0), 0, umlaut::arg(3), umlaut::arg(1))]]
-UMLAUT_SSDM _ssdm_SpecArrayPartition(const void *array, int dimension, umlaut_xilinx_cyclic kind, int factor, const char *)
-    UMLAUT_KIND("CYCLIC") {}
+UMLAUT_SSDM _ssdm_SpecArrayPartition(const void *array, int dimension, umlaut_xilinx_cyclic kind, int factor,
+                                     const char *) UMLAUT_KIND("CYCLIC") {}
 [[xilinx_detail::partition(umlaut::arg(0), 1, umlaut::arg(3), umlaut::arg(1))]]
-UMLAUT_SSDM _ssdm_SpecArrayPartition(const void *array, int dimension, umlaut_xilinx_block kind, int factor, const char *)
-    UMLAUT_KIND("BLOCK") {}
+UMLAUT_SSDM _ssdm_SpecArrayPartition(const void *array, int dimension, umlaut_xilinx_block kind, int factor,
+                                     const char *) UMLAUT_KIND("BLOCK") {}
 [[xilinx_detail::partition(umlaut::arg(0), 2, umlaut::arg(3), umlaut::arg(1))]]
-UMLAUT_SSDM _ssdm_SpecArrayPartition(const void *array, int dimension, umlaut_xilinx_complete kind, int factor, const char *)
-    UMLAUT_KIND("COMPLETE") {}
+UMLAUT_SSDM _ssdm_SpecArrayPartition(const void *array, int dimension, umlaut_xilinx_complete kind, int factor,
+                                     const char *) UMLAUT_KIND("COMPLETE") {}
 __attribute__((__overloadable__, __unavailable__("the kind must be \"CYCLIC\", \"BLOCK\" or \"COMPLETE\"")))
 void _ssdm_SpecArrayPartition(const void *, int, const char *, int, const char *);
 
@@ -194,7 +195,8 @@ public:
 
   [[xilinx_detail::decorator]] UMLAUT_INLINE partition_array() : array{} { mark(); }
   [[xilinx_detail::decorator]] UMLAUT_INLINE explicit partition_array(uninitialised_t) { mark(); }
-  [[xilinx_detail::decorator]] UMLAUT_INLINE partition_array(const partition_array &other) : array(other.array) { mark(); }
+  [[xilinx_detail::decorator]] UMLAUT_INLINE partition_array(const partition_array &other)
+      : array(other.array) { mark(); }
   template <class... Rest>
   [[xilinx_detail::decorator]] UMLAUT_INLINE partition_array(const Value &first, const Rest &...rest)
       : array{{first, static_cast<Value>(rest)...}} { mark(); }

@@ -17,12 +17,14 @@ struct pipe_storage { int size, alignment, capacity; };
 
 // The translator knows these functions by their mangled names. C++ has no type for the pipe that they pass.
 #define UMLAUT_PIPE(access, create, result, transfer)                                                                  \
-  "declare spir_func target(\"spirv.Pipe\", " access ") @" create "IcEK8ocl_pipePK19ConstantPipeStorage($T0)\n"        \
+  "declare spir_func target(\"spirv.Pipe\", " access ") @" create "($T0)\n"                                            \
   "declare spir_func " result " @" transfer "(target(\"spirv.Pipe\", " access "), $T1, i32, i32)\n"                    \
-  "%pipe = call spir_func target(\"spirv.Pipe\", " access ") @" create "IcEK8ocl_pipePK19ConstantPipeStorage($T0 %0)\n" \
+  "%pipe = call spir_func target(\"spirv.Pipe\", " access ") @" create "($T0 %0)\n"                                    \
   "call spir_func " result " @" transfer "(target(\"spirv.Pipe\", " access ") %pipe, $T1 %1, i32 %2, i32 %3)\n"
-#define UMLAUT_READ(result, transfer) UMLAUT_PIPE("0", "_Z38__spirv_CreatePipeFromPipeStorage_read", result, transfer)
-#define UMLAUT_WRITE(result, transfer) UMLAUT_PIPE("1", "_Z39__spirv_CreatePipeFromPipeStorage_write", result, transfer)
+#define UMLAUT_READ(result, transfer)                                                                                  \
+  UMLAUT_PIPE("0", "_Z38__spirv_CreatePipeFromPipeStorage_readIcEK8ocl_pipePK19ConstantPipeStorage", result, transfer)
+#define UMLAUT_WRITE(result, transfer)                                                                                 \
+  UMLAUT_PIPE("1", "_Z39__spirv_CreatePipeFromPipeStorage_writeIcEK8ocl_pipePK19ConstantPipeStorage", result, transfer)
 
 [[intel_detail::ir(UMLAUT_READ("void", "_Z29__spirv_ReadPipeBlockingINTELIcEv8ocl_pipePT_ii") "ret void")]]
 void read_pipe(const pipe_storage *, void *, int size, int alignment);

@@ -1,13 +1,13 @@
 #!/usr/bin/env python3
-"""Prints the FPGA facts of the LLVM IR on the standard input, free of numbering, so that two compilers' can be compared."""
+"""Prints the FPGA facts of the IR on the standard input, free of numbering, to compare two compilers by."""
 import re
 import sys
 
 # What the compilers attach for ends of their own.
-IGNORED = {"dbg", "work_group_num_dim", "srcloc", "kernel_arg_buffer_location", "sycl_kernel_omit_args", "sycl_fixed_targets"}
+IGNORED = {"work_group_num_dim", "kernel_arg_buffer_location", "sycl_kernel_omit_args"}
 
 text = sys.stdin.read()
-nodes = {name: (bool(distinct), body) for name, distinct, body in re.findall(r"^(!\d+) = (distinct )?!\{(.*)\}$", text, re.M)}
+nodes = {found[0]: found[1:] for found in re.findall(r"^(!\d+) = (distinct )?!\{(.*)\}$", text, re.M)}
 strings = dict(re.findall(r'^(@\S+) = .* c"(.*)\\00"', text, re.M))
 groups: dict[str, str] = {}
 
@@ -21,7 +21,8 @@ def spell(name: str) -> str:
 
 
 def attachments(line: str) -> list[str]:
-    return sorted(f"  !{kind} {spell(node)}" for kind, node in re.findall(r"!([a-z][\w.]*) (!\d+)", line) if kind not in IGNORED)
+    found = re.findall(r"!([a-z][\w.]*) (!\d+)", line)
+    return sorted(f"  !{kind} {spell(node)}" for kind, node in found if kind not in IGNORED)
 
 
 def facts_of(line: str) -> list[str]:
@@ -42,7 +43,8 @@ def facts_of(line: str) -> list[str]:
 listed = re.search(r"^@llvm\.global\.annotations = (.*)", text, re.M)
 entries = re.findall(r"\{ ptr[^@{}]*@(\w+)[^@]*(@[\w.]+)", listed[1]) if listed else []
 print(*sorted(f"global {name} {strings[string]}" for name, string in entries), sep="\n")
-for head, name, body in sorted(re.findall(r"^(define [^@]*@([\w.]+).*?)\{\n(.*?)^\}", text, re.M | re.S), key=lambda one: one[1]):
+functions = re.findall(r"^(define [^@]*@([\w.]+).*?)\{\n(.*?)^\}", text, re.M | re.S)
+for head, name, body in sorted(functions, key=lambda one: one[1]):
     groups.clear()
     restricted = [f"  noalias {head.count('noalias')}"] if "noalias" in head and "sret" not in head else []
     if facts := attachments(head) + restricted + [fact for line in body.splitlines() for fact in facts_of(line)]:
