@@ -112,7 +112,7 @@ impl<'m, 'c> Evidence<'m, 'c> {
     }
 
     /// The IR that shows a landing here. Empty if there is none.
-    pub fn find(&self, landing: &Landing) -> Vec<String> {
+    fn find(&self, landing: &Landing) -> Vec<String> {
         let (key, global) = (landing.key.as_str(), self.global(landing));
         let head = |global: Value| {
             global
@@ -181,6 +181,12 @@ impl<'m, 'c> Evidence<'m, 'c> {
             _ => global.map(head).into_iter().collect::<Vec<_>>(),
         };
         lines.into_iter().collect::<IndexSet<_>>().into_iter().collect()
+    }
+
+    /// The IR that a directive landed on, or the calls that the lowering made of it.
+    pub fn show(&self, landing: &Landing) -> Vec<String> {
+        let calls = || self.traced(landing).filter(|one| one.is_call()).map(brief).collect();
+        Some(self.find(landing)).filter(|found| !found.is_empty()).unwrap_or_else(calls)
     }
 
     /// What has become of a landing in this module, which is `before` optimised.

@@ -77,7 +77,7 @@ impl Entry {
             instantiation: symbol.as_deref().map(demangle),
             symbol,
             place: Some(format!("{:?}", landing.place).to_lowercase()),
-            ir: before.find(landing),
+            ir: before.show(landing),
             ..Self::new(&landing.origin.location, &landing.text, &landing.path, after.judge(landing, before))
         }
     }

@@ -1,6 +1,6 @@
 //! Functions, global variables and aliases.
 
-use super::{Block, Linkage, Type, Value, Visibility};
+use super::{Block, Linkage, Opcode, Type, Value, Visibility};
 use inkwell::llvm_sys::LLVMUnnamedAddr;
 use inkwell::llvm_sys::comdat::*;
 use inkwell::llvm_sys::core::*;
@@ -33,6 +33,12 @@ impl<'c> Value<'c> {
 
     pub fn entry(self) -> Block<'c> {
         Block::new(ffi!(self.is_function() => LLVMGetFirstBasicBlock(self.0)))
+    }
+
+    /// A function's first instruction that is no `alloca`.
+    pub fn after_allocas(self) -> Self {
+        let mut code = std::iter::successors(self.entry().first(), |one| one.next());
+        code.find(|one| !one.is(Opcode::LLVMAlloca)).unwrap_or(self.entry().terminator())
     }
 
     pub fn blocks(self) -> Vec<Block<'c>> {

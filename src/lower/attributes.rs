@@ -1,9 +1,9 @@
 //! Attributes of functions, parameters, results and calls. LLVM's parser makes them from text.
 
 use super::argument::{self, Argument};
+use super::job::{Job, Subject};
 use super::ledger::Fact;
 use super::metadata::bounds;
-use super::subjects::{Job, Subject};
 use super::{Lowering, Outcome, Place};
 use crate::catalog::{self, Form, Position};
 use crate::ir::text::{ParseError, quote};

@@ -4,8 +4,8 @@
 
 use super::Lowering;
 use super::instructions::is_decrement;
-use super::metadata::{after_allocas, bounds};
-use super::subjects::Job;
+use super::job::Job;
+use super::metadata::bounds;
 use crate::catalog::promises::{NO_INFINITIES, NO_NANS};
 use crate::catalog::{Flag, Spec};
 use crate::ir::text::quote;
@@ -196,7 +196,7 @@ impl<'c> Lowering<'_, 'c> {
         let sites = match owner.is_call() {
             true => vec![owner],
             false if !has_body => pointer::calls(owner),
-            false if matches!(slot, Slot::Parameter(_)) => vec![after_allocas(owner)],
+            false if matches!(slot, Slot::Parameter(_)) => vec![owner.after_allocas()],
             false => owner.instructions().into_iter().filter(|one| one.is(Opcode::LLVMRet)).collect(),
         };
         sites.into_iter().all(|site| match slot {

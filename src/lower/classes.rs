@@ -1,7 +1,7 @@
 //! Finds the variables and fields of decorated classes by their IR type, which also sees through templates.
 
 use super::Lowering;
-use super::subjects::{Job, Object, Subject};
+use super::job::{Job, Object, Subject};
 use crate::catalog;
 use crate::ir::{Opcode, Type, Value, pointer};
 use std::collections::{HashMap, HashSet};

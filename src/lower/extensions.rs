@@ -1,7 +1,7 @@
 //! Hands extensions the directives and pseudo-intrinsics of their namespaces.
 
 use super::argument::Argument;
-use super::subjects::{Job, Subject};
+use super::job::{Job, Subject};
 use super::{Lowering, Outcome, Place};
 use crate::carrier::Shape;
 use crate::catalog::Kind;

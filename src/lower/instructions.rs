@@ -1,6 +1,6 @@
 //! Flags, operand bundles and direct calls for `!callees`: the directives that change or replace instructions.
 
-use super::subjects::Job;
+use super::job::Job;
 use super::{Lowering, Outcome, Place};
 use crate::catalog::Flag;
 use crate::ir::{Builder, Opcode, Value, edit, pointer};

@@ -1,6 +1,6 @@
 //! Keeps account: which directives arrived, where they landed, and which contradict each other.
 
-use super::subjects::{Job, Subject};
+use super::job::{Job, Subject};
 use super::{FIRST_TRACE, Landing, Outcome, Place, Report};
 use crate::carrier::Directive;
 use crate::catalog;

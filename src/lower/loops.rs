@@ -1,7 +1,7 @@
 //! Loop properties.
 
+use super::job::{Job, Subject};
 use super::ledger::Fact;
-use super::subjects::{Job, Subject};
 use super::{Lowering, Outcome, Place};
 use crate::catalog::{self, Kind};
 use crate::ir::{Metadata, Slot, Value};

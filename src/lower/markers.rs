@@ -1,9 +1,10 @@
 //! Moves the directives of a marker to the loop, function or object at each of its calls, through decorators.
 
 use super::argument::{self, Argument};
+use super::job::{Job, Object, Subject};
 use super::marks::Mark;
 use super::pseudo::{NO_ARGUMENT, NO_BODY, Signature, by_function};
-use super::subjects::{Job, Object, Subject, is_call_operator};
+use super::wrappers::is_call_operator;
 use super::{Lowering, Outcome};
 use crate::catalog::{Marker, Operation};
 use crate::ir::{Builder, Opcode, Value, pointer};

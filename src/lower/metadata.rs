@@ -1,10 +1,10 @@
-//! Metadata on instructions, functions, variables and the module.
+//! Metadata on instructions, functions and variables.
 
 use super::argument::Argument;
+use super::job::{Job, Subject};
 use super::ledger::Fact;
-use super::subjects::{Job, Subject};
 use super::{Lowering, Outcome, Place};
-use crate::catalog::{Carriers, Kind, Operation, Position};
+use crate::catalog::{Carriers, Kind, Operation};
 use crate::ir::{Builder, Metadata, Opcode, Slot, Value, pointer};
 use indexmap::IndexSet;
 use std::collections::{HashMap, HashSet};
@@ -19,6 +19,13 @@ pub struct Nodes<'c> {
     scopes: HashMap<Scoped<'c>, Metadata<'c>>,
     /// Each (target, kind, node) that has been added, where several nodes of a kind are allowed.
     added: HashSet<(Option<Value<'c>>, String, Metadata<'c>)>,
+}
+
+impl<'c> Nodes<'c> {
+    /// Notes a node that is added to a global or the module, and says whether it is the first such.
+    pub fn is_new(&mut self, target: Option<Value<'c>>, kind: &str, node: Metadata<'c>) -> bool {
+        self.added.insert((target, kind.into(), node))
+    }
 }
 
 /// Half-open ranges as integers of `bits`. `None` if every value is in them.
@@ -124,7 +131,7 @@ impl<'c> Lowering<'_, 'c> {
     /// The node of a directive, where it does not depend on the instruction.
     fn node(&mut self, job: &Job<'c>, function: Option<Value<'c>>) -> Metadata<'c> {
         let (module, operands) = (self.module, self.operands(job, function));
-        match job.spec.map_or("", |spec| spec.name) {
+        match job.known_name() {
             "nontemporal" => module.node(&[module.integer(32).constant(1).to_metadata()]),
             "section_prefix" => module.node(&[module.string("section_prefix"), operands[0]]),
             "callback" => {
@@ -150,7 +157,7 @@ impl<'c> Lowering<'_, 'c> {
         let module = self.module;
         let domain =
             *self.nodes.domains.entry(function).or_insert_with(|| module.identity(&[module.string(function.name())]));
-        let scope = self.declare_scope(domain, &name, after_allocas(function));
+        let scope = self.declare_scope(domain, &name, function.after_allocas());
         *self.nodes.scopes.entry((Some(function), name)).or_insert(scope)
     }
 
@@ -185,7 +192,7 @@ impl<'c> Lowering<'_, 'c> {
             Some(object) => found.extend(self.own_accesses(object)),
             None => {}
         }
-        let name = job.spec.map_or("", |spec| spec.name);
+        let name = job.known_name();
         // Every access of a parallel loop must be in its group, and an operator's result can have a bound on its error.
         let takes_any = matches!(name, "llvm.access.group" | "fpmath");
         let is_pure = |call: Value| {
@@ -201,7 +208,7 @@ impl<'c> Lowering<'_, 'c> {
 
     pub(super) fn instruction_metadata(&mut self, job: &Job<'c>, carriers: Carriers) -> Outcome {
         let (kind, arguments) = job.name();
-        let known = job.spec.map_or("", |spec| spec.name);
+        let known = job.known_name();
         refuse_debug_information(&kind)?;
         self.miss(job, carriers.describe());
         let mut candidates = self.candidates(job, carriers);
@@ -284,10 +291,10 @@ impl<'c> Lowering<'_, 'c> {
         refuse_debug_information(&kind)?;
         let node = self.node(job, job.subject.function());
         if kind == "type" && place != Place::Local {
-            if self.nodes.added.insert((Some(target), kind.clone(), node)) {
+            if self.nodes.is_new(Some(target), &kind, node) {
                 target.add_metadata(&kind, node);
             }
-        } else if job.spec.is_some_and(|spec| spec.name == "annotation") {
+        } else if job.known_name() == "annotation" {
             self.extend_list(target, &kind, &node.operands());
         } else if self.ledger.claim(job, Some(target), Slot::Function, &format!("!{kind}"), Fact::Metadata(node)) {
             target.set_metadata(&kind, Some(node));
@@ -298,101 +305,6 @@ impl<'c> Lowering<'_, 'c> {
         self.ledger.land(job, Some(target), place, &kind);
         Ok(())
     }
-
-    pub(super) fn module_metadata(&mut self, job: &Job<'c>) -> Outcome {
-        let name = job.arguments[0].string();
-        let operands: Vec<_> = job.arguments[1..].iter().map(|one| self.operand(one, Kind::Any, None)).collect();
-        let node = self.module.node(&operands);
-        if self.nodes.added.insert((None, name.clone(), node)) {
-            self.module.add_named_metadata(&name, node);
-        }
-        self.ledger.land(job, None, Place::Module, &name);
-        Ok(())
-    }
-
-    pub(super) fn module_flag(&mut self, job: &Job<'c>) -> Outcome {
-        const FLAGS: &str = "llvm.module.flags";
-        let (behaviour, key) = (job.arguments[0].string(), job.arguments[1].string());
-        let Some(Kind::Words(words)) = job.spec.map(|spec| spec.parameters[0].kind) else { return Ok(()) };
-        let number = words.iter().position(|word| *word == behaviour).map(|index| index + 1).or(behaviour.parse().ok());
-        let number = number.filter(|number| (1..=words.len()).contains(number));
-        let number = number
-            .ok_or_else(|| format!("needs a behaviour from 1 to {}, or one of {}", words.len(), words.join(", ")))?;
-        let behaviour = self.module.integer(32).constant(number as i128).to_metadata();
-        let operands = [behaviour, self.module.string(&key), self.operand(&job.arguments[2], Kind::Any, None)];
-        // A node that is changed to equal another becomes distinct, so the whole flag is not made just to compare it.
-        let fact = Fact::Metadata(self.module.node(&[operands[0], operands[2]]));
-        if self.ledger.claim(job, None, Slot::Function, &format!("!{key}"), fact) {
-            match self
-                .module
-                .named_metadata(FLAGS)
-                .into_iter()
-                .find(|flag| flag.operands().get(1) == Some(&operands[1]))
-            {
-                Some(flag) => [0, 2].into_iter().for_each(|index| flag.set_operand(index, operands[index as usize])),
-                None => self.module.add_named_metadata(FLAGS, self.module.node(&operands)),
-            }
-            self.ledger.land(job, None, Place::Module, &key);
-        }
-        Ok(())
-    }
-
-    /// Warns of directives that landed, but that the optimiser can do nothing with alone.
-    pub(super) fn warn_of_inert(&mut self, jobs: &[Job<'c>]) {
-        let kind = |job: &Job| job.spec.map_or("", |spec| spec.name);
-        let is_metadata =
-            |job: &Job| matches!(job.operation(), Some(Operation::Metadata(_) | Operation::PointeeMetadata(_)));
-        let names = |job: &Job<'c>| {
-            let name =
-                |one: &Argument| if let Argument::Distinct(name) = one { Some(name.clone()) } else { one.text() };
-            job.arguments.iter().filter_map(name).collect::<Vec<_>>()
-        };
-        let members = |wanted: &str| -> HashSet<_> {
-            jobs.iter().filter(|job| is_metadata(job) && kind(job) == wanted).flat_map(names).collect()
-        };
-        let (scopes, groups) = (members("alias.scope"), members("llvm.access.group"));
-        let aligned: HashSet<_> =
-            jobs.iter().filter(|job| kind(job) == "align").map(|job| job.subject.identity()).collect();
-        // A field's partner may be one that this unit never touches.
-        for job in jobs.iter().filter(|job| self.ledger.has_landed(job)).collect::<Vec<_>>() {
-            let has_alignment = || match (&job.subject, job.operation()) {
-                (_, _) if aligned.contains(&job.subject.identity()) => true,
-                (Subject::Parameter { function, index: Ok(index), .. }, _) => {
-                    function.attribute(Slot::Parameter(*index), "align").is_some()
-                }
-                (Subject::Function(function), Some(Operation::Attribute(Position::Result, _))) => {
-                    function.attribute(Slot::Result, "align").is_some()
-                }
-                _ => false,
-            };
-            let is_shared = job.from_type || matches!(job.subject, Subject::Field(_));
-            let why = match kind(job) {
-                "dereferenceable" | "dereferenceable_or_null"
-                    if job.arguments[0].integer() != Some(1) && !has_alignment() =>
-                {
-                    "does not let a load be hoisted without 'align' beside it"
-                }
-                "noalias" if is_metadata(job) && !is_shared && !names(job).iter().any(|name| scopes.contains(name)) => {
-                    "does nothing, as no access is in such an 'alias::scope'"
-                }
-                "llvm.loop.parallel_accesses"
-                    if !names(job).iter().any(|name| groups.contains(name))
-                        && !jobs
-                            .iter()
-                            .any(|job| job.spec.is_some_and(|spec| spec.name.is_empty()) && is_metadata(job)) =>
-                {
-                    "does nothing, as no access is in such an 'access::group'"
-                }
-                _ => continue,
-            };
-            self.ledger.inert(job, why);
-        }
-    }
-}
-
-pub fn after_allocas(function: Value) -> Value {
-    let mut code = std::iter::successors(function.entry().first(), |one| one.next());
-    code.find(|one| !one.is(Opcode::LLVMAlloca)).unwrap_or(function.entry().terminator())
 }
 
 /// LLVM casts these nodes before its verifier can look at them.

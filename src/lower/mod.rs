@@ -13,7 +13,9 @@ mod check;
 mod classes;
 mod cleanup;
 mod extensions;
+mod inert;
 mod instructions;
+mod job;
 mod ledger;
 mod loops;
 mod markers;
@@ -24,8 +26,10 @@ mod pseudo;
 mod regions;
 mod restrict;
 mod snippet;
+mod standalone;
 mod subjects;
 mod variables;
+mod wrappers;
 
 use crate::carrier::Directive;
 use crate::catalog::{Operation, Position};
@@ -34,9 +38,9 @@ use crate::extension::Extension;
 use crate::ir::sweep::Sweep;
 use crate::ir::{Module, Value};
 use inkwell::context::Context;
+use job::Job;
 use std::collections::HashSet;
 use std::rc::Rc;
-use subjects::Job;
 
 /// How many of the verifier's complaints are traced to their directives. Each takes several lowerings.
 const MAX_BLAMED: usize = 20;
@@ -251,7 +255,7 @@ impl<'c> Lowering<'_, 'c> {
         let annotated = self.place_annotations();
         self.remove_carriers(&marks);
         self.finish_variables(annotated);
-        if self.options.optimising && own.iter().any(|job| job.spec.is_some_and(|spec| spec.name == "callees")) {
+        if self.options.optimising && own.iter().any(|job| job.known_name() == "callees") {
             self.promote_calls();
         }
         Ok(true)

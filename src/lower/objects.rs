@@ -1,9 +1,8 @@
-//! Conventions, linkage and visibility, and `umlaut::check::that`.
+//! Conventions, linkage and visibility.
 
-use super::argument;
 use super::attributes::direct_calls;
+use super::job::{Job, Subject};
 use super::ledger::Fact;
-use super::subjects::{Job, Subject};
 use super::{Lowering, Outcome, Place};
 use crate::ir::{Linkage, Slot, Value, Visibility, pointer};
 use std::ffi::CString;
@@ -126,14 +125,6 @@ impl<'c> Lowering<'_, 'c> {
     pub(super) fn collector(&mut self, job: &Job<'c>) -> Outcome {
         let name = CString::new(job.arguments[0].string()).unwrap_or_default();
         self.claim_global(job, "gc", name.as_bytes())?.into_iter().for_each(|function| function.set_collector(&name));
-        Ok(())
-    }
-
-    pub(super) fn check_that(&mut self, job: &Job<'c>) -> Outcome {
-        if job.arguments[0].integer() == Some(0) {
-            let message = argument::join(&job.arguments[1..], "", ["false", "true"])?;
-            self.ledger.report(job, job.origin.error(String::from_utf8_lossy(&message)));
-        }
         Ok(())
     }
 }

@@ -4,8 +4,9 @@
 //! call the [`snippet`](super::snippet) with the source's own types, simplified, and copied to each of its calls.
 
 use super::argument::{self, Argument, Constant};
+use super::job::{Code, Job, Subject};
 use super::marks::Mark;
-use super::subjects::{Code, Index, Job, Subject};
+use super::subjects::Index;
 use super::{Lowering, Outcome, Place, extensions};
 use crate::carrier::{Payload, Sign, Site};
 use crate::catalog::Operation;

@@ -2,7 +2,7 @@
 
 use super::Lowering;
 use super::abi::Prologue;
-use super::subjects::{Code, Job, Object, Subject};
+use super::job::{Code, Job, Object, Subject};
 use crate::ir::flow::Flow;
 use crate::ir::{Module, Opcode, Slot, Type, Value, pointer};
 use indexmap::IndexSet;
@@ -246,9 +246,7 @@ impl<'c> Lowering<'_, 'c> {
                     Some(crate::catalog::Operation::PointeeMetadata(_) | crate::catalog::Operation::Restrict)
                 );
                 let mut loads = pointer::accesses([object.address]).into_iter().filter(|one| one.is(Opcode::LLVMLoad));
-                loads.all(|load| {
-                    load.ty().is_pointer() && (is_pointee || job.spec.is_some_and(|spec| spec.name == "callees"))
-                })
+                loads.all(|load| load.ty().is_pointer() && (is_pointee || job.known_name() == "callees"))
             }
             _ => false,
         };

@@ -1,9 +1,8 @@
 //! `umlaut::pointee::restrict`: an alias scope for the accesses through a pointer, and `noalias` on the accesses that
 //! are certainly not based on it. Any doubt about an access leaves it without.
 
-use super::metadata::after_allocas;
+use super::job::{Job, Subject};
 use super::regions::is_own_slot;
-use super::subjects::{Job, Subject};
 use super::{Lowering, Outcome, Place};
 use crate::diagnostic::Location;
 use crate::ir::{Opcode, Slot, Value, pointer};
@@ -115,7 +114,7 @@ impl<'c> Lowering<'_, 'c> {
                 };
                 (mark, flow.until(mark, &ends).into_iter().filter(is_inside).collect())
             }
-            None => (after_allocas(function), flow.instructions.clone()),
+            None => (function.after_allocas(), flow.instructions.clone()),
         };
         let name = format!("restrict at line {}", job.origin.location.line);
         let scope =

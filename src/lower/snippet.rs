@@ -1,7 +1,7 @@
 //! The IR text of a pseudo-intrinsic, as a function of its own. LLVM's parser picks an intrinsic's overload.
 
 use super::Lowering;
-use super::subjects::Job;
+use super::job::Job;
 use crate::catalog::Operation;
 use crate::diagnostic::{Diagnostic, nearest, suggestion};
 use crate::ir::text::{ParseError, intrinsic_id, quote};

@@ -1,10 +1,9 @@
 //! Address spaces, annotations and attributes of variables.
 
 use super::argument;
+use super::job::{Job, Subject};
 use super::ledger::Fact;
 use super::marks::GLOBAL_ANNOTATIONS;
-use super::metadata::after_allocas;
-use super::subjects::{Job, Subject};
 use super::{Lowering, Outcome, Place};
 use crate::catalog::Form;
 use crate::diagnostic::Location;
@@ -186,7 +185,7 @@ impl<'c> Lowering<'_, 'c> {
                 || address.each_user().filter(|user| user.calls("llvm.lifetime.start")).last().map(Value::following);
             let before = match annotation.is_field {
                 true => address.following(),
-                false => annotation.before.or_else(start).unwrap_or_else(|| after_allocas(address.function())),
+                false => annotation.before.or_else(start).unwrap_or_else(|| address.function().after_allocas()),
             };
             let call = Builder::before(before).call(intrinsic, &[&[address], &operands[..]].concat());
             if annotation.is_field {
@@ -248,7 +247,7 @@ impl<'c> Lowering<'_, 'c> {
         }
         if old.each_user().next().is_some() {
             // An instruction, since SPIR-V has no such constant. The builder would fold a cast of the global itself.
-            let builder = Builder::before(after_allocas(old.function()));
+            let builder = Builder::before(old.function().after_allocas());
             let stand_in = builder.load(new.ty(), old);
             let cast = builder.cast(Opcode::LLVMAddrSpaceCast, stand_in, old.ty());
             crate::ir::edit::replace(stand_in, new);

@@ -35,6 +35,7 @@ bool folded(int *p) { [[llvm::metadata::range(0, 10)]] return *p < 10; }
 // CHECK: instruction in dead(int*): lost
 void dead(int *p) { [[llvm::metadata::named("acme.note")]] *p = 1; *p = 2; }
 // CHECK: instruction in promoted(void (*)(int)): consumed
+// CHECK-NEXT: call void @_Z4worki(
 void promoted(void (*step)(int)) { [[llvm::metadata::callees(work)]] step(1); }
 // CHECK: function in forced(): consumed
 [[llvm::function::attribute::alwaysinline]] inline void forced() { work(1); }

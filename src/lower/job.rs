@@ -1,0 +1,156 @@
+//! A directive on a subject. Where it sits and what it does are apart: subjects are a closed set, and operations open.
+
+use super::argument::Argument;
+use crate::carrier::Directive;
+use crate::catalog::{Operation, Spec};
+use crate::diagnostic::{Location, Note, Origin};
+use crate::ir::Value;
+use std::rc::Rc;
+
+pub type Code<'c> = Rc<[Value<'c>]>;
+
+#[derive(Clone)]
+pub struct Object<'c> {
+    pub address: Value<'c>,
+    /// Where it is declared, in a function.
+    pub mark: Option<Value<'c>>,
+    pub initialiser: Code<'c>,
+    /// Whether the address holds a pointer to what the user means.
+    pub reference: bool,
+}
+
+impl<'c> Object<'c> {
+    pub fn at(address: Value<'c>) -> Self {
+        Self { address, mark: None, initialiser: Code::default(), reference: false }
+    }
+}
+
+#[derive(Clone)]
+pub enum Subject<'c> {
+    Module,
+    Function(Value<'c>),
+    Statement(Code<'c>),
+    /// A function, and an index into its loops.
+    Loop(Value<'c>, usize),
+    /// `index` is that of the IR parameter, or why there is none. A prototype has no `slot`.
+    Parameter {
+        function: Value<'c>,
+        index: Result<u32, &'static str>,
+        slot: Option<Object<'c>>,
+    },
+    Variable(Object<'c>),
+    /// At one access.
+    Field(Object<'c>),
+    /// What a call of a pseudo-intrinsic became, or one `operand` of that.
+    Expansion {
+        code: Code<'c>,
+        operand: Option<u32>,
+    },
+}
+
+impl<'c> Subject<'c> {
+    pub fn object(&self) -> Option<&Object<'c>> {
+        match self {
+            Self::Variable(object) | Self::Field(object) | Self::Parameter { slot: Some(object), .. } => Some(object),
+            _ => None,
+        }
+    }
+
+    /// The function that it is, or is in.
+    pub fn function(&self) -> Option<Value<'c>> {
+        match self {
+            Self::Module => None,
+            Self::Function(function) | Self::Loop(function, _) | Self::Parameter { function, .. } => Some(*function),
+            Self::Statement(code) | Self::Expansion { code, .. } => code.first().map(|first| first.function()),
+            Self::Variable(object) | Self::Field(object) => {
+                (!object.address.is_constant()).then(|| object.address.function())
+            }
+        }
+    }
+
+    /// Equal for the same subject.
+    pub fn identity(&self) -> (Option<Value<'c>>, Option<usize>) {
+        match self {
+            Self::Module => (None, None),
+            Self::Function(function) => (Some(*function), None),
+            Self::Loop(function, index) => (Some(*function), Some(!index)),
+            Self::Parameter { function, index: Ok(index), .. } => (Some(*function), Some(*index as usize)),
+            Self::Parameter { function, slot, .. } => {
+                (Some(slot.as_ref().map_or(*function, |slot| slot.address)), Some(0))
+            }
+            Self::Statement(code) | Self::Expansion { code, .. } => (code.first().copied(), Some(code.len())),
+            Self::Variable(object) | Self::Field(object) => (Some(object.address), None),
+        }
+    }
+}
+
+/// A directive on a subject.
+#[derive(Clone)]
+pub struct Job<'c> {
+    pub directive: Rc<Directive>,
+    /// `None` for an extension's.
+    pub spec: Option<&'static Spec>,
+    pub arguments: Vec<Argument<'c>>,
+    pub subject: Subject<'c>,
+    /// The function that the directive was written on or in.
+    pub home: Option<Value<'c>>,
+    /// The directive's, or that of the call that brought it here.
+    pub origin: Rc<Origin>,
+    /// The origin should be a call, which there is no line table to find.
+    pub is_misplaced: bool,
+    pub from_type: bool,
+    /// It comes from a function that the subject only wraps, so it yields to the subject's own.
+    pub is_copy: bool,
+}
+
+impl<'c> Job<'c> {
+    pub fn operation(&self) -> Option<Operation> {
+        self.spec.map(|spec| spec.operation)
+    }
+
+    /// What LLVM calls it, if the catalog knows. Empty for `named`.
+    pub fn known_name(&self) -> &'static str {
+        self.spec.map_or("", |spec| spec.name)
+    }
+
+    /// What LLVM calls it, and the arguments after any name.
+    pub fn name(&self) -> (String, &[Argument<'c>]) {
+        match self.arguments.split_first() {
+            Some((name, rest)) if self.spec.is_some_and(|spec| spec.name.is_empty()) => (name.string(), rest),
+            _ => (self.known_name().into(), &self.arguments),
+        }
+    }
+
+    /// Whether an instruction is a call, and not one that clang makes of an operator, a hint or a block copy.
+    pub fn counts_as_call(&self, instruction: Value<'c>) -> bool {
+        let is_block_copy =
+            instruction.calls("llvm.mem") && instruction.arguments().get(2).is_some_and(|size| size.is_constant());
+        let is_implied = is_block_copy || instruction.calls("llvm.fmuladd.") || instruction.calls("llvm.expect.");
+        instruction.is_call() && (!is_implied || matches!(self.subject, Subject::Expansion { .. }))
+    }
+
+    pub fn breadth(&self) -> usize {
+        match &self.subject {
+            Subject::Function(_) => usize::MAX - usize::from(!self.is_copy),
+            Subject::Statement(code) => code.len() + 1,
+            Subject::Expansion { .. } => usize::MAX / 2,
+            _ => 0,
+        }
+    }
+
+    /// The same directive, as one that a call brings.
+    pub fn at_call(&self, call: Value<'c>) -> Self {
+        let Some((folder, file, line, column)) = call.is_instruction().then(|| call.source_position()).flatten() else {
+            return Self { is_misplaced: call.is_instruction(), ..self.clone() };
+        };
+        // Clang moves what a file's path shares with the working folder into the folder's name.
+        let is_here = std::env::current_dir().is_ok_and(|here| here == folder) || !folder.join(&file).exists();
+        let file = if is_here { file } else { folder.join(file).to_string_lossy().into() };
+        let note = Note { location: Some(self.origin.location.clone()), message: "the directive is here".into() };
+        let notes = std::iter::once(note).chain(self.origin.notes.iter().cloned()).collect();
+        Self {
+            origin: Rc::new(Origin { location: Location { file, line, column: column.max(1) }, notes }),
+            ..self.clone()
+        }
+    }
+}
