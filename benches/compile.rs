@@ -1,7 +1,7 @@
 //! What the wrapper costs, as a ratio to plain clang: `cargo bench --bench compile [-- FILTER]`.
 //!
-//! The two take turns, so that a busy machine slows both. Each run of the wrapper starts with an empty cache. A time
-//! is user and system CPU time of the whole process tree.
+//! The two run at once on one core, so that whatever slows the machine slows both. Each run of the wrapper starts
+//! with an empty cache. A time is user and system CPU time of the whole process tree.
 
 use std::fs;
 use std::path::{Path, PathBuf};
@@ -101,19 +101,19 @@ fn cases() -> Vec<Case> {
     cases
 }
 
-/// The CPU time of all the descendants that have ended.
+/// The CPU time of a child and its descendants, once it has ended.
 #[allow(unsafe_code)]
-fn children_time() -> Duration {
-    // SAFETY: all zeroes are a valid `rusage`, and `getrusage` only writes to it.
-    let usage = unsafe {
+fn reap(child: u32) -> Option<Duration> {
+    let mut status = 0;
+    // SAFETY: all zeroes are a valid `rusage`, and `wait4` only writes to it and to `status`.
+    let (ended, usage) = unsafe {
         let mut usage = std::mem::zeroed();
-        libc::getrusage(libc::RUSAGE_CHILDREN, &mut usage);
-        usage
+        (libc::wait4(child as i32, &mut status, libc::WNOHANG, &mut usage), usage)
     };
-    [usage.ru_utime, usage.ru_stime]
-        .map(|time| Duration::new(time.tv_sec as u64, time.tv_usec as u32 * 1000))
-        .iter()
-        .sum()
+    assert!(ended >= 0 && status == 0, "a command failed");
+    let times =
+        [usage.ru_utime, usage.ru_stime].map(|time| Duration::new(time.tv_sec as u64, time.tv_usec as u32 * 1000));
+    (ended > 0).then(|| times.iter().sum())
 }
 
 /// The kibibytes that a process and its descendants hold now. Pages of files, which they share, count once.
@@ -137,19 +137,21 @@ impl Side {
     /// Gives the time and the peak memory.
     fn run(&self) -> (Duration, u64) {
         let cache = tempfile::tempdir().unwrap();
-        let (before, mut peak) = (children_time(), 0);
+        let (mut time, mut peak) = (Duration::ZERO, 0);
         for line in &self.commands {
-            let mut command = Command::new(&line[0]);
-            command.args(&line[1..]).current_dir(&self.folder).env("XDG_CACHE_HOME", cache.path());
-            let mut child = command.stdout(Stdio::null()).spawn().unwrap();
-            while child.try_wait().unwrap().is_none() {
-                let (own, shared) = memory(&child.id().to_string());
+            let mut command = Command::new("taskset");
+            command.args(["-c", "0"]).args(line).current_dir(&self.folder).env("XDG_CACHE_HOME", cache.path());
+            let child = command.stdout(Stdio::null()).spawn().map(|child| child.id()).unwrap();
+            time += loop {
+                if let Some(time) = reap(child) {
+                    break time;
+                }
+                let (own, shared) = memory(&child.to_string());
                 peak = peak.max(own + shared);
                 std::thread::sleep(Duration::from_millis(10));
-            }
-            assert!(child.wait().unwrap().success(), "{line:?} failed");
+            };
         }
-        (children_time() - before, peak)
+        (time, peak)
     }
 }
 
@@ -166,7 +168,14 @@ fn measure(case: &Case, root: &Path) {
         case.files.iter().for_each(|file| fs::write(folder.join(file.0), [&file.1, &file.2][side]).unwrap());
         Side { folder, commands: (case.commands)(compilers[side].0, compilers[side].1) }
     });
-    let pairs: Vec<_> = (0..case.runs).map(|_| (plain.run(), wrapped.run())).collect();
+    let pairs: Vec<_> = (0..case.runs)
+        .map(|_| {
+            std::thread::scope(|scope| {
+                let (plain, wrapped) = (scope.spawn(|| plain.run()), wrapped.run());
+                (plain.join().unwrap(), wrapped)
+            })
+        })
+        .collect();
     let over = |figure: fn(f64, f64) -> f64| {
         median(
             pairs

@@ -64,18 +64,28 @@ pub struct Job {
     pub standard_input: Option<Rc<[u8]>>,
 }
 
-/// Splits the output of `-###` into jobs and the lines that are not.
+/// Splits off a word, which may be in quotes.
+fn split_word(text: &[u8]) -> (Vec<u8>, &[u8]) {
+    let Some(quoted) = text.strip_prefix(b"\"") else {
+        let (word, rest) = text.split_at(memchr::memchr2(b' ', b'\n', text).unwrap_or(text.len()));
+        return (word.into(), rest);
+    };
+    let (mut word, mut bytes) = (Vec::new(), quoted.iter());
+    while let Some(&byte) = bytes.next().filter(|&&byte| byte != b'"') {
+        word.push(if byte == b'\\' { bytes.next().copied().unwrap_or(byte) } else { byte });
+    }
+    (word, bytes.as_slice())
+}
+
+/// Splits the output of `-###` or `-v` into jobs and the lines that are not.
 pub fn parse(mut text: &[u8]) -> (Vec<Job>, Vec<&[u8]>) {
     let (mut jobs, mut lines) = (Vec::new(), Vec::new());
     while !text.is_empty() {
         let mut words = Vec::new();
-        while let Some(rest) = text.strip_prefix(b" \"") {
-            let (mut word, mut bytes) = (Vec::new(), rest.iter());
-            while let Some(&byte) = bytes.next().filter(|&&byte| byte != b'"') {
-                word.push(if byte == b'\\' { bytes.next().copied().unwrap_or(byte) } else { byte });
-            }
+        while text.starts_with(if words.is_empty() { b" \"" } else { b" " }) {
+            let word;
+            (word, text) = split_word(&text[1..]);
             words.push(OsString::from_vec(word));
-            text = bytes.as_slice();
         }
         let line;
         (line, text) = text.split_at(memchr::memchr(b'\n', text).map_or(text.len(), |end| end + 1));
@@ -182,7 +192,7 @@ impl Job {
     }
 
     pub fn process(&self) -> Result<Process> {
-        Process::new(&self.program, &self.arguments)?.input(self.standard_input.as_deref())
+        Process::new(&self.program, &self.arguments)?.with_huge_pages().input(self.standard_input.as_deref())
     }
 
     /// The job as `-v` prints it.

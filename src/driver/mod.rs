@@ -7,6 +7,7 @@
 mod annotations;
 mod arguments;
 mod back;
+mod combined;
 mod compiler;
 pub mod direct;
 mod expand;

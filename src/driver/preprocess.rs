@@ -28,6 +28,7 @@ const FORMAT_OPTIONS: &[&str] = &[
 ];
 
 /// The files of a job that use the language.
+#[derive(Default)]
 pub struct Protected {
     pub files: Files,
     /// Each name by which the job reaches one.
@@ -47,6 +48,38 @@ pub struct Preprocessed {
 }
 
 impl Protected {
+    /// The files that a job seems to use.
+    pub fn guess(session: &Session, job: &Job) -> Self {
+        let mut protected = Self { files: session.files(), ..Self::default() };
+        let (main, (mut walk, _)) = (main_file(job), Walk::new(&job.arguments, &[&session.headers]));
+        protected.files.get(main).inspect(|file| walk.follow(main, &file.text));
+        let names: Vec<_> = [main.into()].into_iter().chain(std::iter::from_fn(|| walk.next_mention())).collect();
+        protected.admit(names.iter());
+        protected
+    }
+
+    fn preprocess(&mut self, session: &Session, job: &Job) -> Result<Output> {
+        // The comments that `-verify` reads must survive, in case the stream is what gets compiled.
+        let format = ["-dD"].into_iter().chain(job.has(VERIFY).then_some("-C"));
+        let job = job.clone().without(&[SIDE_EFFECTS, DEPENDENCY_OPTIONS, FORMAT_OPTIONS].concat());
+        self.apply(job.with_action("-E", Path::new("-")).with(format), session)?.process()?.capture()
+    }
+
+    /// Reads the output of a run, and runs again for as long as that shows further files to protect.
+    pub fn complete(mut self, session: &Session, job: &Job, mut output: Output) -> Result<Preprocessed> {
+        loop {
+            if output.stdout.len() > MAX_BYTES {
+                return Err(format!("'{}' is too large after preprocessing", main_file(job).display()).into());
+            }
+            let (text, numbers) = prepare::restore(&std::mem::take(&mut output.stdout));
+            let stream = Stream::new(text, main_file(job));
+            if !self.admit(stream.files.iter()) {
+                return Ok(Preprocessed { protected: self, stream, numbers, output });
+            }
+            output = self.preprocess(session, job)?;
+        }
+    }
+
     /// Adds those of `names` that need protection, and says whether there were any.
     fn admit<'n>(&mut self, names: impl Iterator<Item = &'n PathBuf> + Clone) -> bool {
         let before = self.names.len();
@@ -100,43 +133,20 @@ impl Protected {
 
 /// Preprocesses the input of an announced job.
 pub fn run(session: &Session, job: &Job) -> Result<Preprocessed> {
-    let main = main_file(job).to_owned();
-    let mut protected = Protected {
-        files: session.files(),
-        names: IndexSet::new(),
-        defined: BTreeSet::new(),
-        spellings: Spellings::new(),
-        without_mention: HashSet::new(),
-    };
-    let source = protected.files.get(&main).map(|file| file.text.clone()).unwrap_or_default();
     if job.kind() == Some(Kind::Preprocessed) {
+        let mut protected = Protected { files: session.files(), ..Protected::default() };
+        let text = protected.files.get(main_file(job)).map(|file| file.text.clone()).unwrap_or_default();
         let output = Output { status: ExitStatus::default(), stdout: Vec::new(), stderr: Vec::new() };
-        return Ok(Preprocessed { protected, stream: Stream::new(source, &main), numbers: HashMap::new(), output });
+        return Ok(Preprocessed {
+            protected,
+            stream: Stream::new(text, main_file(job)),
+            numbers: HashMap::new(),
+            output,
+        });
     }
-    let (mut walk, _) = Walk::new(&job.arguments, &[&session.headers]);
-    walk.follow(&main, &source);
-    let guess: Vec<_> = [main.clone()].into_iter().chain(std::iter::from_fn(|| walk.next_mention())).collect();
-    protected.admit(guess.iter());
-
-    // The comments that `-verify` reads must survive, in case the stream is what gets compiled.
-    let format = ["-dD"].into_iter().chain(job.has(VERIFY).then_some("-C"));
-    let job = job
-        .clone()
-        .without(&[SIDE_EFFECTS, DEPENDENCY_OPTIONS, FORMAT_OPTIONS].concat())
-        .with_action("-E", Path::new("-"))
-        .with(format);
-    loop {
-        let mut output = protected.apply(job.clone(), session)?.process()?.capture()?;
-        let text = std::mem::take(&mut output.stdout);
-        if text.len() > MAX_BYTES {
-            return Err(format!("'{}' is too large after preprocessing", main.display()).into());
-        }
-        let (text, numbers) = prepare::restore(&text);
-        let stream = Stream::new(text, &main);
-        if !protected.admit(stream.files.iter()) {
-            return Ok(Preprocessed { protected, stream, numbers, output });
-        }
-    }
+    let mut protected = Protected::guess(session, job);
+    let output = protected.preprocess(session, job)?;
+    protected.complete(session, job, output)
 }
 
 /// Runs the user's own `-E` or `-M`. The output keeps the directives, so that it compiles again.

@@ -228,6 +228,13 @@ impl Process {
         self
     }
 
+    /// Asks the child's allocator for huge pages, unless the user tunes it. A compile in several processes fills
+    /// several heaps, and this wins back their page faults.
+    pub fn with_huge_pages(self) -> Self {
+        const TUNABLES: &str = "GLIBC_TUNABLES";
+        self.variable(TUNABLES, std::env::var_os(TUNABLES).unwrap_or("glibc.malloc.hugetlb=1".into()))
+    }
+
     /// With `None`, the child reads this process's standard input.
     pub fn input(mut self, bytes: Option<&[u8]>) -> Result<Self> {
         if let Some(bytes) = bytes {

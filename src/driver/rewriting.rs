@@ -76,8 +76,18 @@ pub fn rewrite(session: &Session, original: &Job, readable: bool) -> Result<Rewr
     if original.kind() == Some(Kind::Precompiled) {
         return Ok(Rewriting::unchanged(original.clone()));
     }
+    rewrite_preprocessed(session, original, preprocess::run(session, &session.announced(original.clone()))?, readable)
+}
+
+/// The same, where the preprocessor has run.
+pub fn rewrite_preprocessed(
+    session: &Session,
+    original: &Job,
+    preprocessed: Preprocessed,
+    readable: bool,
+) -> Result<Rewriting> {
     let job = session.announced(original.clone());
-    let Preprocessed { mut protected, stream, numbers, output } = preprocess::run(session, &job)?;
+    let Preprocessed { mut protected, stream, numbers, output } = preprocessed;
     let mut aligner = Aligner::new(&stream, &mut protected.files, &protected.spellings, &numbers);
     let mut parse = |text: &[u8], from: usize, reason: &str| {
         session.trace(&job, &format!("a full parse by libclang, as {reason}"));

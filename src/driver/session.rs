@@ -15,6 +15,9 @@ use std::process::ExitStatus;
 /// What stands for the cache's folder in debug information and `__FILE__`, so that objects do not depend on where it is.
 const BUNDLED_PREFIX: &str = "/umlaut/include";
 
+/// The macro that the wrapper defines.
+pub const ANNOUNCEMENT: &str = "__UMLAUT__";
+
 /// A command of clang's to run.
 pub struct Request<'r> {
     pub compiler: &'r Compiler,
@@ -39,6 +42,7 @@ pub struct Session<'r> {
 }
 
 /// What clang's driver makes of a command.
+#[derive(Default)]
 pub struct Listing {
     pub status: ExitStatus,
     pub messages: Vec<u8>,
@@ -93,7 +97,7 @@ impl<'r> Session<'r> {
     }
 
     /// Adds what every job of the wrapper has.
-    fn prepare(&self, mut job: Job) -> Result<Job> {
+    pub fn prepare(&self, mut job: Job) -> Result<Job> {
         // The driver has removed the temporary folders that it named.
         let outputs = job.arguments.iter().map(Path::new).filter(|path| path.starts_with(self.scratch.path()));
         for folder in outputs.filter_map(Path::parent) {
@@ -131,12 +135,12 @@ impl<'r> Session<'r> {
         if job.kind() != Some(Kind::Text) {
             return job;
         }
-        job.with(["-D__UMLAUT__".as_ref(), "-idirafter".as_ref(), self.headers.as_os_str()])
+        job.with(["-D".as_ref(), ANNOUNCEMENT.as_ref(), "-idirafter".as_ref(), self.headers.as_os_str()])
     }
 
     /// Whether a text could tell that its job was [`Self::announced`].
     pub fn notices_announcement(text: &[u8]) -> bool {
-        contains(text, "__UMLAUT__") || contains(text, "umlaut/")
+        contains(text, ANNOUNCEMENT) || contains(text, "umlaut/")
     }
 
     pub fn files(&self) -> Files {

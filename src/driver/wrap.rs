@@ -1,10 +1,11 @@
 //! Runs the jobs of a command in place of clang's driver.
 
 use super::job::{Action, Job, VERIFY};
+use super::preprocess::Preprocessed;
 use super::process::{self, Unfinished, failure, say};
-use super::rewriting::rewrite;
-use super::session::{Request, Session};
-use super::{Result, back, contains, front, precompiled, preprocess};
+use super::rewriting::{rewrite, rewrite_preprocessed};
+use super::session::{Listing, Request, Session};
+use super::{Result, back, combined, contains, front, precompiled, preprocess};
 use std::os::unix::process::ExitStatusExt;
 use std::path::{Path, PathBuf};
 use std::process::ExitStatus;
@@ -15,7 +16,10 @@ pub fn run(request: Request) -> Result<ExitStatus> {
     process::clean_up_on_signals();
     let arguments = request.arguments;
     let mut session = Session::new(request)?;
-    let listing = session.list()?;
+    let (listing, mut preprocessed) = match combined::list_and_preprocess(&session)? {
+        Some((job, preprocessed)) => (Listing { jobs: vec![job], ..Listing::default() }, Some(preprocessed)),
+        None => (session.list()?, None),
+    };
     say(&listing.messages);
     process::write_output(Path::new("-"), &listing.answer)?;
     if !listing.status.success() || listing.jobs.is_empty() {
@@ -40,7 +44,7 @@ pub fn run(request: Request) -> Result<ExitStatus> {
             say(job.echo());
         }
         let _unfinished = Unfinished::new(&outputs);
-        let ended = run_job(&mut session, job);
+        let ended = run_job(&mut session, job, preprocessed.take());
         if !ended.as_ref().is_ok_and(ExitStatus::success) {
             outputs.iter().for_each(|output| process::remove_output(output));
             missing.extend(outputs);
@@ -77,14 +81,17 @@ fn write_database(session: &Session) -> Result<bool> {
     Ok(true)
 }
 
-fn run_job(session: &mut Session, job: &Job) -> Result<ExitStatus> {
+fn run_job(session: &mut Session, job: &Job, preprocessed: Option<Preprocessed>) -> Result<ExitStatus> {
     if job.kind().is_none() {
         return run_tool(session, job);
     }
     if job.action() == Action::Preprocess {
         return preprocess::for_user(session, &session.announced(job.clone()));
     }
-    let rewriting = rewrite(session, job, false)?;
+    let rewriting = match preprocessed {
+        Some(preprocessed) => rewrite_preprocessed(session, job, preprocessed, false)?,
+        None => rewrite(session, job, false)?,
+    };
     if rewriting.is_plain() {
         return rewriting.job.process()?.run();
     }
