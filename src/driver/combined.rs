@@ -53,7 +53,9 @@ pub fn list_and_preprocess(session: &Session) -> Result<Option<(Job, Preprocesse
     let mut protected = Protected::guess(session, &command);
     let mut output = protected.apply(command, session)?.process()?.capture()?;
     let (jobs, remarks) = job::parse(&output.stderr);
-    let is_quiet = output.status.success() && !remarks.iter().any(|line| contains(line, "warning: "));
+    let is_quiet = output.status.success()
+        && jobs.iter().all(Job::is_front_end)
+        && !remarks.iter().any(|line| contains(line, "warning: "));
     let (Ok([mut job]), Ok(text), true) = (<[Job; 1]>::try_from(jobs), std::fs::read(&file), is_quiet) else {
         return Ok(None);
     };
