@@ -148,7 +148,10 @@ impl<'c> Value<'c> {
 
     /// Erases a function or a variable. Any use that is left becomes poison.
     pub fn erase_global(self) {
-        self.replace_uses(self.ty().poison());
+        // LLVM drops unused constants by itself. Replacing a use in one would copy it, however long it is.
+        if self.is_used() {
+            self.replace_uses(self.ty().poison());
+        }
         match self.is_function() {
             true => ffi!(LLVMDeleteFunction(self.0)),
             false => ffi!(self.is_variable() => LLVMDeleteGlobal(self.0)),

@@ -4,11 +4,6 @@ use super::{Linkage, Module, Value};
 use indexmap::IndexSet;
 use std::collections::{HashMap, HashSet};
 
-/// A constant that nothing refers to stays on the use lists of its operands.
-fn is_used(value: Value) -> bool {
-    value.each_user().any(|user| user.is_instruction() || user.is_global() || is_used(user))
-}
-
 /// The globals that a constant is made of.
 pub fn globals_in<'c>(value: Value<'c>, found: &mut Vec<Value<'c>>) {
     if value.is_global() {
@@ -38,7 +33,7 @@ impl<'c> Sweep<'c> {
             );
             (on_demand || global.is_local() || global.is_declaration())
                 && global.comdat().is_none_or(|comdat| members[&comdat] == 1)
-                && is_used(*global)
+                && global.is_used()
         };
         let in_order: Vec<_> = globals.into_iter().filter(can_go).collect();
         Self { candidates: in_order.iter().copied().collect(), in_order }
@@ -95,7 +90,7 @@ impl<'c> Sweep<'c> {
         // In rounds, so that a global that thousands of others name is not looked at once for each.
         while !self.in_order.is_empty() {
             for global in std::mem::take(&mut self.in_order).into_iter().collect::<IndexSet<_>>() {
-                if !self.candidates.contains(&global) || is_used(global) {
+                if !self.candidates.contains(&global) || global.is_used() {
                     continue;
                 }
                 let code = if global.is_function() { global.instructions() } else { Vec::new() };

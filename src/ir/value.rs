@@ -109,6 +109,11 @@ impl<'c> Value<'c> {
         self.each_user().collect()
     }
 
+    /// A constant that nothing refers to stays on the use lists of its operands, and does not count.
+    pub fn is_used(self) -> bool {
+        self.each_user().any(|user| user.is_instruction() || user.is_global() || user.is_used())
+    }
+
     pub fn replace_uses(self, new: Self) {
         ffi!(self.ty() == new.ty() && self != new => LLVMReplaceAllUsesWith(self.0, new.0));
     }
