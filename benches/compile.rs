@@ -57,7 +57,7 @@ fn many(directives: usize) -> Case {
         (0..directives / 2).map(function).collect()
     };
     let files = vec![("a.cpp", text("", ""), text(ON_FUNCTION, ON_LOOP))];
-    let commands = Box::new(|_: &str, cxx: &str| vec![line(cxx, "-O1 -c a.cpp")]);
+    let commands = Box::new(|_: &str, cxx: &str| vec![line(cxx, "-O0 -c a.cpp")]);
     Case { name: format!("{directives} directives"), files, commands, runs: 3 }
 }
 

@@ -76,6 +76,13 @@ impl Messages {
         self.0.iter().any(|entry| entry.is_lost)
     }
 
+    /// Leaves out what the front end has said, as both do about a wrong option.
+    pub fn leave_out(&mut self, said: &str) {
+        self.0.retain(|entry| {
+            entry.is_lost || entry.printed.as_ref().is_none_or(|printed| !said.contains(printed.as_str()))
+        });
+    }
+
     /// Takes the places of the messages that the other run gave just as often.
     pub fn borrow_places(&mut self, other: Self) {
         let mut found = HashMap::<String, VecDeque<Entry>>::new();

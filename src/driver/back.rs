@@ -79,6 +79,7 @@ pub(super) fn finish(session: &mut Session, rewriting: &Rewriting, front: &mut F
     if let Some((file, Some(earlier))) = trace {
         join_traces(file, earlier)?;
     }
+    messages.leave_out(&front.messages());
     find_places(session, rewriting, &mut messages)?;
     let text = messages.render(&main_file(job).to_string_lossy(), &mut front.renderer);
     front.add_text(&text);

@@ -1,7 +1,7 @@
-//! Precompiled headers and modules that hold carriers.
+//! Precompiled headers and modules that were made from rewritten source.
 //!
-//! Their users need lowering although their own text may have no directive, and clang would not object if they went
-//! without. So such a file ends in a mark.
+//! Their users need lowering, and a header's need its rewritten files again, although their own text may have no
+//! directive. So such a file ends in a mark.
 
 use super::options::items;
 use super::scan::FORCED;

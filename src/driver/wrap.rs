@@ -107,7 +107,7 @@ fn run_job(session: &mut Session, job: &Job, preprocessed: Option<Preprocessed>)
         front.add(&rewriting.diagnostics);
     }
     say(front.messages());
-    if rewriting.has_carriers && !front.failed() {
+    if !front.failed() {
         job.precompiled_output().map(precompiled::mark).transpose()?;
     }
     Ok(front.status)
