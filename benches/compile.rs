@@ -8,6 +8,7 @@ use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 use std::time::Duration;
 
+const HEADERS: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/headers");
 const ORDINARY: &str = include_str!("inputs/ordinary.cpp");
 
 /// The header of the ordinary file. Its two places take a directive each.
@@ -24,12 +25,14 @@ const ON_LOOP: &str = "[[llvm::metadata::loop::named(\"acme.lanes\", Lanes)]]";
 /// A program with its arguments.
 type Line = Vec<String>;
 
+/// Gives the commands for a C compiler and a C++ compiler.
+type Commands = fn(&str, &str) -> Vec<Line>;
+
 struct Case {
     name: String,
     /// Each file's name, its text for clang and its text for the wrapper.
     files: Vec<(&'static str, String, String)>,
-    /// Gives the commands for a C compiler and a C++ compiler.
-    commands: Box<dyn Fn(&str, &str) -> Vec<Line>>,
+    commands: Commands,
     runs: usize,
 }
 
@@ -37,14 +40,17 @@ fn line(program: &str, arguments: &str) -> Line {
     [program].into_iter().chain(arguments.split(' ')).map(String::from).collect()
 }
 
-fn ordinary(name: &str, header: String) -> Case {
-    let files = vec![("a.cpp", ORDINARY.into(), ORDINARY.into()), ("total.hpp", total("", ""), header)];
-    Case { name: name.into(), files, commands: Box::new(|_, cxx| vec![line(cxx, "-std=c++17 -O2 -c a.cpp")]), runs: 9 }
+/// `prefix` starts the header for both compilers. `header` follows it for the wrapper.
+fn ordinary(name: &str, prefix: &str, header: &str) -> Case {
+    let header = ("total.hpp", format!("{prefix}{}", total("", "")), format!("{prefix}{header}"));
+    let commands =
+        |_: &str, cxx: &str| vec![[line(cxx, "-std=c++17 -O2 -c a.cpp -isystem"), vec![HEADERS.into()]].concat()];
+    Case { name: name.into(), files: vec![("a.cpp", ORDINARY.into(), ORDINARY.into()), header], commands, runs: 7 }
 }
 
-fn tiny(name: &str, arguments: &'static str) -> Case {
+fn tiny(name: &str, commands: Commands) -> Case {
     let files = vec![("a.c", "int main(void) {}\n".into(), "int main(void) {}\n".into())];
-    Case { name: name.into(), files, commands: Box::new(|cc, _| vec![line(cc, arguments)]), runs: 41 }
+    Case { name: name.into(), files, commands, runs: 41 }
 }
 
 /// A file of as many directives, half on functions and half on loops.
@@ -57,8 +63,8 @@ fn many(directives: usize) -> Case {
         (0..directives / 2).map(function).collect()
     };
     let files = vec![("a.cpp", text("", ""), text(ON_FUNCTION, ON_LOOP))];
-    let commands = Box::new(|_: &str, cxx: &str| vec![line(cxx, "-O0 -c a.cpp")]);
-    Case { name: format!("{directives} directives"), files, commands, runs: 3 }
+    let commands = |_: &str, cxx: &str| vec![line(cxx, "-O0 -c a.cpp")];
+    Case { name: format!("{directives} directives at `-O0`"), files, commands, runs: 3 }
 }
 
 fn googletest() -> Case {
@@ -67,33 +73,48 @@ fn googletest() -> Case {
         configure.extend([format!("-DCMAKE_C_COMPILER={cc}"), format!("-DCMAKE_CXX_COMPILER={cxx}")]);
         vec![line("rm", "-rf build"), configure, line("ninja", "-C build -j1")]
     };
-    Case { name: "googletest, configured and built".into(), files: Vec::new(), commands: Box::new(commands), runs: 3 }
+    Case { name: "All of googletest, configured and built".into(), files: Vec::new(), commands, runs: 1 }
 }
 
 fn cases() -> Vec<Case> {
-    let with_directives = total(ON_FUNCTION, ON_LOOP);
-    let mut cases = vec![ordinary("no directives", total("", "")), ordinary("directives", with_directives.clone())];
-    let headers = fs::read_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/headers/umlaut")).unwrap();
+    let (plain, directives) = (total("", ""), total(ON_FUNCTION, ON_LOOP));
+    let launched = |_: &str, cxx: &str| {
+        let launcher = cxx.strip_suffix("-cxx").map(|umlaut| line(umlaut, "wrap")).unwrap_or_default();
+        vec![[launcher, line("clang++-22", "-std=c++17 -O2 -c a.cpp")].concat()]
+    };
+    let untuned =
+        |_: &str, cxx: &str| vec![[line("env", "GLIBC_TUNABLES="), line(cxx, "-std=c++17 -O2 -c a.cpp")].concat()];
+    let unusual = |_: &str, cxx: &str| vec![line(cxx, "-std=c++17 -O2 -c a.cpp -MMD")];
+    let mut cases = vec![
+        ordinary("No directives", "", &plain),
+        Case { commands: launched, ..ordinary("No directives, by `umlaut wrap`", "", &plain) },
+        ordinary("Directives", "", &directives),
+        Case { commands: unusual, ..ordinary("Directives, jobs listed apart", "", &directives) },
+        Case { commands: untuned, ..ordinary("Directives, no huge pages", "", &directives) },
+    ];
+    let headers = fs::read_dir(Path::new(HEADERS).join("umlaut")).unwrap();
     let mut headers: Vec<_> = headers.map(|entry| entry.unwrap().file_name().into_string().unwrap()).collect();
     headers.sort();
     for header in headers.iter().filter(|name| name.ends_with(".hpp")) {
         cases.push(ordinary(
-            &format!("directives and {header}"),
-            format!("#include <umlaut/{header}>\n{with_directives}"),
+            &format!("Directives and `{header}`"),
+            &format!("#include <umlaut/{header}>\n"),
+            &directives,
         ));
     }
-    let alias = "using Floats [[llvm::parameter::attribute::noalias]] = float *;\ntemplate <class T> using Same = T;\nvoid take(Same<Floats>);\n";
-    let assembled = "#define SPECIFIER(...) [[using clang::attribute::generic: __VA_ARGS__]]\n";
+    let alias = "using Floats [[llvm::parameter::attribute::noalias]] = float *;\nvoid take(Floats);\n";
+    let specifier = "#define SPECIFIER(...) [[using clang::attribute::generic: __VA_ARGS__]]\n";
     cases.extend([
         ordinary(
-            "slow path: a specifier out of a macro",
-            assembled.to_owned() + &total("SPECIFIER(llvm::function::attribute::cold)", ON_LOOP),
+            "Route: a specifier out of a macro",
+            specifier,
+            &total("SPECIFIER(llvm::function::attribute::cold)", ON_LOOP),
         ),
-        ordinary("slow path: preprocessed text", format!("#line 100\n{with_directives}")),
-        ordinary("slow path: the full AST", with_directives.clone() + alias),
-        tiny("a probe", "-dumpmachine"),
-        tiny("a link", "-shared -nostdlib -lm"),
-        tiny("a one-line C file", "-c a.c"),
+        ordinary("Route: preprocessed text", "#line 100\n", &directives),
+        ordinary("Route: the full AST", "", &(directives.clone() + alias)),
+        tiny("A probe", |cc, _| vec![line(cc, "-dumpmachine")]),
+        tiny("A link", |cc, _| vec![line(cc, "-shared -nostdlib -lm")]),
+        tiny("A one-line C file", |cc, _| vec![line(cc, "-c a.c")]),
         many(1_000),
         many(10_000),
         googletest(),

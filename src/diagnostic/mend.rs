@@ -10,6 +10,8 @@ use crate::syntax::literal::unquote;
 use indexmap::IndexMap;
 use std::collections::HashSet;
 
+const RESET: &str = "\x1b[0m";
+
 /// One message of clang's, with the lines that belong to it.
 pub struct Message<'t> {
     /// `In file included from …` lines.
@@ -165,7 +167,8 @@ pub fn front_end(output: &str, renderer: &mut Renderer, carriers: &Carriers) -> 
             };
         }
     }
-    out + if renderer.style.colour && !output.is_empty() { "\x1b[0m" } else { "" }
+    // Clang ends the colour of a caret line on the next line, which for the last is the count.
+    out + if output.lines().last().is_some_and(|count| count.starts_with(RESET)) { RESET } else { "" }
 }
 
 /// The messages of two runs over the same source, less those of the first that the second repeats.
@@ -248,11 +251,12 @@ fn is_part_of(part: &str, whole: &str) -> bool {
 ///
 /// The two differ where a line was compiled as preprocessed text, or where a carrier did not fit.
 fn matching_column(compiled: &str, column: u32, written: &str) -> Option<u32> {
+    type Word<'t> = (u32, &'t [u8]);
     let words = |line| -> Vec<_> { Lexer::new(line).map(|token| (token.start + 1, token.of(line))).collect() };
     let (compiled, written) = (words(compiled.as_bytes()), words(written.as_bytes()));
     let index = compiled.iter().position(|word| word.0 == column)?;
     let likeness = |at: usize| {
-        let same = |(one, other): &(&(u32, &[u8]), &(u32, &[u8]))| one.1 == other.1;
+        let same = |(one, other): &(&Word, &Word)| one.1 == other.1;
         let after = compiled[index..].iter().zip(&written[at..]).take_while(same).count();
         let before = compiled[..index].iter().rev().zip(written[..at].iter().rev()).take_while(same).count();
         (before + after, written[at].0 == column)
