@@ -193,10 +193,13 @@ impl Rewriting {
     /// Makes `job`, with the texts and the macros, the one to run.
     fn install(&mut self, session: &Session, job: Job, aliases: &[PathBuf]) -> Result<()> {
         let job = job.with(self.macros.iter().map(|(name, body)| format!("-D{name}={body}")));
+        let is_header = job.has(&["-emit-pch"]);
         // A module's importers have no overlay, so it must hold the texts that its locations refer to.
-        let is_module = job.precompiled_output().is_some() && !job.has(&["-emit-pch"]);
+        let is_module = job.precompiled_output().is_some() && !is_header;
         let embedded = self.texts.keys().filter(|name| is_module && *name != Path::new(STDIN));
         let job = job.with(embedded.map(|name| format!("-fmodules-embed-file={}", name.display())));
+        // A precompiled header would record the overlay's temporary name, and so differ from run to run.
+        let job = job.with((is_header && !self.texts.is_empty()).then_some("-fmodules-skip-header-search-paths"));
         self.job = overlay::apply(job, &self.texts, aliases, &session.scratch)?;
         Ok(())
     }
