@@ -41,6 +41,11 @@ impl<'c> Value<'c> {
         code.find(|one| !one.is(Opcode::LLVMAlloca)).unwrap_or(self.entry().terminator())
     }
 
+    /// Gives a declaration its first block.
+    pub fn add_entry(self) -> Block<'c> {
+        Block::new(ffi!(self.is_function() => LLVMAppendBasicBlockInContext(self.ty().context(), self.0, c"".as_ptr())))
+    }
+
     pub fn blocks(self) -> Vec<Block<'c>> {
         let first = Block::maybe(ffi!(self.is_function() => LLVMGetFirstBasicBlock(self.0)));
         std::iter::successors(first, |block| Block::maybe(ffi!(LLVMGetNextBasicBlock(block.0)))).collect()

@@ -223,6 +223,10 @@ impl<'c> Value<'c> {
         (0..if self.is_call() { ffi!(LLVMGetNumOperandBundles(self.0)) } else { 0 }).map(tag).collect()
     }
 
+    pub fn forget_source_position(self) {
+        ffi!(self.is_instruction() => LLVMInstructionSetDebugLoc(self.0, std::ptr::null_mut()));
+    }
+
     pub fn take_source_position(self, of: Self) {
         let both = self.is_instruction() && of.is_instruction();
         ffi!(both => LLVMInstructionSetDebugLoc(self.0, LLVMInstructionGetDebugLoc(of.0)));

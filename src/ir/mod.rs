@@ -27,6 +27,7 @@ mod constant;
 mod declared;
 pub mod edit;
 pub mod flow;
+pub mod fold;
 mod global;
 mod instruction;
 mod metadata;

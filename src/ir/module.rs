@@ -48,6 +48,22 @@ impl<'c> Module<'c> {
         Self::parse(self.context, (head + "\n" + source).as_bytes())
     }
 
+    /// Whether [`Self::parse_beside`] would return. LLVM upgrades a retired intrinsic without looking at the types in
+    /// its call, and crashes on wrong ones, so a copy of the process goes first.
+    pub fn survives_parsing(&self, source: &str) -> bool {
+        let mut status = 0;
+        // The child only parses, in its own copy of the context, and leaves without running any destructor.
+        ffi!(match libc::fork() {
+            0 => {
+                libc::close(libc::STDERR_FILENO);
+                libc::setrlimit(libc::RLIMIT_CORE, &libc::rlimit { rlim_cur: 0, rlim_max: 0 });
+                std::mem::forget(self.parse_beside(source).map(|module| (module.verify(), module)));
+                libc::_exit(0)
+            }
+            child => child > 0 && libc::waitpid(child, &mut status, 0) == child && status == 0,
+        })
+    }
+
     pub fn inkwell(&self) -> &inkwell::module::Module<'c> {
         &self.inner
     }

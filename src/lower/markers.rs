@@ -7,7 +7,7 @@ use super::pseudo::{NO_ARGUMENT, NO_BODY, Signature, by_function};
 use super::wrappers::is_call_operator;
 use super::{Lowering, Outcome};
 use crate::catalog::{Marker, Operation};
-use crate::ir::{Builder, Opcode, Value, pointer};
+use crate::ir::{Builder, Opcode, Value, fold, pointer};
 use indexmap::IndexMap;
 use std::collections::HashSet;
 
@@ -98,7 +98,12 @@ impl<'c> Lowering<'_, 'c> {
     /// Climbs out of decorators, and out of the lambdas that only they call.
     fn follow(&mut self, marking: &Marking<'_, '_, 'c>, first: Visit<'c>, jobs: &mut Vec<Job<'c>>) {
         let (mut pending, mut visited) = (vec![first], 0);
-        while let Some(visit) = pending.pop() {
+        while let Some(mut visit) = pending.pop() {
+            visit
+                .arguments
+                .iter_mut()
+                .flatten()
+                .for_each(|argument| *argument = fold::constant(self.module, *argument));
             let function = visit.call.function();
             let is_decorated = || {
                 let calls = pointer::calls(function);
@@ -145,7 +150,7 @@ impl<'c> Lowering<'_, 'c> {
     fn rebuild(&mut self, value: Value<'c>, call: Value<'c>, depth: usize) -> Option<Value<'c>> {
         use Opcode::*;
         if let Some(index) = value.parameter_index() {
-            return call.arguments().get(index as usize).copied();
+            return call.arguments().get(index as usize).map(|&given| fold::constant(self.module, given));
         }
         let Some(opcode) = value.opcode().filter(|_| !value.is_constant()) else { return Some(value) };
         let mut again = |value| (depth < 64).then(|| self.rebuild(value, call, depth + 1)).flatten();

@@ -10,7 +10,7 @@ use super::subjects::Index;
 use super::{Lowering, Outcome, Place, extensions};
 use crate::carrier::{Payload, Sign, Site};
 use crate::catalog::Operation;
-use crate::ir::{Builder, Module, Opcode, Slot, Type, Value, edit, pointer};
+use crate::ir::{Builder, Module, Opcode, Slot, Type, Value, edit, fold, pointer};
 use indexmap::IndexMap;
 
 /// A pseudo-intrinsic's parameters and result, as its marks show them.
@@ -271,7 +271,7 @@ impl<'c> Lowering<'_, 'c> {
                 let targets = code.iter().copied().chain(code.is_empty().then_some(host));
                 targets.for_each(|target| self.ledger.land(&job, Some(target), Place::Instruction, &key));
             }
-            self.ledger.settle(&job, code.iter().try_for_each(|&made| check_immediates(made)));
+            self.ledger.settle(&job, code.iter().try_for_each(|&made| fold_immediates(self.module, made)));
             for (other, operand) in others {
                 let mut of_call =
                     |index: usize| Ok(one.signature.constant(index, *operands.get(index).ok_or(NO_ARGUMENT)?));
@@ -319,13 +319,14 @@ fn types<'c>(
     Ok((parameters, memory, vec![source_type(memory, witness)]))
 }
 
-fn check_immediates(instruction: Value) -> Outcome {
-    let callee = Some(instruction).filter(|one| one.calls("llvm.")).map(Value::callee);
-    for (index, operand) in (0..).zip(callee.map_or_else(Vec::new, |_| instruction.arguments())) {
-        if let Some(callee) = callee
-            .filter(|callee| callee.attribute(Slot::Parameter(index), "immarg").is_some() && !operand.is_constant())
-        {
-            return Err(format!("needs a constant for operand {index} of '{}' in this call", callee.name()));
+/// Makes constants of the operands that an intrinsic needs to be.
+fn fold_immediates<'c>(module: &Module<'c>, instruction: Value<'c>) -> Outcome {
+    let Some(callee) = Some(instruction).filter(|one| one.calls("llvm.")).map(Value::callee) else { return Ok(()) };
+    for (index, operand) in (0..).zip(instruction.arguments()) {
+        if callee.attribute(Slot::Parameter(index), "immarg").is_some() {
+            let constant = Some(fold::constant(module, operand)).filter(|operand| operand.is_constant());
+            let missing = || format!("needs a constant for operand {index} of '{}' in this call", callee.name());
+            instruction.set_operand(index, constant.ok_or_else(missing)?);
         }
     }
     Ok(())

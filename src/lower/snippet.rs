@@ -26,6 +26,8 @@ impl Mapped {
     }
 }
 
+const RETIRED: &str = "cannot be upgraded with these types";
+
 /// What is wrong, and where in the user's string.
 type Fault = (String, Option<usize>);
 
@@ -80,6 +82,16 @@ impl<'c> Lowering<'_, 'c> {
         result: Type<'c>,
     ) -> Result<Module<'c>, Fault> {
         let source = wrap(body, name, parameters, result)?;
+        let is_name = |next: char| next.is_ascii_alphanumeric() || matches!(next, '.' | '_');
+        for (at, _) in body.match_indices("llvm.").filter(|&(at, _)| body[..at].trim_end_matches('"').ends_with('@')) {
+            let intrinsic = body[at..].split(|next| !is_name(next)).next().unwrap_or_default();
+            if intrinsic.starts_with("llvm.dbg.") {
+                return Err(("debug information is clang's to write".into(), Some(at)));
+            }
+            if intrinsic_id(intrinsic) == 0 && !self.module.survives_parsing(&source.text) {
+                return Err((format!("the retired intrinsic '{intrinsic}' {RETIRED}"), Some(at)));
+            }
+        }
         let module = self.module.parse_beside(&source.text).map_err(|report| {
             let error = ParseError::read(&report);
             let offset = source.offset(error.line, error.column);
@@ -133,7 +145,7 @@ impl<'c> Lowering<'_, 'c> {
                     None => Ok(module),
                 }
             }
-            Some(Err((why, _))) if intrinsic_id(intrinsic) != 0 => {
+            Some(Err((why, _))) if intrinsic_id(intrinsic) != 0 || why.ends_with(RETIRED) => {
                 Err(format!("the signature '{signature}' does not fit the intrinsic '{intrinsic}': {why}"))
             }
             _ => {

@@ -10,7 +10,13 @@
 [[llvm::function::intrinsic("llvm.abs")]] int magnitude(int, bool);
 [[llvm::function::intrinsic("llvm.smax"), llvm::function::intrinsic("llvm.smin")]] int both(int, int); // error: contradicts
 struct base { [[llvm::function::intrinsic("llvm.trap")]] virtual void stop(); }; // error: virtual
+[[llvm::function::intrinsic("llvm.x86.sse2.pmaxs.w")]] int retired(int); // error: cannot be upgraded
+[[llvm::function::intrinsic("llvm.dbg.value")]] void debug(int, int, int); // error: debug information
+bool changing;
+inline bool read() { return changing; }
 int use(int n, bool on) {
+  retired(n), debug(n, n, n);
+  leading(n, read()); // error: needs a constant for operand 1
   fetch(&n, 7, 0, 0);
   auto *address = magnitude; // error: its address is taken
   return typo(n) + bare(n) + real(n) + two(n, n) + suffix(n) + foreign() + address(n, on) + both(n, n) +

@@ -59,6 +59,6 @@ int main(int one, char **) {
   assert(masked<4>(cells, zeros, vec<int, 4>(9))[0] == 9 && masked<4>(cells, zeros, vec<int, 4>(9))[3] == 4);
   // CHECK: call void @llvm.prefetch.p0(ptr %{{.*}}, i32 0, i32 3, i32 1)
   // CHECK: call i32 @llvm.bswap.i32(
-  prefetch(cells, 0, 1 + 2, 1);
+  prefetch(cells, 0, [] { return 1 + 2; }(), 1);
   assert(swap(one) == 1u << 24 && variadic<int>(one, 0, 4) == 16 && unit::larger(one, 2) == 2 && unit().smaller(one, 2) == 1);
 }
