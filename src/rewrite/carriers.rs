@@ -42,8 +42,7 @@ impl Encoded {
     }
 
     pub fn mentions(&self, name: &str) -> bool {
-        let has = |text: &str| Lexer::new(text.as_bytes()).any(|token| &text[token.span()] == name);
-        self.values.iter().any(|(Value::One(text) | Value::Pack(text))| has(text))
+        self.values.iter().any(|(Value::One(text) | Value::Pack(text))| lexer::mentions(text, name))
     }
 
     pub fn is(&self, test: impl Fn(Operation) -> bool) -> bool {
@@ -122,6 +121,28 @@ impl Rewriter<'_, '_> {
             spec.check_count(attribute.arguments.len())?;
         }
         Ok(encoded)
+    }
+
+    /// Makes the arguments at a token read the constants of a function around a lambda. Clang takes a bare name for a
+    /// reference, which the lambda would have to capture.
+    pub(super) fn read_constants(&self, encoded: &mut Encoded, token: usize) {
+        let stream = self.stream;
+        let is_constant = |at: usize| {
+            matches!(stream.word(at + 1), "=" | "{")
+                && stream.scope_at(at) == Scope::Block
+                && stream.parent(at).is_some_and(|open| stream.after(open) > token)
+                && (stream.declaration_start(at)..at).any(|at| matches!(stream.word(at), "const" | "constexpr"))
+        };
+        let lambda =
+            stream.enclosing(token + 1).find(|&open| stream.word(open) == "{" && stream.lambda_around(open).is_some());
+        let Some(end) = lambda.or_else(|| stream.lambda_around(stream.enclosing(token).nth(1)?)) else { return };
+        for value in &mut encoded.values {
+            if let Value::One(name) = value
+                && stream.occurrences(name).iter().take_while(|&&at| at < end).any(|&at| is_constant(at))
+            {
+                *name = format!("(__typeof__({name})){name}");
+            }
+        }
     }
 
     fn shape(&mut self, argument: &Argument, encoded: &mut Encoded) -> Result<Shape, String> {

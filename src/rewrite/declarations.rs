@@ -2,12 +2,12 @@
 
 use super::Rewriter;
 use super::carriers::{Annotations, Encoded};
-use crate::carrier::{Payload, Prototype, Site};
+use crate::carrier::{Payload, Site};
 use crate::catalog::{Form, Operation};
 use crate::diagnostic::Warning;
 use crate::source::Scope;
 use crate::source::declaration::{Body, Declaration, Declarator};
-use crate::source::subject::{Declared, Parameter};
+use crate::source::subject::Declared;
 use std::ops::Range;
 
 /// Library functions whose calls clang turns into instructions, so that they may never be declared in the IR.
@@ -22,24 +22,36 @@ impl Rewriter<'_, '_> {
     /// Carries directives that have no subject, just before the declaration at `start`.
     pub(super) fn standalone(&mut self, start: usize, directives: &[Encoded]) {
         let stream = self.stream;
+        if directives.is_empty() {
+            return;
+        }
         let mut start = start;
-        // C has no member functions, so there the carrier goes before the outermost struct.
         while let Some(open) =
-            stream.parent(start).filter(|_| !self.dialect.cxx && stream.scope_at(start) == Scope::Class)
+            stream.parent(start).filter(|&open| stream.scope_at(start) == Scope::Class && !self.emits_members(open))
         {
             start = stream.declaration_start(open);
         }
         let annotations = self.carry(directives, &Site::Module);
         let scope = stream.scope_at(start);
-        let is_sole_statement = scope == Scope::Block && stream.word(stream.skip_attributes(start)) == ";";
+        let semicolon = Some(stream.skip_attributes(start)).filter(|&at| stream.word(at) == ";");
         let mark = self.leading_mark(start, &annotations);
-        if is_sole_statement {
-            self.plan.edits.before(start, &format!("{{ {mark}"));
-            self.plan.edits.close(stream.skip_attributes(start), "}");
-        } else {
-            let text = self.companion(start, scope, mark);
-            self.plan.edits.before(start, &text);
+        let text = self.companion(start, scope, mark);
+        match semicolon {
+            Some(semicolon) if scope == Scope::Block => {
+                self.plan.edits.before(start, &format!("{{ {text}"));
+                self.plan.edits.replace(semicolon..semicolon + 1, "}");
+            }
+            Some(semicolon) => self.plan.edits.replace(semicolon..semicolon + 1, &text),
+            None => self.plan.edits.before(start, &text),
         }
+    }
+
+    /// Whether a function that is added to the class with this body gets emitted. C has no member functions, nor may
+    /// an unnamed class always have one, and SYCL device code emits none for being `used`.
+    pub(super) fn emits_members(&self, body: usize) -> bool {
+        let is_unnamed =
+            matches!(self.stream.word_before(self.stream.rewind_attributes(body)), "struct" | "class" | "union");
+        self.dialect.cxx && self.dialect.sycl_external.is_none() && !is_unnamed
     }
 
     /// Gives the directives without a subject a carrier of their own, which works even if the declaration is never
@@ -47,17 +59,30 @@ impl Rewriter<'_, '_> {
     pub(super) fn detach_standalone(&mut self, declaration: &Declaration, scope: Scope, directives: &mut Vec<Encoded>) {
         let is_member_definition = declaration.declarators.iter().any(|declarator| declarator.name.len() > 2);
         let can_detach = scope == Scope::Namespace && declaration.header.is_empty() && !is_member_definition;
+        let class = self.stream.parent(declaration.tokens.start).filter(|_| scope == Scope::Class);
+        let is_field =
+            declaration.header.is_empty() && declaration.declarators.iter().all(|one| one.parameters.is_none());
+        let is_check = |encoded: &Encoded| encoded.operation == Some(Operation::Check);
         let detaches = |encoded: &mut Encoded| {
             let is_free = can_detach
-                || (encoded.is_literal() && scope != Scope::Block)
-                || (!self.dialect.cxx && scope == Scope::Class);
+                || (encoded.is_literal()
+                    && scope != Scope::Block
+                    && !(is_check(encoded) && self.is_in_template(declaration)))
+                || class.is_some_and(|body| !self.dialect.cxx || (is_field && self.emits_members(body)));
             let is_plain = !encoded.directive.arguments.contains(&crate::carrier::Shape::CallArgument);
             encoded.is(Operation::is_standalone) && encoded.directive.from_type.is_none() && is_free && is_plain
         };
         let standalone: Vec<_> = directives.extract_if(.., detaches).collect();
-        if !standalone.is_empty() {
-            self.standalone(declaration.tokens.start, &standalone);
-        }
+        self.standalone(declaration.tokens.start, &standalone);
+    }
+
+    /// Whether a declaration is a template, or inside one.
+    fn is_in_template(&self, declaration: &Declaration) -> bool {
+        let stream = self.stream;
+        !declaration.header.is_empty()
+            || stream
+                .enclosing(declaration.tokens.start)
+                .any(|open| stream.word(stream.declaration_start(open)) == "template")
     }
 
     pub(super) fn on_lambda(&mut self, body: usize, mut directives: Vec<Encoded>) {
@@ -89,8 +114,13 @@ impl Rewriter<'_, '_> {
 
     /// Whether one of clang's attributes by these names is on a declaration.
     pub(super) fn has_attribute(&self, declaration: &Declaration, names: &[&str]) -> bool {
+        self.attribute(declaration.tokens.clone(), names).is_some()
+    }
+
+    /// The first of clang's attributes by these names among some tokens, outside their groups.
+    pub(super) fn attribute(&self, tokens: Range<usize>, names: &[&str]) -> Option<usize> {
         let stream = self.stream;
-        let starts = stream.siblings(declaration.tokens.start).take_while(|&at| at < declaration.tokens.end);
+        let starts = stream.siblings(tokens.start).take_while(|&at| at < tokens.end);
         let lists = starts.filter_map(|at| match stream.word(at) {
             "__attribute__" => Some(at + 2),
             _ => stream.is_specifier(at).then_some(at + 1),
@@ -99,11 +129,11 @@ impl Rewriter<'_, '_> {
         lists
             .flat_map(|open| stream.siblings(open + 1))
             .filter(is_short)
-            .any(|at| stream.word(at + 1) != "::" && names.contains(&stream.word(at).trim_matches('_')))
+            .find(|&at| stream.word(at + 1) != "::" && names.contains(&stream.word(at).trim_matches('_')))
     }
 
     /// Puts annotations where clang takes them for the declarator, or for all if `run` stands before all.
-    fn annotate(
+    pub(super) fn annotate(
         &mut self,
         declaration: &Declaration,
         declarator: &Declarator,
@@ -111,11 +141,16 @@ impl Rewriter<'_, '_> {
         annotations: &Annotations,
     ) {
         let stream = self.stream;
-        if !run.is_empty() && run.start == declaration.header.end {
+        // Clang takes no `[[…]]` in a friend's prototype, and gives a class the GNU attributes that follow its body.
+        let is_friend = declaration.has(stream, "friend");
+        let follows_class =
+            declaration.type_tokens.last().is_some_and(|&last| stream.word(last) == "}" && last < run.start);
+        if !run.is_empty() && run.start == declaration.header.end && !is_friend {
             self.plan.edits.after(run.start, &self.bracketed(annotations));
-        } else if !run.is_empty() && run.start < declarator.name.start {
+        } else if !run.is_empty() && run.start < declarator.name.start && !follows_class {
             self.plan.edits.after(run.start, &self.gnu(annotations));
-        } else if declarator.name.is_empty()
+        } else if is_friend
+            || declarator.name.is_empty()
             || (stream.word(declarator.name.start) == "[")
             || declaration.type_tokens.is_empty()
         {
@@ -144,6 +179,7 @@ impl Rewriter<'_, '_> {
             return self.refuse(std::slice::from_ref(pseudo), reason);
         }
         self.expect_in_ir(declared, &directives);
+        self.emit_if_exported(declared, &directives);
         self.refuse_abi_changes(declared, &mut directives);
         let becomes_naked =
             directives.iter().any(|encoded| encoded.directive.path == "llvm::function::attribute::naked");
@@ -161,14 +197,15 @@ impl Rewriter<'_, '_> {
         let fits_body =
             |encoded: &&Encoded| takes_marks && !names.iter().any(|&name| encoded.mentions(stream.word(name)));
         let has_clones = self.has_attribute(declaration, &["target_clones", "target_version", "cpu_specific"]);
-        let is_destructor = function.name.clone().any(|at| stream.word(at) == "~");
+        let may_be_replaced =
+            function.name.clone().any(|at| stream.word(at) == "~") || self.may_follow_earlier_declaration(declared);
 
         // A mark in the body makes clang emit the functions and strings that the arguments name, and keeps an empty
         // destructor from being replaced by its base's. An annotation on the function works without a body.
         let only_body = |encoded: &&Encoded| fits_body(encoded) && (has_clones || encoded.is(Operation::takes_region));
         let in_body = directives
             .iter()
-            .filter(|encoded| only_body(encoded) || (fits_body(encoded) && (is_destructor || !encoded.is_literal())));
+            .filter(|encoded| only_body(encoded) || (fits_body(encoded) && (may_be_replaced || !encoded.is_literal())));
         let in_body = self.carry(in_body, &Site::Function);
         let outside = self.carry(directives.iter().filter(|encoded| !only_body(encoded)), &Site::Function);
         self.annotate(declaration, function, run, &outside);
@@ -181,8 +218,29 @@ impl Rewriter<'_, '_> {
         }
     }
 
+    /// Makes clang emit a `static` or `inline` definition that a directive makes visible to other units.
+    fn emit_if_exported(&mut self, declared: &Declared, directives: &[Encoded]) {
+        let (stream, declaration) = (self.stream, &declared.declaration);
+        let exports = |encoded: &Encoded| {
+            let name = encoded.directive.path.rsplit("::").next();
+            encoded.is(|operation| matches!(operation, Operation::Linkage(_)))
+                && matches!(name, Some("external" | "weak" | "weak_odr" | "common"))
+        };
+        let is_definition = match declared.first().parameters {
+            Some(_) => matches!(declared.first().body, Body::Block(_)),
+            None => declared.first().initialised || !declaration.has(stream, "extern"),
+        };
+        if directives.iter().any(exports)
+            && is_definition
+            && declared.scope == Scope::Namespace
+            && declaration.header.is_empty()
+        {
+            self.plan.edits.before(stream.skip_attributes(declaration.header.end), "__attribute__((__used__))");
+        }
+    }
+
     /// The table that holds a virtual function may be in another unit, where the lowering would not see it.
-    fn refuse_abi_changes(&mut self, declared: &Declared, directives: &mut Vec<Encoded>) {
+    pub(super) fn refuse_abi_changes(&mut self, declared: &Declared, directives: &mut Vec<Encoded>) {
         let (stream, function) = (self.stream, declared.first());
         let mut tail = stream.siblings(function.name.end).take_while(|&at| at < function.tokens.end);
         if declared.declaration.has(stream, "virtual") || tail.any(|at| matches!(stream.word(at), "override" | "final"))
@@ -198,15 +256,18 @@ impl Rewriter<'_, '_> {
     }
 
     /// Makes clang emit what the arguments on a prototype name, which it does not do for a function's annotation.
-    fn emit_referenced(&mut self, declared: &Declared, directives: &[Encoded]) {
+    pub(super) fn emit_referenced(&mut self, declared: &Declared, directives: &[Encoded]) {
         let declaration = &declared.declaration;
         let values: Vec<_> = directives
             .iter()
             .filter(|encoded| !encoded.is_literal())
             .flat_map(|encoded| encoded.values.clone())
             .collect();
+        let class = self.stream.parent(declaration.tokens.start).filter(|_| declared.scope == Scope::Class);
         if !values.is_empty()
-            && declared.scope == Scope::Namespace
+            && class.map_or(declared.scope == Scope::Namespace, |body| {
+                self.emits_members(body) && !self.is_in_template(declaration)
+            })
             && declaration.header.is_empty()
             && declared.first().name.len() == 1
         {
@@ -288,6 +349,7 @@ impl Rewriter<'_, '_> {
             }
             return;
         }
+        self.emit_if_exported(declared, &directives);
         let initialised = declared.declarators().iter().any(|declarator| declarator.initialised);
         let is_statement = declared.scope == Scope::Block
             && stream.parent(last).is_some_and(|open| stream.word(open) == "{")
@@ -305,103 +367,5 @@ impl Rewriter<'_, '_> {
         }
         let annotations = self.carry(&directives, &Site::Variable { initialised, end, reference });
         self.annotate(declaration, first, run, &annotations);
-    }
-
-    pub(super) fn on_parameter(&mut self, parameter: &Parameter, run: Range<usize>, mut directives: Vec<Encoded>) {
-        let (stream, declaration) = (self.stream, &parameter.declaration);
-        parameter.function.iter().for_each(|function| self.refuse_abi_changes(function, &mut directives));
-        let reference = declaration.declarators[0].is_reference(stream);
-        let annotations = self.carry(&directives, &Site::Parameter { reference });
-        self.annotate(declaration, &declaration.declarators[0], run, &annotations);
-
-        // Clang drops annotations on the parameters of a prototype, unless a definition inherits them.
-        let Some(function) =
-            parameter.function.as_ref().filter(|function| !matches!(function.first().body, Body::Block(_)))
-        else {
-            return;
-        };
-        directives.retain(|encoded| {
-            encoded.is(|operation| {
-                matches!(operation, Operation::Attribute(..) | Operation::Restrict) || operation.is_standalone()
-            })
-        });
-        let (Some(open), false) = (function.first().parameters, directives.is_empty()) else { return };
-        if function.first().body == Body::Pure {
-            directives.retain(|encoded| encoded.directive.from_type.is_none());
-            return self
-                .refuse(&directives, "cannot stand in a pure virtual function: calls through the table do not see it");
-        }
-        let all = stream.parameters(open);
-        let has = |keyword| function.declaration.has(stream, keyword);
-        let is_constructor = function.declaration.type_tokens.is_empty();
-        let prototype = Prototype {
-            key: self.id_at(declaration.tokens.start),
-            index: parameter.index,
-            count: all.len(),
-            has_this: function.scope == Scope::Class && !has("static") && !has("friend") && !all[0].has(stream, "this"),
-            plain: !is_constructor && all[..=parameter.index].iter().all(|earlier| earlier.is_plainly_scalar(stream)),
-        };
-        if !prototype.plain && function.declaration.header.is_empty() && function.scope != Scope::Block {
-            let twin = self.twin(function, &all, &prototype);
-            self.plan.edits.after(function.declaration.tokens.end - 1, &twin);
-        }
-        let annotations = self.carry(&directives, &Site::Prototype(prototype));
-        self.annotate(&function.declaration, function.first(), 0..0, &annotations);
-        self.emit_referenced(function, &directives);
-    }
-
-    /// The tokens of a range without specifiers.
-    fn without_specifiers(&self, tokens: impl Iterator<Item = usize>) -> String {
-        let (stream, mut skip_until) = (self.stream, 0);
-        stream.spell(tokens.filter(|&at| {
-            if stream.is_specifier(at) {
-                skip_until = skip_until.max(stream.after(at));
-            }
-            at >= skip_until
-        }))
-    }
-
-    /// The result type of a function as written, unless it is deduced, absent or wrapped around the name.
-    pub(super) fn result_type(&self, declared: &Declared) -> Option<String> {
-        let function = declared.first();
-        let tokens: Vec<_> = match &function.trailing_type {
-            Some(trailing) => trailing.clone().collect(),
-            None => declared
-                .declaration
-                .type_tokens
-                .iter()
-                .copied()
-                .chain(function.tokens.start..function.name.start)
-                .collect(),
-        };
-        let is_deduced = tokens.iter().any(|&at| self.stream.word(at) == "auto");
-        (!is_deduced && !function.nested && !tokens.is_empty()).then(|| self.without_specifiers(tokens.into_iter()))
-    }
-
-    /// A function with a prototype's signature and a body, which shows where the ABI puts one parameter.
-    fn twin(&mut self, function: &Declared, parameters: &[Declaration], prototype: &Prototype) -> String {
-        let stream = self.stream;
-        let annotation = self.annotation(prototype.key.clone(), Payload::Twin(prototype.key.clone()), &[]);
-        let spell = |(index, parameter): (usize, &Declaration)| {
-            let end = stream.find(parameter.tokens.start, &["="]).min(parameter.tokens.end);
-            let declarator = &parameter.declarators[0];
-            let name = if declarator.name.is_empty() { format!("__umlaut_parameter{index}") } else { String::new() };
-            let (head, tail) = (parameter.tokens.start..declarator.name.start, declarator.name.start..end);
-            let carrier = if index == prototype.index { self.gnu(&annotation) } else { String::new() };
-            format!(
-                "__attribute__((__unused__)) {carrier} {} {name} {}",
-                self.without_specifiers(head),
-                self.without_specifiers(tail)
-            )
-        };
-        let list = parameters.iter().enumerate().map(spell).collect::<Vec<_>>().join(", ");
-        let result = self.result_type(function).unwrap_or_else(|| "void".into());
-        let storage = if function.scope == Scope::Class && !prototype.has_this { "static" } else { "" };
-        let (emitted, name) = (self.emitted(function.scope), format!("__umlaut_companion{}", prototype.key));
-        let head = match function.first().trailing_type {
-            Some(_) => format!("auto {name}({list}) -> {result}"),
-            None => format!("{result} {name}({list})"),
-        };
-        self.quiet(format!("{emitted} {storage} {head} {{ __builtin_trap(); }}"))
     }
 }

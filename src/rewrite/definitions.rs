@@ -1,11 +1,12 @@
 //! Attributes that `#pragma umlaut attribute` defines, and their expansion.
 
 use super::Rewriter;
+use super::substitution::Substitution;
 use crate::catalog::{self, Subject};
 use crate::diagnostic::{Diagnostic, Location, Note, Origin, count, nearest, suggestion};
-use crate::syntax::lexer::{self, Kind, Lexer};
-use crate::syntax::{Argument, Attribute, Definition, parse_definition, spell_arguments};
-use std::collections::BTreeMap;
+use crate::syntax::lexer::{Kind, Lexer};
+use crate::syntax::{Attribute, Definition, parse_definition, spell_arguments};
+use std::collections::{BTreeMap, HashSet};
 
 /// How deep definitions may use each other.
 const MAX_DEPTH: usize = 64;
@@ -69,6 +70,11 @@ impl Definitions {
         self.overloads(path, token).next().is_some()
     }
 
+    /// Whether an attribute has a definition for a subject, if it has any.
+    pub fn suits(&self, path: &str, subject: Subject, token: usize) -> bool {
+        !self.is_defined(path, token) || self.overloads(path, token).any(|overload| overload.fit(subject).is_some())
+    }
+
     /// The defined attribute that `path` is, or is a likely typo of. Clang's own namespaces hold names that we
     /// cannot know, so nothing in them counts as a typo.
     pub fn nearest(&self, path: &str, token: usize) -> Option<&str> {
@@ -105,6 +111,15 @@ impl Definitions {
             return Ok(());
         }
         let overload = self.choose(&attribute, &origin, expansion)?;
+        let Definition { parameters, variadic, .. } = &overload.definition;
+        let mut fixed = parameters[..parameters.len() - usize::from(*variadic)].iter().zip(&attribute.arguments);
+        if let Some((parameter, _)) = fixed.find(|(_, argument)| argument.pattern().is_some()) {
+            let error = origin
+                .error(format!("a pack cannot be expanded into the parameter '{parameter}' of '{}'", attribute.path));
+            return Err(
+                error.with_note(Some(&overload.location), format!("defined here as '{}'", overload.signature()))
+            );
+        }
         if expansion.active.iter().any(|&active| std::ptr::eq(active, overload)) {
             return Err(origin.error(format!("the definition of '{}' is a cycle: it uses itself", attribute.path)));
         }
@@ -167,90 +182,6 @@ impl Definitions {
     }
 }
 
-struct Substitution<'a> {
-    definition: &'a Definition,
-    given: &'a [Argument],
-}
-
-impl Substitution<'_> {
-    fn pack(&self) -> Option<&str> {
-        self.definition.parameters.last().filter(|_| self.definition.variadic).map(String::as_str)
-    }
-
-    /// The arguments that a name stands for, if it is a parameter. `element` narrows the pack to one.
-    fn lookup(&self, name: &str, element: Option<usize>) -> Option<&[Argument]> {
-        let index = self.definition.parameters.iter().position(|parameter| parameter == name)?;
-        match element {
-            _ if self.pack() != Some(name) => self.given.get(index..=index),
-            Some(element) => self.given.get(index + element..=index + element),
-            None => self.given.get(index..),
-        }
-    }
-
-    /// `None` when the result is longer than `budget`.
-    fn list(&self, arguments: &[Argument], budget: &mut usize) -> Option<Vec<Argument>> {
-        let mut list = Vec::new();
-        for argument in arguments {
-            let text = match argument {
-                Argument::Tuple(elements) => {
-                    list.push(Argument::Tuple(self.list(elements, budget)?));
-                    continue;
-                }
-                Argument::Expression(text) => text,
-            };
-            let pattern = text.strip_suffix("...").map(str::trim_end);
-            let pack = self.pack().filter(|&pack| Lexer::new(text.as_bytes()).any(|token| &text[token.span()] == pack));
-            match (self.lookup(pattern.filter(|_| pack.is_some()).unwrap_or(text), None), pattern.zip(pack)) {
-                (Some(whole), _) => {
-                    *budget = budget.checked_sub(spell_arguments(whole).len())?;
-                    list.extend_from_slice(whole);
-                }
-                (None, Some((pattern, pack))) => {
-                    for element in 0..self.lookup(pack, None)?.len() {
-                        list.push(self.expression(pattern, Some(element), budget)?);
-                    }
-                }
-                (None, None) => list.push(self.expression(text, None, budget)?),
-            }
-        }
-        Some(list)
-    }
-
-    fn expression(&self, text: &str, element: Option<usize>, budget: &mut usize) -> Option<Argument> {
-        let tokens = lexer::tokens(text.as_bytes());
-        let word = |index: usize| tokens.get(index).map_or("", |token| &text[token.span()]);
-        let (mut out, mut at, mut index) = (String::new(), 0, 0);
-        while index < tokens.len() {
-            let counted =
-                [word(index), word(index + 1), word(index + 2), word(index + 4)] == ["sizeof", "...", "(", ")"];
-            let is_member = matches!(word(index.wrapping_sub(1)), "." | "->" | "::");
-            let (length, replacement) = match (self.lookup(word(index + 3), None), self.lookup(word(index), element)) {
-                (Some(pack), _) if counted && self.pack() == Some(word(index + 3)) => (5, pack.len().to_string()),
-                (_, Some(arguments)) if !is_member => {
-                    let spread = element.is_none() && self.pack() == Some(word(index)) && word(index + 1) == "...";
-                    (1 + usize::from(spread), arguments.iter().map(parenthesised).collect::<Vec<_>>().join(", "))
-                }
-                _ => (1, word(index).into()),
-            };
-            *budget = budget.checked_sub(replacement.len())?;
-            out = out + &text[at..tokens[index].start as usize] + &replacement;
-            index += length;
-            at = tokens[index - 1].end as usize;
-        }
-        Some(Argument::Expression(out))
-    }
-}
-
-/// One token needs no parentheses, and must have none to be a type's name or to join a string literal.
-fn parenthesised(argument: &Argument) -> String {
-    match argument {
-        Argument::Expression(text) if Lexer::new(text.as_bytes()).nth(1).is_some() && !text.ends_with("...") => {
-            format!("({text})")
-        }
-        _ => spell_arguments(std::slice::from_ref(argument)),
-    }
-}
-
 impl Rewriter<'_, '_> {
     pub(super) fn read_definitions(&mut self) {
         let stream = self.stream;
@@ -267,10 +198,10 @@ impl Rewriter<'_, '_> {
             }
             let fallback = self.aligner.location(token);
             let locate = |offset: usize| {
-                let ends = Lexer::at(text, 0)
-                    .filter(|word| word.start as usize <= offset)
-                    .map(|word| start + word.end as usize);
-                ends.filter_map(|end| self.aligner.spelling(end)).last().unwrap_or(&fallback).clone()
+                let words =
+                    Lexer::at(text, 0).enumerate().filter(|(index, word)| *index == 0 || word.start as usize <= offset);
+                let spellings = words.filter_map(|(_, word)| self.aligner.spelling(start + word.end as usize));
+                spellings.last().unwrap_or(&fallback).clone()
             };
             let overload =
                 parse_definition(text).map_err(|error| Diagnostic::error(&locate(error.offset), error.message));
@@ -285,6 +216,21 @@ impl Rewriter<'_, '_> {
             });
             if let Err(error) = overload.and_then(|overload| self.define(overload)) {
                 self.plan.diagnostics.push(error);
+            }
+        }
+    }
+
+    /// Reports the misspelt directives that no use of a definition has brought to light.
+    pub(super) fn check_unused_definitions(&mut self) {
+        let notes = self.plan.diagnostics.iter().flat_map(|diagnostic| &diagnostic.notes);
+        let reported: HashSet<_> = notes.filter_map(|note| note.location.clone()).collect();
+        let overloads = self.definitions.0.values().flatten();
+        for (Attribute { path, .. }, location) in
+            overloads.flat_map(|one| one.definition.body.iter().zip(&one.body_locations))
+        {
+            if path.starts_with("llvm::") && catalog::find(path).is_none() && !reported.contains(location) {
+                let message = format!("unknown directive '{path}'{}", suggestion(catalog::suggest(path)));
+                self.plan.diagnostics.push(Diagnostic::error(location, message));
             }
         }
     }

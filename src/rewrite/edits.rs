@@ -28,6 +28,10 @@ impl Edits {
         self.0.iter().map(|(&token, edit)| (token, edit))
     }
 
+    pub fn within(&self, tokens: Range<usize>) -> impl Iterator<Item = (usize, &TokenEdit)> {
+        self.0.range(tokens).map(|(&token, edit)| (token, edit))
+    }
+
     pub fn replace(&mut self, tokens: Range<usize>, text: &str) {
         for token in tokens.clone() {
             self.0.entry(token).or_default().text =

@@ -8,13 +8,16 @@ mod declarations;
 mod definitions;
 mod edits;
 pub mod output;
+mod parameters;
 mod pseudo;
 mod specifiers;
 mod statements;
+mod substitution;
 #[cfg(test)]
 mod tests;
 mod types;
 
+use crate::catalog::Subject;
 use crate::diagnostic::{Diagnostic, Location};
 use crate::source::Stream;
 use crate::source::align::Aligner;
@@ -23,6 +26,7 @@ use crate::source::subject::Place;
 use carriers::Encoded;
 use definitions::Definitions;
 use edits::Edits;
+use specifiers::Entry;
 use std::collections::{HashMap, HashSet};
 use std::ops::Range;
 
@@ -73,6 +77,8 @@ struct Rewriter<'r, 's> {
     types: types::Types,
     /// The functions that have been given a pseudo-intrinsic's body, by the token of their name.
     pseudo_intrinsics: HashSet<usize>,
+    /// The parameters that have been given a name, by their first token.
+    named: HashSet<usize>,
     ids: HashMap<Location, usize>,
     plan: Plan,
 }
@@ -93,15 +99,20 @@ pub fn plan<'r, 's>(
         definitions: Definitions::default(),
         types: types::Types::default(),
         pseudo_intrinsics: HashSet::new(),
+        named: HashSet::new(),
         ids: HashMap::new(),
         plan: Plan::default(),
     };
+    if !dialect.cxx {
+        stream.read_as_c();
+    }
     rewriter.read_definitions();
     rewriter.runs = rewriter.find_runs();
     for run in rewriter.runs.clone() {
         rewriter.rewrite_run(run);
     }
     rewriter.decorate_uses();
+    rewriter.check_unused_definitions();
     rewriter.plan
 }
 
@@ -117,15 +128,39 @@ impl Rewriter<'_, '_> {
         };
         let place = stream.place(run.clone(), &mut declares);
         self.plan.edits.replace(run.clone(), "");
+        let is_in_parentheses = stream.parent(run.start).is_some_and(|open| stream.word(open) != "{");
+        let place = place.or_else(|reason| match !is_in_parentheses && entries.iter().all(Entry::is_standalone) {
+            true => Ok(Place::Other(stream.declaration_start(run.start))),
+            false => Err(reason),
+        });
         match place {
             Ok(mut place) => {
-                if entries.iter().any(specifiers::Entry::needs_object) {
-                    place.prefer_variable(stream);
-                }
-                let (kept, directives) = self.resolve(entries, place.subject(stream));
+                self.settle(&mut place, &entries);
+                let marker = self.marker_of(&place, &run);
+                let (kept, directives) = self.resolve(entries, place.subject(stream), marker);
                 self.attach(&place, run, kept, directives);
             }
             Err(reason) => self.error(run.start, reason),
+        }
+    }
+
+    /// Tells a function from an object where tokens cannot, and the attributes suit only one of them.
+    fn settle(&mut self, place: &mut Place, entries: &[Entry]) {
+        let stream = self.stream;
+        let suit = |subject| entries.iter().all(|entry| self.suits(entry, subject));
+        match (place.subject(stream), place.possible_function(stream)) {
+            (Subject::Function, _) if !suit(Subject::Function) && suit(Subject::Variable) => {
+                place.prefer_variable(stream)
+            }
+            (subject, Some(name)) if !suit(subject) && suit(Subject::Function) => {
+                let offset = stream.tokens[name].start as usize;
+                let declarations = &self.facts(name, "a declaration may be of a function").declarations;
+                let found = declarations.binary_search_by_key(&offset, |typed| typed.name);
+                if found.is_ok_and(|index| declarations[index].is_function) {
+                    place.read_as_function(stream);
+                }
+            }
+            _ => {}
         }
     }
 

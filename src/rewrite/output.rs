@@ -57,12 +57,21 @@ impl Plan {
             if !rewritten.edits.contains_key(path) && aligner.is_included_twice(token) {
                 return Err(format!("{} is included more than once", path.display()));
             }
-            let edits = match edit.text {
-                None if piece.literal => vec![
+            let (first, last) = (piece.tokens.start, piece.tokens.end - 1);
+            let is_around = |(at, edit): (usize, &TokenEdit)| {
+                edit.text.is_none() && (at == first || edit.before.is_empty()) && (at == last || edit.after.is_empty())
+            };
+            // A macro's call stays as it is where nothing goes inside it.
+            let stays = self.edits.within(piece.tokens.clone()).all(is_around);
+            let edits = match stays {
+                true => vec![
                     (piece.span.start..piece.span.start, edit.before.clone()),
-                    (piece.span.end..piece.span.end, edit.after.clone()),
+                    (
+                        piece.span.end..piece.span.end,
+                        self.edits.get(last).map(|edit| edit.after.clone()).unwrap_or_default(),
+                    ),
                 ],
-                _ => {
+                false => {
                     let spell = |at: usize| {
                         let gap = if at > piece.tokens.start && stream.tokens[at - 1].end == stream.tokens[at].start {
                             ""
@@ -78,7 +87,7 @@ impl Plan {
                     vec![(piece.span.clone(), piece.tokens.clone().map(spell).collect())]
                 }
             };
-            let counts = !piece.literal && aligner.counts(&file.text[piece.span.clone()], token);
+            let counts = !stays && !piece.literal && aligner.counts(&file.text[piece.span.clone()], token);
             if counts || edits.iter().any(|(_, text)| aligner.would_expand(text, token)) {
                 return Err(format!("the macros at {} would not expand the same way twice", aligner.location(token)));
             }
@@ -163,15 +172,15 @@ fn lay_out(edit: &mut Edit, file: &File, layout: Layout, macros: &mut IndexMap<S
         text.push(' ');
     }
     let (line, column) = file.lines().position(edit.span.end as u32);
-    let indent = " ".repeat(column as usize - 1);
+    let indent = || " ".repeat(column as usize - 1);
     let endings = line_endings(old);
     let ends_line =
         Lexer::at(&file.text, edit.span.end).next().is_none_or(|next| file.lines().position(next.start).0 > line);
     edit.text = match old.len().checked_sub(text.len()) {
-        _ if !endings.is_empty() => text + &endings + &indent,
+        _ if !endings.is_empty() => text + &endings + &indent(),
         Some(room) => text + &" ".repeat(room),
         None if layout == Layout::ExactColumns && !ends_line && column < MAX_COLUMN => {
-            format!("{text}\n#line {line}\n{indent}")
+            format!("{text}\n#line {line}\n{}", indent())
         }
         None => text,
     };

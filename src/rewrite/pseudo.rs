@@ -8,6 +8,8 @@ use crate::carrier::Payload;
 use crate::source::Scope;
 use crate::source::declaration::Body;
 use crate::source::subject::{Declared, Place};
+use crate::syntax::lexer::Kind;
+use crate::syntax::literal::unquote;
 
 /// Memory shows `bool` (class 4), `_BitInt` (18) and vectors (19) as other types than they are.
 const NEEDS_WITNESS: &str = "(CLASS == 4) + (CLASS >= 18)";
@@ -37,6 +39,10 @@ impl Rewriter<'_, '_> {
         self.pseudo_intrinsics.insert(declared.first().name.start);
         let definition = all().find(|one| matches!(one.first().body, Body::Block(_))).unwrap_or(declared);
         let marks = self.signature_marks(definition);
+        let target = self.callers_target(declared);
+        for one in all().filter(|_| !target.is_empty()) {
+            self.plan.edits.before(stream.skip_attributes(one.declaration.header.end), &target);
+        }
         if let Body::Block(open) = definition.first().body {
             self.enter(open, &marks);
             return Ok(());
@@ -58,8 +64,10 @@ impl Rewriter<'_, '_> {
         let inline = if self.dialect.cxx && !is_inline { "inline" } else { "" };
         self.plan.edits.before(
             stream.skip_attributes(declaration.header.end),
-            &format!("__attribute__((__unused__, {bare}{linkage})) {inline}"),
+            &format!("__attribute__(({bare}{linkage})) {inline}"),
         );
+        // The GNU spelling would draw a warning at each use.
+        self.plan.edits.after(declared.first().name.end - 1, &self.quiet("[[__maybe_unused__]]".into()));
         // GNU attributes after the parameters, such as `__THROW`, draw a warning on a definition.
         let trailing: Vec<_> = stream
             .siblings(declared.first().name.end)
@@ -76,48 +84,90 @@ impl Rewriter<'_, '_> {
         Ok(())
     }
 
+    /// The `target` attribute that a pseudo-intrinsic needs, if all its callers have one. Clang refuses to pass a wide
+    /// vector between two functions of which only one has AVX.
+    fn callers_target(&self, declared: &Declared) -> String {
+        let stream = self.stream;
+        let features = |call: usize| {
+            let body = stream
+                .enclosing(call)
+                .filter(|&open| stream.word(open) == "{" && stream.scope_of(open) == Scope::Block)
+                .last()?;
+            let name = self.attribute(stream.declaration_start(body)..body, &["target"])?;
+            let literals = stream.siblings(name + 2).flat_map(|at| unquote(stream.bytes(at)));
+            Some(String::from_utf8_lossy(&literals.collect::<Vec<_>>()).into_owned())
+        };
+        let uses = stream.occurrences(stream.word(declared.first().name.end - 1)).iter();
+        let calls = uses.filter(|&&at| stream.scope_at(at) == Scope::Block);
+        let callers: Option<Vec<_>> = calls.map(|&call| features(call)).collect();
+        let widest = ["avx512", "avx"].into_iter().find(|&width| {
+            callers.iter().flatten().flat_map(|list| list.split(',')).any(|feature| feature.trim().starts_with(width))
+        });
+        match widest.filter(|_| !self.has_attribute(&declared.declaration, &["target"])) {
+            Some("avx") => "__attribute__((__target__(\"avx\")))".into(),
+            Some(_) => "__attribute__((__target__(\"avx512f\")))".into(),
+            None => String::new(),
+        }
+    }
+
     /// Whether the unit is part of a C++ module, which cannot export a name with internal linkage.
     pub(super) fn is_module(&self) -> bool {
         self.stream.occurrences("module").iter().any(|&at| self.stream.word_before(at) == "export")
     }
 
+    /// What tells a function from its overloads: its scope, and the types of its parameters as they are spelled.
+    fn signature(&self, declared: &Declared) -> Vec<String> {
+        let (stream, declaration, function) = (self.stream, &declared.declaration, declared.first());
+        let qualifiers = function.name.clone().filter(|&at| stream.word(at + 1) == "::");
+        let around = stream.enclosing(function.name.start).filter_map(|open| match stream.scope_of(open) {
+            Scope::Namespace => Some(open - 1).filter(|&name| !stream.is(name, Kind::Literal)),
+            _ => stream.declaration(stream.declaration_start(open), false).type_name.map(|name| name.last),
+        });
+        let scope = qualifiers.last().into_iter().chain(around).take(1);
+        let mut tokens = Vec::new();
+        for parameter in function.parameters.map_or_else(Vec::new, |open| stream.parameters(open)) {
+            let declarator = &parameter.declarators[0];
+            let counts = |&at: &usize| declarator.indirect || stream.word(at) != "const";
+            tokens.extend(parameter.type_tokens.iter().copied().filter(counts));
+            tokens.extend(declarator.tokens.start..declarator.name.start);
+        }
+        let header = declaration.header.clone();
+        let is_named = |&at: &usize| {
+            matches!(stream.word(at + 1), "," | ">" | "=")
+                && stream.is(at, Kind::Name)
+                && !matches!(stream.word_before(at), "<" | "," | "::" | "=")
+        };
+        let names: Vec<_> = header.clone().filter(is_named).map(|at| stream.word(at)).collect();
+        if !header.is_empty() {
+            tokens.extend(header.take_while(|&at| stream.word(at) != "=").filter(|&at| stream.word(at) != ">"));
+            tokens
+                .extend(function.trailing_type.clone().map_or_else(|| declaration.type_tokens.clone(), Vec::from_iter));
+            let constraint = stream.siblings(function.name.end).take_while(|&at| at < function.tokens.end);
+            let end = if let Body::Block(open) = function.body { open } else { function.tokens.end };
+            tokens.extend(
+                constraint.filter(|&at| stream.word(at) == "requires").take(1).flat_map(|keyword| keyword..end),
+            );
+        }
+        let neutral = |at: usize| match names.iter().position(|&name| name == stream.word(at)) {
+            Some(index) => index.to_string(),
+            None => stream.word(at).replace("typename", "class"),
+        };
+        scope.chain(tokens).map(neutral).collect()
+    }
+
     /// The other declarations of a function, as far as equal spelling tells.
     fn redeclarations(&self, declared: &Declared) -> Vec<Declared> {
-        let (stream, own) = (self.stream, declared.first().name.start);
-        let signature = |one: &Declared| {
-            let parameters = one.first().parameters.map_or_else(Vec::new, |open| stream.parameters(open));
-            let types = parameters.iter().flat_map(|parameter| {
-                let declarator = &parameter.declarators[0];
-                parameter.type_tokens.iter().copied().chain(declarator.tokens.start..declarator.name.start)
-            });
-            let mut braces: Vec<_> =
-                std::iter::successors(stream.parent(one.first().name.start), |&at| stream.parent(at)).collect();
-            braces.retain(|&open| !stream.word_before(open).starts_with('"'));
-            let scopes = braces.into_iter().map(|open| match stream.scope_of(open) {
-                Scope::Namespace => stream.word_before(open).to_owned(),
-                _ => open.to_string(),
-            });
-            let is_template = !one.declaration.header.is_empty();
-            let header =
-                one.declaration.header.clone().filter(|_| is_template).take_while(|&at| stream.word(at) != "=");
-            (
-                types.chain(header).map(|at| stream.word(at).to_owned()).chain(scopes).collect::<Vec<_>>(),
-                self.result_type(one).map(|result| result.replace(' ', "")),
-            )
-        };
-        let name = stream.word(own);
-        let candidates = stream
-            .occurrences(name)
-            .iter()
-            .copied()
-            .filter(|&at| at != own && name != "operator" && stream.scope_at(at) != Scope::Block);
+        let (stream, own) = (self.stream, declared.first().name.end - 1);
+        let places = stream.occurrences(stream.word(own)).iter().copied();
+        let candidates = places.filter(|&at| at != own && stream.scope_at(at) != Scope::Block);
         let declarations = candidates.filter_map(|at| match stream.place(at + 1..at + 1, &mut |_| false) {
-            Ok(Place::Declared(other)) if other.first().name == (at..at + 1) && other.first().parameters.is_some() => {
+            Ok(Place::Declared(other)) if other.first().name.end == at + 1 && other.first().parameters.is_some() => {
                 Some(other)
             }
             _ => None,
         });
-        declarations.filter(|other| signature(other) == signature(declared)).collect()
+        let signature = self.signature(declared);
+        declarations.filter(|other| self.signature(other) == signature).collect()
     }
 
     /// Annotates the parameters, naming those without a name, and gives the mark that lists the types.
@@ -141,11 +191,7 @@ impl Rewriter<'_, '_> {
             function.parameters.map_or_else(Vec::new, |open| stream.parameters(open)).iter().enumerate()
         {
             let declarator = &parameter.declarators[0];
-            let mut name = stream.spell(declarator.name.clone());
-            if name.is_empty() {
-                name = format!("__umlaut_parameter{index}");
-                self.plan.edits.after(declarator.name.start - 1, &name);
-            }
+            let name = self.parameter_name(parameter, index);
             let signal = self.signal(parameter.tokens.start, Payload::Operand);
             self.plan.edits.before(stream.skip_attributes(parameter.tokens.start), &self.gnu(&signal));
             witnesses.push(if declarator.is_pack { Value::Pack(witness(&name)) } else { Value::One(witness(&name)) });

@@ -4,8 +4,9 @@ use super::Rewriter;
 use super::carriers::Encoded;
 use crate::catalog::{self, Form, Marker, Operation, Subject};
 use crate::diagnostic::{Origin, suggestion};
-use crate::syntax::lexer::Kind;
-use crate::syntax::{Attribute, parse_attribute, plain_name};
+use crate::source::subject::Place;
+use crate::syntax::lexer::{self, Kind};
+use crate::syntax::{Attribute, SyntaxError, parse_attribute, plain_name};
 use std::ops::Range;
 
 const GENERIC: &str = "clang::attribute::generic";
@@ -21,9 +22,8 @@ pub struct Entry {
 }
 
 impl Entry {
-    /// Whether only a variable, and no function, can be meant.
-    pub fn needs_object(&self) -> bool {
-        catalog::find(&self.path).is_some_and(|spec| !spec.operation.subjects().contains(&Subject::Function))
+    pub fn is_standalone(&self) -> bool {
+        catalog::find(&self.path).is_some_and(|spec| spec.operation.is_standalone())
     }
 }
 
@@ -46,8 +46,14 @@ impl Rewriter<'_, '_> {
         runs
     }
 
+    /// Whether an attribute may stand on a subject, as far as its name tells.
+    pub(super) fn suits(&self, entry: &Entry, subject: Subject) -> bool {
+        catalog::find(&entry.path).is_none_or(|spec| spec.operation.subjects().contains(&subject))
+            && self.definitions.suits(&entry.path, subject, entry.tokens.start)
+    }
+
     fn has_empty_generic(&self, run: Range<usize>) -> bool {
-        run.into_iter().any(|at| self.stream.word(at) == "using" && self.path_at(at + 1).0 == GENERIC)
+        run.into_iter().any(|at| self.stream.bytes(at) == b"using" && self.path_at(at + 1).0 == GENERIC)
     }
 
     fn path_at(&self, start: usize) -> (String, usize) {
@@ -55,7 +61,7 @@ impl Rewriter<'_, '_> {
         let names = (start..)
             .step_by(2)
             .take_while(|&at| stream.is(at, Kind::Name) && (at == start || stream.word(at - 1) == "::"));
-        let names: Vec<_> = names.map(|at| plain_name(stream.word(at))).collect();
+        let names: Vec<_> = names.map(|at| plain_name(str::from_utf8(stream.bytes(at)).unwrap_or_default())).collect();
         (names.join("::"), start + (2 * names.len()).max(2) - 1)
     }
 
@@ -64,7 +70,7 @@ impl Rewriter<'_, '_> {
         let mut entries = Vec::new();
         for open in stream.siblings(run.start).take_while(|&open| open < run.end) {
             let (namespace, colon) = self.path_at(open + 3);
-            let using = (stream.word(open + 2) == "using" && stream.word(colon) == ":").then_some(namespace);
+            let using = (stream.bytes(open + 2) == b"using" && stream.word(colon) == ":").then_some(namespace);
             for mut tokens in stream.split(open + 1, false) {
                 if using.is_some() {
                     tokens.start = tokens.start.max(colon + 1);
@@ -95,30 +101,46 @@ impl Rewriter<'_, '_> {
             || self.definitions.nearest(path, token).is_some()
     }
 
-    /// Splits a run's attributes into clang's own and directives, expanding those that a pragma defines.
-    pub(super) fn resolve(&mut self, entries: Vec<Entry>, subject: Subject) -> (Vec<String>, Vec<Encoded>) {
+    fn parse(&self, entry: &Entry) -> Result<Attribute, SyntaxError> {
         let stream = self.stream;
-        let (mut kept, mut parsed, mut directives) = (Vec::new(), Vec::new(), Vec::new());
+        let mut attribute = parse_attribute(&stream.compact(entry.tokens.clone()))?;
+        // The grammar takes `a < b, c > -d` for one argument, as it does not know which names are templates.
+        if stream.word(entry.path_end) == "(" && attribute.text.contains('<') && attribute.text.contains('>') {
+            let parts = stream.arguments(entry.path_end);
+            if parts.len() > attribute.arguments.len() {
+                let one = |part| parse_attribute(format!("one({})", stream.spell(part)).as_bytes());
+                let each: Vec<_> = parts.into_iter().map(one).collect::<Result<_, _>>().unwrap_or_default();
+                attribute.arguments = each.into_iter().flat_map(|one| one.arguments).collect();
+            }
+        }
+        Ok(Attribute { path: entry.path.clone(), ..attribute })
+    }
+
+    /// Splits a run's attributes into clang's own and directives, expanding those that a pragma defines.
+    pub(super) fn resolve(
+        &mut self,
+        entries: Vec<Entry>,
+        subject: Subject,
+        marker: Option<Marker>,
+    ) -> (Vec<String>, Vec<Encoded>) {
+        let stream = self.stream;
+        let (mut kept, mut directives) = (Vec::new(), Vec::new());
         for entry in entries {
             if !self.is_ours(&entry) {
                 let prefix = entry.using.map_or_else(String::new, |using| using + "::");
                 kept.push(prefix + &stream.spell(entry.tokens));
                 continue;
             }
-            let text = stream.compact(entry.tokens.clone());
-            match parse_attribute(&text) {
-                Ok(attribute) => {
-                    let origin = self.aligner.origin(entry.tokens.start..entry.path_end);
-                    parsed.push((Attribute { path: entry.path, ..attribute }, origin, entry.tokens.start));
-                }
+            let token = entry.tokens.start;
+            let attribute = match self.parse(&entry) {
+                Ok(attribute) => attribute,
                 Err(error) => {
-                    let index = crate::syntax::lexer::tokens(&text[..error.offset]).len();
-                    self.error((entry.tokens.start + index).min(entry.tokens.end), &error.message);
+                    let index = lexer::tokens(&stream.compact(entry.tokens.clone())[..error.offset]).len();
+                    self.error((token + index).min(entry.tokens.end), &error.message);
+                    continue;
                 }
-            }
-        }
-        let marker = self.marker_among(&parsed, subject);
-        for (attribute, origin, token) in parsed {
+            };
+            let origin = self.aligner.origin(token..entry.path_end);
             let is_defined = self.definitions.is_defined(&attribute.path, token);
             let expand =
                 |&subject: &Subject| self.definitions.expand(attribute.clone(), origin.clone(), subject, token);
@@ -139,12 +161,20 @@ impl Rewriter<'_, '_> {
         (kept, directives)
     }
 
-    /// The marker that some attributes make of a function. It gives the others another subject.
-    fn marker_among(&self, attributes: &[(Attribute, Origin, usize)], subject: Subject) -> Option<Marker> {
-        let expanded =
-            attributes.iter().filter(|_| subject == Subject::Function).flat_map(|(attribute, origin, token)| {
-                self.definitions.expand(attribute.clone(), origin.clone(), subject, *token).unwrap_or_default()
-            });
+    /// The marker that any specifier of a declaration makes of it. It gives the other directives another subject.
+    pub(super) fn marker_of(&mut self, place: &Place, run: &Range<usize>) -> Option<Marker> {
+        let stream = self.stream;
+        let Place::Declared(declared) = place else { return None };
+        let head = declared.declaration.tokens.start..declared.first().parameters?.max(run.end);
+        let origin = Origin { location: self.aligner.location(run.start), notes: Vec::new() };
+        let specifiers =
+            stream.siblings(head.start).take_while(|&at| at < head.end).filter(|&at| stream.is_specifier(at));
+        let expanded = specifiers.flat_map(|open| self.entries(open..open + 1)).flat_map(|entry| {
+            let expand = |attribute| {
+                self.definitions.expand(attribute, origin.clone(), Subject::Function, entry.tokens.start).ok()
+            };
+            self.parse(&entry).ok().and_then(expand).unwrap_or_default()
+        });
         expanded.into_iter().find_map(|(attribute, _)| match catalog::find(&attribute.path)?.operation {
             Operation::Marker(marker) if marker != Marker::Decorator => Some(marker),
             _ => None,
@@ -187,6 +217,8 @@ impl Rewriter<'_, '_> {
             },
         };
         let encoded = problem.map_or_else(|| self.encode(&attribute, spec, &origin, subject), Err);
-        encoded.map_err(|message| self.plan.diagnostics.push(origin.error(message))).ok()
+        let mut encoded = encoded.map_err(|message| self.plan.diagnostics.push(origin.error(message))).ok()?;
+        self.read_constants(&mut encoded, token);
+        Some(encoded)
     }
 }

@@ -126,14 +126,16 @@ impl Rewriter<'_, '_> {
             if guarded {
                 // The empty `then` leads to the statement's end, which shows where that is even if control never gets there.
                 let local = self.local(&annotations, &format!("char {MARK} = 0"));
-                open += &self.quiet(format!("if ((void)__extension__({{ {local} }}), 0) {{}} else {{"));
+                // Clang cannot evaluate this expression, so it keeps the `if`. Constant evaluation must go around it.
+                let around = if self.dialect.cxx { "__builtin_is_constant_evaluated() ? (void)0 :" } else { "" };
+                open += &self.quiet(format!("if ((void)({around} __extension__({{ {local} }})), 0) {{}} else {{"));
                 close = "}".into();
             } else {
                 let end = self.signal(statement.start, Payload::End(key));
                 (open, close) = (open + &self.mark(&annotations), self.mark(&end));
             }
         }
-        self.open(opening, &format!("{{ {open} {marks}"));
+        self.open(opening, &format!("{} {open} {marks}", self.quiet("{".into())));
         self.plan.edits.close(statement.end - 1, &format!("{close} }}"));
     }
 

@@ -48,8 +48,7 @@ impl Rewriter<'_, '_> {
         let name = format!("__umlaut_key{}", self.id_at(token));
         let annotations = self.carry(directives, &Site::Type);
         let stream = self.stream;
-        let is_local = std::iter::successors(stream.parent(token), |&at| stream.parent(at))
-            .any(|open| stream.scope_of(open) == Scope::Block);
+        let is_local = stream.enclosing(token).any(|open| stream.scope_of(open) == Scope::Block);
         let instantiated = if is_local { "" } else { "__attribute__((__exclude_from_explicit_instantiation__))" };
         let text = format!(
             "{instantiated} {} static void {name}() {{ {} }}",
@@ -62,6 +61,9 @@ impl Rewriter<'_, '_> {
     pub(super) fn on_class(&mut self, class: &Class, mut directives: Vec<Encoded>) {
         let stream = self.stream;
         let Some(body) = class.body else {
+            let standalone: Vec<_> =
+                directives.extract_if(.., |encoded| encoded.is(Operation::is_standalone)).collect();
+            self.standalone(stream.declaration_start(class.key), &standalone);
             return self.refuse(&directives, "must stand on the definition of a class, not on a declaration");
         };
         let (key, needs_ast) = match class.name.filter(|_| self.dialect.cxx) {
@@ -90,9 +92,7 @@ impl Rewriter<'_, '_> {
             None => {
                 let standalone: Vec<_> =
                     directives.extract_if(.., |encoded| encoded.is(Operation::is_standalone)).collect();
-                if !standalone.is_empty() {
-                    self.standalone(stream.declaration_start(class.key), &standalone);
-                }
+                self.standalone(stream.declaration_start(class.key), &standalone);
                 (None, true)
             }
         };
@@ -184,7 +184,11 @@ impl Rewriter<'_, '_> {
             let reason = format!("the decorated type '{}' is used", self.stream.word(token));
             self.facts(token, &reason);
             let facts = self.facts.take().unwrap_or_default();
-            facts.declarations.iter().for_each(|typed| self.decorate(typed));
+            let mut imports: Vec<_> =
+                facts.imports.iter().map(|&(at, target)| (self.stream.token_at(at), target)).collect();
+            imports.retain(|&(at, _)| self.stream.word(self.stream.declaration_start(at)) == "using");
+            imports.sort_unstable();
+            facts.declarations.iter().for_each(|typed| self.decorate(typed, &imports));
         }
         let stream = self.stream;
         for (name, decorated) in std::mem::take(&mut self.types.0) {
@@ -238,8 +242,26 @@ impl Rewriter<'_, '_> {
         self.types.0.get(&token).filter(|decorated| offset > 0 && decorated.needs_ast).map(|_| token)
     }
 
-    fn decorate(&mut self, typed: &Typed) {
+    /// The decorated type that a using-declaration brought to a name.
+    fn imported(&self, name: usize, imports: &[(usize, usize)]) -> Option<usize> {
         let stream = self.stream;
+        let earlier = imports.iter().rev().filter(|&&(at, _)| at < name && stream.word(at) == stream.word(name));
+        let is_around = |at: usize| stream.parent(at).is_none_or(|open| stream.after(open) > name);
+        let is_qualified = stream.word_before(name) == "::";
+        let import =
+            earlier.clone().find(|&&(at, _)| !is_qualified && is_around(at)).or_else(|| earlier.clone().next())?;
+        self.declared_at(import.1).filter(|_| !self.is_dependent_name(name))
+    }
+
+    /// `imports` are the names in using-declarations, with the offsets of what they name.
+    fn decorate(&mut self, typed: &Typed, imports: &[(usize, usize)]) {
+        let stream = self.stream;
+        let token = stream.token_at(typed.name);
+        if let Some(first) =
+            self.declared_at(typed.first).filter(|&first| first != token && self.types.0[&first].alias.is_some())
+        {
+            return self.redeclare(first, token);
+        }
         // An explicit specialisation is a class of its own. Any other instantiation has its template's decorations.
         let is_specialised = |offset: usize| {
             let start = stream.declaration_start(stream.token_at(offset));
@@ -253,17 +275,24 @@ impl Rewriter<'_, '_> {
             .iter()
             .filter_map(|&(at, target)| Some((stream.token_at(at), self.declared_at(target)?)))
             .collect();
-        if class.is_none() && named.is_empty() {
+        if class.is_none() && named.is_empty() && !imports.iter().any(|&(_, target)| self.declared_at(target).is_some())
+        {
             return;
         }
-        let token = stream.token_at(typed.name);
         let after_name = token + usize::from(stream.is(token, Kind::Name) || stream.word(token) == "[");
-        let Ok(place) = stream.place(after_name..after_name, &mut |_| true) else { return };
+        let place = match stream.lambda_body(token).filter(|_| typed.is_function) {
+            Some(body) => Ok(Place::Lambda(body)),
+            None => stream.place(after_name..after_name, &mut |_| true),
+        };
+        let Ok(place) = place else { return };
         let Some((name, is_direct)) = self.written_type(&place, token) else { return };
         let by_name = named
             .iter()
             .find(|(at, _)| is_direct && name.as_ref().is_some_and(|name| name.last == *at))
             .map(|&(_, target)| target);
+        let is_unresolved = |name: &&Name| typed.references.iter().all(|&(at, _)| stream.token_at(at) != name.last);
+        let by_name =
+            by_name.or_else(|| self.imported(name.as_ref().filter(is_unresolved).filter(|_| is_direct)?.last, imports));
         let by_name = by_name.filter(|target| self.types.0[target].alias.is_some() || typed.class.is_none());
         let keys_of = |target: usize| {
             let name = name.as_ref()?;
@@ -329,6 +358,15 @@ impl Rewriter<'_, '_> {
         }
     }
 
+    /// An alias that is declared again keeps its decorations.
+    fn redeclare(&mut self, first: usize, again: usize) {
+        let Decorated { decorations, alias, .. } = &self.types.0[&first];
+        let (inherited, alias) = (decorations.clone(), alias.clone());
+        let decorated = self.types.0.entry(again).or_insert_with(|| Decorated { alias, ..Decorated::default() });
+        decorated.decorations.extend(inherited);
+        decorated.needs_ast = true;
+    }
+
     /// The name of the type in the declaration of `token`, and whether the declarator leaves that type as it is.
     /// `None` if `place` is not that declaration, or declares a pointer in the guise of an array.
     fn written_type(&self, place: &Place, token: usize) -> Option<(Option<Name>, bool)> {
@@ -339,6 +377,10 @@ impl Rewriter<'_, '_> {
                 let declarator = &parameter.declaration.declarators[0];
                 let decays = matches!(stream.word(stream.skip_attributes(declarator.name.end)), "[" | "(");
                 (!decays).then(|| plain(&parameter.declaration))
+            }
+            Place::Lambda(body) => {
+                let arrow = stream.siblings(token).take_while(|at| at < body).find(|&at| stream.word(at) == "->")?;
+                Some(plain(&stream.declaration(arrow + 1, true)))
             }
             Place::Declared(declared) if declared.first().name.contains(&token) => {
                 Some(match &declared.first().trailing_type {

@@ -18,12 +18,17 @@ pub struct Facts {
     /// Where each declaration statement starts.
     pub declaration_statements: HashSet<usize>,
     pub declarations: Vec<Typed>,
+    /// The name in each using-declaration, with the place of what it names. Its uses have no reference of their own.
+    pub imports: Vec<(usize, usize)>,
 }
 
-/// A variable, field, parameter, function or alias, with what its type (or result type) refers to.
+/// A variable, field, parameter, function, lambda or alias, with what its type (or result type) refers to.
 pub struct Typed {
     /// Where its name is, or would be.
     pub name: usize,
+    /// The same for its first declaration.
+    pub first: usize,
+    pub is_function: bool,
     /// The names of types written in it, each with the place of its declaration.
     pub references: Vec<(usize, usize)>,
     /// Where the class is declared that its type is, or is an array of. Then, where that class's template is.
@@ -62,6 +67,8 @@ functions! {
     clang_getFileLocation(CXSourceLocation, *mut CXFile, *mut c_uint, *mut c_uint, *mut c_uint);
     clang_getCursorReferenced(CXCursor) -> CXCursor;
     clang_getCursorDefinition(CXCursor) -> CXCursor;
+    clang_getCanonicalCursor(CXCursor) -> CXCursor;
+    clang_getOverloadedDecl(CXCursor, c_uint) -> CXCursor;
     clang_getSpecializedCursorTemplate(CXCursor) -> CXCursor;
     clang_getCursorType(CXCursor) -> CXType;
     clang_getCursorResultType(CXCursor) -> CXType;
@@ -114,6 +121,16 @@ impl Cursor<'_> {
             ((self.library.clang_getCursorDefinition)(self.raw), (self.library.clang_getCursorReferenced)(self.raw))
         };
         Self { raw: if definition.kind == CXCursor_InvalidFile { declaration } else { definition }, ..self }
+    }
+
+    fn first_declaration(self) -> Self {
+        // SAFETY: the cursor is alive. One that is no declaration comes back as it is.
+        Self { raw: unsafe { (self.library.clang_getCanonicalCursor)(self.raw) }, ..self }
+    }
+
+    fn first_overload(self) -> Self {
+        // SAFETY: the cursor is alive. One that has no overloads gives a null cursor.
+        Self { raw: unsafe { (self.library.clang_getOverloadedDecl)(self.raw, 0) }, ..self }
     }
 
     fn class(self, is_function: bool) -> Option<(usize, usize)> {
@@ -170,15 +187,21 @@ fn gather(root: Cursor, from: usize) -> Facts {
     while let Some(cursor) = pending.pop() {
         let children = cursor.children();
         let kind = cursor.raw.kind;
-        let is_function = matches!(kind, CXCursor_FunctionDecl | CXCursor_CXXMethod | CXCursor_FunctionTemplate);
+        let is_function = matches!(
+            kind,
+            CXCursor_FunctionDecl | CXCursor_CXXMethod | CXCursor_FunctionTemplate | CXCursor_LambdaExpr
+        );
         let is_object = matches!(kind, CXCursor_VarDecl | CXCursor_FieldDecl | CXCursor_ParmDecl);
         if kind == CXCursor_DeclStmt {
             facts.declaration_statements.insert(cursor.offset());
+        } else if kind == CXCursor_OverloadedDeclRef {
+            facts.imports.push((cursor.offset(), cursor.first_overload().offset()));
         } else if is_function || is_object || matches!(kind, CXCursor_TypedefDecl | CXCursor_TypeAliasDecl) {
             let names =
                 children.iter().filter(|child| matches!(child.raw.kind, CXCursor_TypeRef | CXCursor_TemplateRef));
             let references = names.map(|name| (name.offset(), name.target().offset())).collect();
-            facts.declarations.push(Typed { name: cursor.offset(), references, class: cursor.class(is_function) });
+            let (name, first) = (cursor.offset(), cursor.first_declaration().offset());
+            facts.declarations.push(Typed { name, first, is_function, references, class: cursor.class(is_function) });
         }
         pending.extend(children);
     }

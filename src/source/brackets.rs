@@ -3,7 +3,7 @@
 //! The text may be wrong in any way, as clang has yet to see it. Every step here ends and stays in bounds.
 
 use super::Stream;
-use crate::syntax::lexer::{Kind, Token};
+use crate::syntax::lexer::{Kind, Token, without_digraph};
 use std::ops::Range;
 
 const NONE: u32 = u32::MAX;
@@ -18,7 +18,7 @@ impl Brackets {
         let (mut partner, mut parent, mut open) =
             (vec![NONE; tokens.len()], Vec::with_capacity(tokens.len()), Vec::new());
         for (index, token) in tokens.iter().enumerate() {
-            let first = text[token.start as usize];
+            let first = without_digraph(token.of(text))[0];
             parent.push(open.last().copied().unwrap_or(NONE));
             if matches!(first, b')' | b']' | b'}')
                 && let Some(opener) = open.pop()
@@ -94,8 +94,8 @@ impl Stream {
 
     /// Whether `[[ … ]]` starts here.
     pub fn is_specifier(&self, index: usize) -> bool {
-        self.bytes(index) == b"["
-            && self.bytes(index + 1) == b"["
+        without_digraph(self.bytes(index)) == b"["
+            && self.word(index + 1) == "["
             && self
                 .partner(index + 1)
                 .is_some_and(|inner| self.partner(index) == Some(inner + 1) && self.word(inner) == "]")
@@ -126,20 +126,30 @@ impl Stream {
         at
     }
 
-    /// The token after the `>` that matches the `<` at `open`.
+    /// The token after the `>` that matches the `<` at `open`. `None` if that is a comparison.
     pub fn skip_angles(&self, open: usize) -> Option<usize> {
-        let mut depth = 0;
-        let ends_declaration =
-            |at: usize| self.word(at) == ";" || (self.word(at) == "{" && self.word_before(at) == ")");
-        for at in self.siblings(open).take_while(|&at| !ends_declaration(at)) {
-            match self.word(at) {
-                "<" if at == open || self.is(at - 1, Kind::Name) => depth += 1,
-                ">" if depth == 1 => return Some(at + 1),
-                ">" => depth -= 1,
-                _ => {}
-            }
-        }
-        None
+        let has_defaults = matches!(self.word_before(open), "template" | "]");
+        let is_outside = |at: usize| match self.word(at) {
+            "=" => !has_defaults && self.word_before(at) != "operator",
+            "{" => self.word_before(at) == ")",
+            word => word == ";",
+        };
+        let closing = |opens: &dyn Fn(usize) -> bool| {
+            let mut depth = 0;
+            self.siblings(open).take_while(|&at| !is_outside(at)).find(|&at| {
+                match self.word(at) {
+                    "<" if at == open => depth += 1,
+                    _ if self.word_before(at) == "operator" => {}
+                    "<" if self.is(at - 1, Kind::Name) && opens(at - 1) => depth += 1,
+                    ">" => depth -= 1,
+                    _ => {}
+                }
+                depth == 0
+            })
+        };
+        // Names are looked up only when a comparison has unbalanced the angles.
+        let close = closing(&|_| true).or_else(|| closing(&|name| self.may_be_template(name)));
+        close.map(|close| close + 1)
     }
 
     /// The `<` that matches the `>` at `close`.
@@ -153,14 +163,23 @@ impl Stream {
 
     /// The parts between the commas of a group. With `angles`, commas among template arguments do not count.
     pub fn split(&self, open: usize, angles: bool) -> Vec<Range<usize>> {
+        self.split_where(open, |_| angles)
+    }
+
+    /// The expressions in a group.
+    pub fn arguments(&self, open: usize) -> Vec<Range<usize>> {
+        self.split_where(open, |name| self.may_be_template(name))
+    }
+
+    fn split_where(&self, open: usize, is_template: impl Fn(usize) -> bool) -> Vec<Range<usize>> {
         let (mut parts, mut start, mut at) = (Vec::new(), open + 1, open + 1);
         while !self.is_end(at) {
             if self.word(at) == "," {
                 parts.push(start..at);
                 start = at + 1;
             }
-            let is_template = angles && self.word(at) == "<" && self.is(at - 1, Kind::Name);
-            at = is_template.then(|| self.skip_angles(at)).flatten().unwrap_or(self.after(at));
+            let opens = self.word(at) == "<" && self.is(at - 1, Kind::Name) && is_template(at - 1);
+            at = opens.then(|| self.skip_angles(at)).flatten().unwrap_or(self.after(at));
         }
         parts.push(start..at);
         parts.retain(|part| !part.is_empty());
@@ -190,9 +209,13 @@ impl Stream {
         Scope::Block
     }
 
+    /// The brackets around a token, innermost first.
+    pub fn enclosing(&self, index: usize) -> impl Iterator<Item = usize> {
+        std::iter::successors(self.parent(index), |&at| self.parent(at))
+    }
+
     /// The scope of the innermost braces around a token.
     pub fn scope_at(&self, index: usize) -> Scope {
-        let mut enclosing = std::iter::successors(self.parent(index), |&at| self.parent(at));
-        enclosing.find(|&at| self.word(at) == "{").map_or(Scope::Namespace, |open| self.scope_of(open))
+        self.enclosing(index).find(|&at| self.word(at) == "{").map_or(Scope::Namespace, |open| self.scope_of(open))
     }
 }

@@ -82,7 +82,7 @@ pub struct Declarator {
     pub tokens: Range<usize>,
     /// Empty, at the place for one, if it has none. For a structured binding, the brackets.
     pub name: Range<usize>,
-    /// The `(` of a function's parameters.
+    /// The `(` of a function's parameters, or its name where an alias gives it its type.
     pub parameters: Option<usize>,
     /// Whether a `*` or `&` stands between the type and the name.
     pub indirect: bool,
@@ -149,7 +149,11 @@ impl Stream {
                 ":" => self.is_label_colon(previous),
                 "(" => matches!(self.word_before(previous), "if" | "for" | "while" | "switch" | "constexpr"),
                 "{" => {
-                    let continues = matches!(self.word(start), "," | ">" | "(");
+                    let is_constraint = self
+                        .earlier_siblings(previous)
+                        .take(2)
+                        .any(|at| self.word(at) == "requires" && self.is_requires_expression(at));
+                    let continues = is_constraint || matches!(self.word(start), "," | ">" | "(");
                     !continues && matches!(self.scope_of(previous), Scope::Block | Scope::Namespace)
                 }
                 _ => false,
@@ -193,11 +197,7 @@ impl Stream {
 
     fn skip_template_headers(&self, mut at: usize) -> usize {
         while self.word(at) == "template" && self.word(at + 1) == "<" {
-            // A comparison among the parameters unbalances the angles. The header then ends where a name follows one.
-            let guess = || {
-                self.siblings(at).find(|&at| self.word(at) == ">" && self.is(self.skip_attributes(at + 1), Kind::Name))
-            };
-            at = self.skip_angles(at + 1).or_else(|| guess().map(|close| close + 1)).unwrap_or(at + 2);
+            at = self.skip_angles(at + 1).unwrap_or(at + 2);
             let mut joined = self.word(at) == "requires";
             while joined {
                 at += 1;
@@ -337,7 +337,8 @@ impl Stream {
         declarator
     }
 
-    /// Whether parentheses after a name initialise it. Where tokens cannot tell, they do in a block and not outside.
+    /// Whether parentheses after a name initialise it. Where tokens cannot tell, they do in a block and not
+    /// outside.
     fn holds_arguments(&self, open: usize) -> bool {
         let first = self.skip_attributes(open + 1);
         if matches!(self.word(first), ")" | "...") || first > open + 1 || self.starts_with_specifier(first) {
@@ -345,8 +346,14 @@ impl Stream {
         }
         match self.qualified_name(first) {
             Some(name) if self.is(name.tokens.end, Kind::Name) => false,
-            Some(_) if !matches!(self.word(first), "true" | "false" | "nullptr" | "sizeof" | "new") => {
-                self.scope_at(open) == Scope::Block
+            Some(name) if !matches!(self.word(first), "true" | "false" | "nullptr" | "sizeof" | "new") => {
+                let may_end = matches!(self.word(self.after(open)), ";" | ",");
+                let is_void = self.word(open.wrapping_sub(2)) == "void";
+                match self.scope_at(open) {
+                    Scope::Block => !is_void,
+                    Scope::Namespace => may_end && !is_void && !self.may_be_type(name.last),
+                    Scope::Class | Scope::Enum => false,
+                }
             }
             _ => true,
         }
@@ -376,7 +383,7 @@ impl Stream {
                     at = end - 1;
                 }
                 "<" => at = self.skip_angles(at).map_or(at, |end| end - 1),
-                "requires" if matches!(self.word_before(at), "requires" | "&&" | "||") => at = self.find(at, &["{"]),
+                "requires" if self.is_requires_expression(at) => at = self.find(at, &["{"]),
                 "requires" => {}
                 ":" => has_initialisers = true,
                 "," if has_initialisers => {}
@@ -399,8 +406,26 @@ impl Stream {
         }
     }
 
+    /// Whether a `;`, or a body rather than the braces of a `requires`, is here.
+    fn ends_member(&self, at: usize) -> bool {
+        self.word(at) == ";" || (self.word(at) == "{" && !matches!(self.word(self.after(at)), "&&" | "||"))
+    }
+
+    /// Whether a `requires` in the head of a function has braces of its own.
+    pub(super) fn is_requires_expression(&self, keyword: usize) -> bool {
+        let is_qualifier = self.word_before(keyword) == "&&"
+            && !self
+                .earlier_siblings(keyword)
+                .take_while(|&at| !self.ends_member(at))
+                .any(|at| self.word(at) == "requires");
+        matches!(self.word_before(keyword), "requires" | "&&" | "||") && !is_qualifier
+    }
+
     /// The parameters in the parentheses at `open`. `(void)` and `...` are none.
     pub fn parameters(&self, open: usize) -> Vec<Declaration> {
+        if self.word(open) != "(" {
+            return Vec::new();
+        }
         let real = self
             .split(open, true)
             .into_iter()

@@ -10,6 +10,7 @@ pub fn mentions_language(text: &[u8]) -> bool {
     let after = |root: &'static str| memmem::find_iter(text, root).filter_map(move |at| following(text, at, root));
     after("llvm").any(|(first, second)| matches!(first, "::" | ":") && LLVM_GROUPS.contains(&plain_name(second)))
         || after("umlaut").any(|(first, _)| matches!(first, "::" | ":" | "/" | "attribute"))
+        || after("pragma").any(|(first, _)| first == "umlaut")
         || memmem::find(text, b"attribute::generic").is_some()
 }
 

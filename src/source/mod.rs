@@ -9,6 +9,7 @@ pub mod ast;
 mod brackets;
 pub mod declaration;
 pub mod mention;
+mod names;
 pub mod prepare;
 pub mod statement;
 mod stream;
@@ -17,7 +18,7 @@ pub mod subject;
 pub use brackets::Scope;
 pub use stream::Stream;
 
-use crate::syntax::lexer::{self, Lines, Token};
+use crate::syntax::lexer::{self, Lines, Token, without_digraph};
 use std::cell::OnceCell;
 use std::collections::HashMap;
 use std::ops::Range;
@@ -52,7 +53,10 @@ impl File {
 
     /// The text of a token; empty past the end, and for a literal that is not UTF-8.
     pub fn word(&self, index: usize) -> &str {
-        self.tokens().get(index).and_then(|token| str::from_utf8(token.of(&self.text)).ok()).unwrap_or("")
+        self.tokens()
+            .get(index)
+            .and_then(|token| str::from_utf8(without_digraph(token.of(&self.text))).ok())
+            .unwrap_or("")
     }
 }
 

@@ -110,6 +110,11 @@ pub fn without_definitions(file: &File, answers: bool) -> Vec<Edit> {
     lines(file).filter(|line| is_definition(file, line)).map(edit).collect()
 }
 
+/// No directive or attribute has a name in capitals, so one that stands for such a name may expand.
+fn is_macro_style(name: &str) -> bool {
+    name.bytes().any(|byte| byte.is_ascii_uppercase()) && !name.bytes().any(|byte| byte.is_ascii_lowercase())
+}
+
 /// The tokens that are names of the directive starting at `start`, or words among its arguments.
 fn directive_names(file: &File, start: usize) -> Vec<usize> {
     let word = |ahead: usize| plain_name(file.word(start + ahead));
@@ -123,7 +128,8 @@ fn directive_names(file: &File, start: usize) -> Vec<usize> {
         return Vec::new();
     }
     let (path, end) = path_at(file, start);
-    let mut names: Vec<_> = (start..end).step_by(2).collect();
+    let is_known = catalog::find(&path).is_some();
+    let mut names: Vec<_> = (start..end).step_by(2).filter(|&at| is_known || !is_macro_style(file.word(at))).collect();
     if let Some(Parameter::Words(words)) =
         catalog::find(&path).and_then(|spec| spec.parameter(0)).map(|first| first.kind)
         && file.word(end) == "("
@@ -143,8 +149,9 @@ fn definition_names(file: &File, line: Range<usize>) -> BTreeSet<usize> {
     let mut names = BTreeSet::new();
     for at in line.start + 3..line.end {
         depth += i32::from(file.word(at) == "(") - i32::from(file.word(at) == ")");
+        let is_macro = at > equals && is_macro_style(file.word(at)) && file.word(at - 1) != "::";
         if is_name(file, at)
-            && (depth == 0 || parameters.iter().any(|&parameter| file.word(parameter) == file.word(at)))
+            && ((depth == 0 && !is_macro) || parameters.iter().any(|&parameter| file.word(parameter) == file.word(at)))
         {
             names.insert(at);
         }

@@ -106,7 +106,9 @@ impl Stream {
                             self.word_before(place) == "&&" && matches!(self.word(place - 2), "=" | "," | "{" | "(");
                         (self.word_before(place) == "goto" || takes_address) && !statement.contains(&place)
                     };
-                    if function.filter(|&place| self.word(place) == name).any(|place| jumps(&place)) {
+                    let places = self.occurrences(name);
+                    let places = &places[places.partition_point(|&place| place < function.start)..];
+                    if places.iter().take_while(|&&place| place < function.end).any(jumps) {
                         return Some(at);
                     }
                 }
@@ -119,7 +121,7 @@ impl Stream {
 
     /// The outermost block around a token.
     fn enclosing_function(&self, at: usize) -> Range<usize> {
-        let braces = std::iter::successors(self.parent(at), |&at| self.parent(at)).filter(|&at| self.word(at) == "{");
+        let braces = self.enclosing(at).filter(|&at| self.word(at) == "{");
         let open = braces.take_while(|&open| self.scope_of(open) == super::Scope::Block).last().unwrap_or(at);
         open + 1..self.after(open)
     }
@@ -137,9 +139,11 @@ impl Stream {
         }
         let mut at = open;
         loop {
-            at = self.find(self.after(at), &["{", ";", "=", ",", "<"]);
+            at = self.find(self.after(at), &["{", ";", "=", ",", "<", "requires"]);
             match self.word(at) {
                 "{" => return Some(at),
+                "requires" if self.is_requires_expression(at) => at = self.find(at, &["{"]),
+                "requires" => {}
                 "<" => at = self.skip_angles(at)? - 1,
                 _ => return None,
             }
@@ -153,7 +157,8 @@ impl Stream {
             at = match self.word(previous) {
                 "[" => return self.lambda_body(previous),
                 ">" => self.rewind_angles(previous)?,
-                "(" | "mutable" | "constexpr" | "consteval" | "static" | "noexcept" | "throw" => previous,
+                "(" | "::" | "->" | "&&" | "||" => previous,
+                _ if self.is(previous, Kind::Name) => previous,
                 _ => return None,
             };
         }

@@ -1,11 +1,11 @@
 //! The preprocessor's output as tokens that know their file and line.
 
 use super::brackets::Brackets;
-use crate::syntax::lexer::{Kind, Lexer, Lines, Token};
+use super::names::Names;
+use crate::syntax::lexer::{Kind, Lexer, Lines, Token, without_digraph};
 use crate::syntax::literal::{one_line, unquote};
 use indexmap::IndexSet;
-use std::cell::OnceCell;
-use std::collections::HashMap;
+use std::cell::Cell;
 use std::ffi::OsString;
 use std::ops::Range;
 use std::os::unix::ffi::OsStringExt;
@@ -40,7 +40,8 @@ pub struct Stream {
     pub(super) macro_lines: Vec<MacroLine>,
     pub(super) brackets: Brackets,
     lines: Lines,
-    names: OnceCell<HashMap<Box<str>, Vec<usize>>>,
+    pub(super) names: Names,
+    is_c: Cell<bool>,
 }
 
 impl Stream {
@@ -98,7 +99,17 @@ impl Stream {
             }
         }
         let brackets = Brackets::new(&text, &tokens);
-        Self { text, tokens, files, segments, macro_lines, brackets, lines, names: OnceCell::new() }
+        Self {
+            text,
+            tokens,
+            files,
+            segments,
+            macro_lines,
+            brackets,
+            lines,
+            names: Names::default(),
+            is_c: Cell::new(false),
+        }
     }
 
     pub fn len(&self) -> usize {
@@ -110,8 +121,23 @@ impl Stream {
         self.tokens.get(index).map_or(b"", |token| token.of(&self.text))
     }
 
+    /// From here on, the keywords of C++ are names like any other.
+    pub fn read_as_c(&self) {
+        self.is_c.set(true);
+    }
+
+    /// What a token means to the readers of declarations and statements. [`Self::spell`] gives its text.
     pub fn word(&self, index: usize) -> &str {
-        str::from_utf8(self.bytes(index)).unwrap_or("\"\"")
+        match str::from_utf8(without_digraph(self.bytes(index))).unwrap_or("\"\"") {
+            "class" | "template" | "typename" | "namespace" | "using" | "operator" | "virtual" | "explicit"
+            | "friend" | "mutable" | "export" | "concept" | "requires" | "try" | "catch" | "public" | "protected"
+            | "private" | "new" | "delete" | "this" | "throw"
+                if self.is_c.get() =>
+            {
+                "identifier"
+            }
+            word => word,
+        }
     }
 
     pub fn word_before(&self, index: usize) -> &str {
@@ -157,21 +183,6 @@ impl Stream {
 
     pub fn file_of(&self, index: usize) -> &Path {
         &self.files[self.segment(index).file]
-    }
-
-    /// Where a name occurs.
-    pub fn occurrences(&self, name: &str) -> &[usize] {
-        let index = self.names.get_or_init(|| {
-            let mut index: HashMap<Box<str>, Vec<usize>> = HashMap::new();
-            for at in (0..self.len()).filter(|&at| self.is(at, Kind::Name)) {
-                match index.get_mut(self.word(at)) {
-                    Some(places) => places.push(at),
-                    None => _ = index.insert(self.word(at).into(), vec![at]),
-                }
-            }
-            index
-        });
-        index.get(name).map_or(&[], Vec::as_slice)
     }
 
     /// The text with its `#define` lines and the given tokens turned into spaces. Offsets stay as they are.

@@ -83,6 +83,30 @@ impl Place {
         }
     }
 
+    /// The name of a variable or field that is a function if its type's name, or that in its parentheses, says so.
+    pub fn possible_function(&self, stream: &Stream) -> Option<usize> {
+        let Self::Declared(declared) = self else { return None };
+        let first = declared.first();
+        let is_named = declared.declaration.type_tokens.iter().any(|&at| stream.word(at) == "(")
+            || declared.declaration.type_name.is_some();
+        let has_shape = match stream.word(stream.skip_attributes(first.name.end)) {
+            "(" => declared.scope != Scope::Class,
+            next => matches!(next, ";" | ",") && is_named && !first.indirect,
+        };
+        (first.parameters.is_none() && has_shape).then(|| first.name.end - 1)
+    }
+
+    pub fn read_as_function(&mut self, stream: &Stream) {
+        let Self::Declared(Declared { declaration, only, .. }) = self else { return };
+        for declarator in
+            declaration.declarators.iter_mut().skip(only.unwrap_or(0)).filter(|one| one.parameters.is_none())
+        {
+            let next = stream.skip_attributes(declarator.name.end);
+            declarator.parameters = Some(if stream.word(next) == "(" { next } else { declarator.name.start });
+            declarator.initialised = false;
+        }
+    }
+
     /// Reads `T x(y);` outside a block as a variable, which tokens alone take for a function.
     pub fn prefer_variable(&mut self, stream: &Stream) {
         let Self::Declared(Declared { declaration, only, scope: Scope::Namespace, .. }) = self else { return };
@@ -179,13 +203,16 @@ impl Stream {
             "and" | "or" | "xor" | "bitand" | "bitor" => false,
             _ if self.is(next, Kind::Name) => true,
             "(" if is_operator(next + 1) && matches!(self.word(self.after(next)), "(" | "[" | "=") => declares(start),
+            "(" if self.after(next) == next + 3 && self.is(next + 1, Kind::Name) => {
+                self.word(next + 3) == "=" && self.may_be_type(name.last) && declares(start)
+            }
             operator if is_operator(next) => {
                 let declarator = self.skip_attributes((next..).find(|&at| !is_operator(at)).unwrap_or(next));
                 match self.word(self.skip_attributes(declarator + 1)) {
                     _ if self.word(declarator) == "(" => is_operator(declarator + 1) && declares(start),
                     _ if !self.is(declarator, Kind::Name) => false,
                     "=" => true,
-                    ";" | "," | "[" if operator == "*" => true,
+                    ";" | "," | "[" if operator == "*" && self.may_be_type(name.last) => true,
                     ";" | "," | "[" | "(" | "{" => declares(start),
                     _ => false,
                 }
@@ -224,6 +251,13 @@ impl Stream {
                 declaration.declarators.iter().enumerate().filter(|&(index, _)| only.is_none_or(|only| only == index));
             let names = declarators.map(|(_, declarator)| declarator.name.start).collect();
             return Ok(Place::Alias(Alias { declaration, names }));
+        }
+        let is_function = |declarator: &Declarator| declarator.parameters.is_some();
+        if only.is_none()
+            && declaration.declarators.iter().any(is_function)
+            && !declaration.declarators.iter().all(is_function)
+        {
+            return Err("the attribute would stand on both a function and a variable; put it after one name");
         }
         Ok(Place::Declared(Declared { declaration, only, binding, scope: self.scope_at(start) }))
     }

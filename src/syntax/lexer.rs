@@ -48,8 +48,24 @@ pub fn tokens(text: &[u8]) -> Vec<Token> {
     Lexer::new(text).collect()
 }
 
+pub fn mentions(text: &str, name: &str) -> bool {
+    Lexer::new(text.as_bytes()).any(|token| &text[token.span()] == name)
+}
+
 pub fn is_name_byte(byte: u8) -> bool {
     byte.is_ascii_alphanumeric() || byte == b'_' || byte == b'$' || byte >= 0x80
+}
+
+/// The token that a digraph stands for, or else the token itself.
+pub fn without_digraph(token: &[u8]) -> &[u8] {
+    match token {
+        b"<:" => b"[",
+        b":>" => b"]",
+        b"<%" => b"{",
+        b"%>" => b"}",
+        b"%:" => b"#",
+        _ => token,
+    }
 }
 
 impl<'t> Lexer<'t> {
@@ -163,7 +179,8 @@ impl<'t> Lexer<'t> {
         self.at += match (self.peek(0), self.peek(1), self.peek(2)) {
             (b'.', b'.', b'.') | (b'<', b'=', b'>') | (b'<', b'<', b'=') => 3,
             (first @ (b':' | b'#' | b'&' | b'|' | b'+' | b'-' | b'<'), second, _) if first == second => 2,
-            (b'-', b'>', _) => 2,
+            (b'<', b':', b':') if !matches!(self.peek(3), b':' | b'>') => 1,
+            (b'-' | b':' | b'%', b'>', _) | (b'<', b':' | b'%', _) | (b'%', b':', _) => 2,
             (b'=' | b'!' | b'<' | b'>' | b'+' | b'-' | b'*' | b'/' | b'%' | b'&' | b'|' | b'^', b'=', _) => 2,
             _ => 1,
         };

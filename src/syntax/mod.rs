@@ -27,6 +27,14 @@ pub enum Argument {
     Tuple(Vec<Argument>),
 }
 
+impl Argument {
+    /// What a pack expansion expands.
+    pub fn pattern(&self) -> Option<&str> {
+        let Self::Expression(text) = self else { return None };
+        text.strip_suffix("...").map(str::trim_end)
+    }
+}
+
 /// The contents of a `#pragma umlaut attribute`.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Definition {

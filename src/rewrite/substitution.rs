@@ -1,0 +1,161 @@
+//! Puts the arguments of a use in place of the parameters of a definition.
+
+use crate::syntax::lexer::{self, Lexer, mentions};
+use crate::syntax::{Argument, Definition, spell_arguments};
+use std::ops::Range;
+
+pub struct Substitution<'a> {
+    pub definition: &'a Definition,
+    pub given: &'a [Argument],
+}
+
+impl Substitution<'_> {
+    fn pack(&self) -> Option<&str> {
+        self.definition.parameters.last().filter(|_| self.definition.variadic).map(String::as_str)
+    }
+
+    /// The arguments that a name stands for, if it is a parameter. `element` narrows the pack to one.
+    fn lookup(&self, name: &str, element: Option<usize>) -> Option<&[Argument]> {
+        let index = self.definition.parameters.iter().position(|parameter| parameter == name)?;
+        match element {
+            _ if self.pack() != Some(name) => self.given.get(index..=index),
+            Some(element) => self.given.get(index + element..=index + element),
+            None => self.given.get(index..),
+        }
+    }
+
+    /// `None` when the result is longer than `budget`.
+    pub fn list(&self, arguments: &[Argument], budget: &mut usize) -> Option<Vec<Argument>> {
+        let mut list = Vec::new();
+        for argument in arguments {
+            let text = match argument {
+                Argument::Tuple(elements) => {
+                    list.push(Argument::Tuple(self.list(elements, budget)?));
+                    continue;
+                }
+                Argument::Expression(text) => text,
+            };
+            let pattern = argument.pattern();
+            let pack = self.pack().filter(|&pack| mentions(text, pack));
+            match (self.lookup(pattern.filter(|_| pack.is_some()).unwrap_or(text), None), pattern.zip(pack)) {
+                (Some(whole), _) => {
+                    *budget = budget.checked_sub(spell_arguments(whole).len())?;
+                    list.extend_from_slice(whole);
+                }
+                (None, Some((pattern, pack))) => {
+                    for (element, given) in self.lookup(pack, None)?.iter().enumerate() {
+                        let text = self.expression(pattern, Some(element), budget)?;
+                        list.push(Argument::Expression(
+                            given.pattern().map_or(text.clone(), |_| format!("({text})...")),
+                        ));
+                    }
+                }
+                (None, None) => list.push(Argument::Expression(self.expression(text, None, budget)?)),
+            }
+        }
+        Some(list)
+    }
+
+    /// A fold over the pack, as a chain of its operator. `parts` are what lies between `(`, `...` and `)`.
+    fn fold(&self, parts: [&str; 2], operator: &str, budget: &mut usize) -> Option<String> {
+        let pack = self.pack()?;
+        let is_right = mentions(parts[0], pack);
+        let (pattern, start) = if is_right { (parts[0], parts[1]) } else { (parts[1], parts[0]) };
+        let mut operands = Vec::new();
+        for (element, given) in self.lookup(pack, None)?.iter().enumerate() {
+            let text = self.expression(pattern, Some(element), budget)?;
+            operands.push(match (given.pattern(), is_right) {
+                (None, _) => text,
+                (_, true) => format!("(({text}) {operator} ...)"),
+                (_, false) => format!("(... {operator} ({text}))"),
+            });
+        }
+        if !start.trim().is_empty() {
+            operands.insert(if is_right { operands.len() } else { 0 }, self.expression(start, None, budget)?);
+        }
+        let joined = |left: &str, right: &str| format!("({left} {operator} {right})");
+        let chain = match is_right {
+            true => operands.into_iter().rev().reduce(|right, left| joined(&left, &right)),
+            false => operands.into_iter().reduce(|left, right| joined(&left, &right)),
+        };
+        Some(chain.unwrap_or_else(|| if operator == "&&" { "1" } else { "0" }.into()))
+    }
+
+    fn expression(&self, text: &str, element: Option<usize>, budget: &mut usize) -> Option<String> {
+        let tokens = lexer::tokens(text.as_bytes());
+        let word = |index: usize| tokens.get(index).map_or("", |token| &text[token.span()]);
+        let between =
+            |open: usize, close: usize| text.get(tokens[open].end as usize..tokens[close].start as usize).unwrap_or("");
+        let (mut out, mut at, mut index) = (String::new(), 0, 0);
+        while index < tokens.len() {
+            let counted =
+                [word(index), word(index + 1), word(index + 2), word(index + 4)] == ["sizeof", "...", "(", ")"];
+            let is_member = matches!(word(index.wrapping_sub(1)), "." | "->" | "::");
+            let fold = fold_at(index, word).filter(|(extent, _)| {
+                self.pack().is_some_and(|pack| mentions(between(extent.start, extent.end), pack))
+            });
+            let (length, replacement) =
+                match (fold, self.lookup(word(index + 3), None), self.lookup(word(index), element)) {
+                    (Some((extent, dots)), ..) => {
+                        let operator = word(if dots - 1 == extent.start { dots + 1 } else { dots - 1 });
+                        let parts = [between(extent.start, dots - 1), between(dots + 1, extent.end)];
+                        (extent.len() + 1, format!("({})", self.fold(parts, operator, budget)?))
+                    }
+                    (_, Some(pack), _) if counted && self.pack() == Some(word(index + 3)) => (5, size_of_pack(pack)),
+                    (_, _, Some([argument])) if !is_member && element.is_some() => (
+                        1,
+                        parenthesised(
+                            &argument
+                                .pattern()
+                                .map_or(argument.clone(), |pattern| Argument::Expression(pattern.into())),
+                        ),
+                    ),
+                    (_, _, Some(arguments)) if !is_member => {
+                        let spread = self.pack() == Some(word(index)) && word(index + 1) == "...";
+                        (1 + usize::from(spread), arguments.iter().map(parenthesised).collect::<Vec<_>>().join(", "))
+                    }
+                    _ => (1, word(index).into()),
+                };
+            *budget = budget.checked_sub(replacement.len())?;
+            out = out + &text[at..tokens[index].start as usize] + &replacement;
+            index += length;
+            at = tokens[index - 1].end as usize;
+        }
+        Some(out)
+    }
+}
+
+/// The parentheses and the `...` of the fold expression that starts at a token.
+fn fold_at<'t>(open: usize, word: impl Fn(usize) -> &'t str) -> Option<(Range<usize>, usize)> {
+    const OPERATORS: &[&str] = &["&&", "||", "+", "-", "*", "/", "%", "&", "|", "^", "<<"];
+    let (mut depth, mut dots) = (0, None);
+    for at in (open..).take_while(|&at| word(open) == "(" && !word(at).is_empty()) {
+        match word(at) {
+            "(" | "[" | "{" => depth += 1,
+            ")" | "]" | "}" if depth == 1 => return Some((open..at, dots?)),
+            ")" | "]" | "}" => depth -= 1,
+            "..." if depth == 1 && OPERATORS.contains(&word(if at - 1 == open { at + 1 } else { at - 1 })) => {
+                dots = Some(at)
+            }
+            _ => {}
+        }
+    }
+    None
+}
+
+/// The number of some arguments, of which clang counts those that are packs.
+fn size_of_pack(arguments: &[Argument]) -> String {
+    let packs: Vec<_> = arguments.iter().filter_map(Argument::pattern).collect();
+    let counts = packs.iter().map(|pattern| format!(" + (0 + ... + (0 * (int)sizeof({pattern}) + 1))"));
+    format!("({}{})", arguments.len() - packs.len(), counts.collect::<String>())
+}
+
+/// One token needs no parentheses, and must have none to be a type's name or to join a string literal.
+fn parenthesised(argument: &Argument) -> String {
+    match argument {
+        Argument::Expression(text) if Lexer::new(text.as_bytes()).nth(1).is_some() && !text.ends_with("...") => {
+            format!("({text})")
+        }
+        _ => spell_arguments(std::slice::from_ref(argument)),
+    }
+}

@@ -1,0 +1,74 @@
+//! What a name may mean, from the ways in which the unit uses it. Scopes are ignored, so a yes is only a maybe.
+
+use super::Stream;
+use crate::syntax::lexer::Kind;
+use std::cell::{OnceCell, RefCell};
+use std::collections::HashMap;
+
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+enum Meaning {
+    Type,
+    Template,
+}
+
+#[derive(Default)]
+pub(super) struct Names {
+    places: OnceCell<HashMap<Box<str>, Vec<usize>>>,
+    /// By the name's first token.
+    meanings: RefCell<HashMap<(usize, Meaning), bool>>,
+}
+
+impl Stream {
+    /// Where a name occurs.
+    pub fn occurrences(&self, name: &str) -> &[usize] {
+        let places = self.names.places.get_or_init(|| {
+            let mut places: HashMap<Box<str>, Vec<usize>> = HashMap::new();
+            for at in (0..self.len()).filter(|&at| self.is(at, Kind::Name)) {
+                match places.get_mut(self.word(at)) {
+                    Some(known) => known.push(at),
+                    None => _ = places.insert(self.word(at).into(), vec![at]),
+                }
+            }
+            places
+        });
+        places.get(name).map_or(&[], Vec::as_slice)
+    }
+
+    fn may_mean(&self, at: usize, meaning: Meaning, shows: impl Fn(usize, bool) -> bool) -> bool {
+        let places = self.occurrences(self.word(at));
+        let Some(&first) = places.first() else { return false };
+        let known = self.names.meanings.borrow().get(&(first, meaning)).copied();
+        let answer = known.unwrap_or_else(|| places.iter().any(|&at| shows(at, at == first)));
+        self.names.meanings.borrow_mut().insert((first, meaning), answer);
+        answer
+    }
+
+    pub fn may_be_type(&self, at: usize) -> bool {
+        self.may_mean(at, Meaning::Type, |at, is_first| {
+            let start = || self.skip_attributes(self.declaration_start(at));
+            matches!(self.word_before(at), "struct" | "class" | "union" | "enum" | "typename" | "using")
+                || self.is(self.skip_attributes(at + 1), Kind::Name)
+                // What is used with no declaration before it is built in or imported.
+                || (is_first && (matches!(self.word_before(at), "(" | "," | "::") || self.word(start()) == "typedef"))
+        })
+    }
+
+    pub fn may_be_template(&self, at: usize) -> bool {
+        let is_declared = |at: usize| {
+            let start = self.declaration_start(at);
+            let head = self.siblings(start).take_while(|&before| before < at).map(|before| self.word(before));
+            let mut head = head.skip_while(|&word| word == "export").peekable();
+            let depth = |depth: i32, word| {
+                (depth > 0 || word != "=").then(|| depth + i32::from(word == "<") - i32::from(word == ">"))
+            };
+            head.peek() == Some(&"template") && head.try_fold(0, depth) == Some(0)
+        };
+        self.word_before(at) == "template"
+            || self.may_mean(at, Meaning::Template, |at, is_first| match self.word(self.skip_attributes(at + 1)) {
+                "<" => is_first,
+                _ if matches!(self.word_before(at), "struct" | "class" | "using") => true,
+                "(" | "{" | ";" | "=" => is_declared(at),
+                _ => false,
+            })
+    }
+}
