@@ -31,10 +31,12 @@ impl<'c> Prologue<'c> {
             };
             let known = sources.get(&from).or_else(|| sources.get(&pointer::base(from))).cloned();
             if let Some(known) = known.filter(|_| to.is_instruction()) {
+                filled.entry(from).or_insert_with(|| known.clone());
                 sources.entry(to).or_default().extend(known);
             }
         }
-        Self(filled)
+        sources.extend(filled);
+        Self(sources)
     }
 }
 
@@ -45,8 +47,12 @@ pub fn result_slots(function: Value) -> u32 {
 impl<'c> Lowering<'_, 'c> {
     /// For the parameter that this call annotates.
     pub(super) fn parameter_index(&mut self, annotation: Value<'c>) -> Result<u32, &'static str> {
-        let prologue = self.shapes.prologue(annotation.function());
-        match prologue.0.get(&annotation).into_iter().flatten().collect::<Vec<_>>()[..] {
+        self.index_in(annotation.function(), annotation)
+    }
+
+    /// For the parameter that a slot holds, or that a call annotates.
+    pub(super) fn index_in(&mut self, function: Value<'c>, value: Value<'c>) -> Result<u32, &'static str> {
+        match self.shapes.prologue(function).0.get(&value).into_iter().flatten().collect::<Vec<_>>()[..] {
             [&index] => Ok(index),
             [] => Err("the ABI drops this parameter"),
             _ => Err("the ABI splits this parameter into several"),

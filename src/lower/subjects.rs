@@ -142,7 +142,14 @@ impl<'c> Lowering<'_, 'c> {
             Site::Field => Subject::Field(object(false)),
             Site::Address => {
                 let address = pointer::plain(mark.initial_value().ok_or(GONE)?);
-                Subject::Variable(Object::at(self.variable_behind(address).ok_or(GONE)?))
+                if let Some(variable) = self.variable_behind(address) {
+                    return Ok(Subject::Variable(Object::at(variable)));
+                }
+                // A parameter of a template that clang instantiates from an earlier declaration.
+                let (function, reference) = (mark.function().ok_or(GONE)?, address.is(Opcode::LLVMLoad));
+                let slot = if reference { pointer::plain(address.operand(0)) } else { address };
+                let index = self.index_in(function, slot);
+                Subject::Parameter { function, index, slot: Some(Object { reference, ..Object::at(slot) }) }
             }
             Site::Variable { initialised, end, reference } => {
                 let code = mark
