@@ -91,16 +91,21 @@ impl<'c> Lowering<'_, 'c> {
             "common" => LLVMCommonLinkage,
             _ => LLVMExternalLinkage,
         };
-        let Some(global) = self.claim_global(job, "linkage", name.as_bytes())? else { return Ok(()) };
-        match (linkage, global.is_declaration()) {
+        let is_declaration =
+            job.subject.identity().0.is_some_and(|global| global.is_global() && global.is_declaration());
+        match (linkage, is_declaration) {
             (LLVMExternalWeakLinkage, false) => return Err("is for a declaration, and this is a definition".into()),
             (LLVMInternalLinkage | LLVMPrivateLinkage, true) => {
                 return Err("needs a definition, and this unit has none".into());
             }
-            (LLVMExternalLinkage | LLVMExternalWeakLinkage, _) | (_, false) => global.set_linkage(linkage),
-            // It is for the unit that has the definition.
-            (_, true) => return Ok(()),
+            (LLVMExternalLinkage | LLVMExternalWeakLinkage, _) | (_, false) => {}
+            (_, true) => {
+                self.ledger.miss(job, super::regions::NOT_DEFINED);
+                return Ok(());
+            }
         }
+        let Some(global) = self.claim_global(job, "linkage", name.as_bytes())? else { return Ok(()) };
+        global.set_linkage(linkage);
         if global.is_local() || matches!(linkage, LLVMAvailableExternallyLinkage | LLVMCommonLinkage) {
             global.leave_comdat();
         }

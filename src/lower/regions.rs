@@ -9,6 +9,8 @@ use indexmap::IndexSet;
 use std::collections::HashMap;
 use std::rc::Rc;
 
+pub const NOT_DEFINED: &str = "it needs the definition, which this unit lacks; put it there";
+
 type Captures<'c> = HashMap<(Type<'c>, usize), Vec<Value<'c>>>;
 
 /// What has been worked out about the module's code.
@@ -235,8 +237,8 @@ impl<'c> Lowering<'_, 'c> {
     /// Notes that a directive found no `wanted` in its region, unless that region is elsewhere.
     pub(super) fn miss(&mut self, job: &Job<'c>, wanted: &str) {
         let is_elsewhere = match &job.subject {
-            Subject::Function(function) => function.is_declaration(),
-            Subject::Parameter { slot, .. } => slot.is_none(),
+            Subject::Function(function) if function.is_declaration() => return self.ledger.miss(job, NOT_DEFINED),
+            Subject::Parameter { slot: None, .. } => return self.ledger.miss(job, NOT_DEFINED),
             // Other units may use a field or a global in the way that the directive is for.
             Subject::Field(object) | Subject::Variable(object)
                 if object.address.is_call() || object.address.is_global() =>

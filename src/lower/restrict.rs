@@ -34,6 +34,8 @@ struct Judge<'j, 'c> {
     restricted: &'j HashSet<Value<'c>>,
     /// Whether a copy of the pointer leaves the locals of the functions that use it.
     escapes: bool,
+    /// For a local, the code that runs while it exists, where that is known.
+    lifetime: Option<HashSet<Value<'c>>>,
     verdicts: HashMap<Value<'c>, bool>,
 }
 
@@ -84,7 +86,8 @@ impl<'c> Lowering<'_, 'c> {
             pointer::accesses(pointer.values.clone())
                 .into_iter()
                 .for_each(|access| through.entry(access.function()).or_default().push(access));
-            let mut judge = Judge { pointer, restricted: &restricted, escapes: false, verdicts: HashMap::new() };
+            let mut judge =
+                Judge { pointer, restricted: &restricted, escapes: false, lifetime: None, verdicts: HashMap::new() };
             for (function, accesses) in through {
                 let is_declared_here = pointer.job.subject.function() == Some(function);
                 // The attribute covers a parameter in its own function, but not in the lambdas that capture it.
@@ -92,6 +95,7 @@ impl<'c> Lowering<'_, 'c> {
                     let is_relevant = |value: &&Value<'c>| is_variable(pointer) || value.function() == function;
                     judge.escapes = self.escapes(pointer.values.iter().filter(is_relevant).copied().collect());
                     judge.verdicts.clear();
+                    judge.lifetime = None;
                     self.scope_in(function, &accesses, &mut judge);
                 }
             }
@@ -112,7 +116,9 @@ impl<'c> Lowering<'_, 'c> {
                 let is_inside = |one: &Value<'c>| {
                     last.is_none_or(|last| (flow.position(mark)..=last).contains(&flow.position(*one)))
                 };
-                (mark, flow.until(mark, &ends).into_iter().filter(is_inside).collect())
+                let code = flow.until(mark, &ends);
+                judge.lifetime = (!ends.is_empty()).then(|| code.iter().copied().collect());
+                (mark, code.into_iter().filter(is_inside).collect())
             }
             None => (function.after_allocas(), flow.instructions.clone()),
         };
@@ -179,6 +185,12 @@ impl<'c> Lowering<'_, 'c> {
                 _ if pointer::path(source).any(|step| pointer.values.contains(&step)) => false,
                 _ if base.is_constant() || base.is(Opcode::LLVMAlloca) => true,
                 None => pointer.is_fresh.get(&base.function()) == Some(&true) || self.holds(base, pointer),
+                // It was computed before the pointer came to be.
+                _ if pointer.job.subject.function() == Some(base.function())
+                    && judge.lifetime.as_ref().is_some_and(|code| !code.contains(&base)) =>
+                {
+                    true
+                }
                 Some(Opcode::LLVMPHI | Opcode::LLVMSelect) => {
                     sources.extend(base.operands().into_iter().filter(|one| one.ty().is_pointer()));
                     true
@@ -190,7 +202,7 @@ impl<'c> Lowering<'_, 'c> {
                 }
                 _ if pointer::path(source).any(|step| judge.restricted.contains(&step)) => !judge.escapes,
                 // The copy of a field or a global may have been made before this function began.
-                Some(Opcode::LLVMLoad) => is_variable(pointer) && !judge.escapes,
+                _ if (base.is(Opcode::LLVMLoad) || base.is_call()) && is_variable(pointer) && !judge.escapes => true,
                 _ => base.is_call() && base.attribute(Slot::Result, "noalias").is_some(),
             };
         }

@@ -12,15 +12,17 @@ bool unread([[llvm::pointee::metadata::nontemporal]] int *p) { return p; } // wa
 int lone([[llvm::parameter::attribute::dereferenceable(4)]] int *p) { return *p; } // warning: without 'align'
 int apart(int *p) { [[llvm::metadata::noalias("nobody")]] return *p; } // warning: no access is in such
 char all(char *p) { [[llvm::metadata::range(0, 256)]] return *p; } // warning: says nothing
+[[llvm::metadata::loop::unroll::full]] void elsewhere(); // warning: it needs the definition
+[[llvm::function::linkage::weak_odr]] void linked(); // warning: it needs the definition
 
 // None of these is reported.
 [[llvm::metadata::loop::unroll::full]] inline void unused() {}
-[[llvm::metadata::loop::unroll::full]] void elsewhere();
+[[llvm::metadata::loop::unroll::full]] void undefined();
 template <class T> [[llvm::metadata::loop::unroll::full]] void uninstantiated() {}
 template <class T> T some(T *p) { [[llvm::metadata::range(0, 1)]] return *p; }
 struct level { [[llvm::metadata::range(0, 9)]] int value; };
 void others(level *out, int *i, float *f) {
-  elsewhere(), some(i), some(f), out->value = 1;
+  elsewhere(), linked(), some(i), some(f), out->value = 1;
   if constexpr (false) [[llvm::metadata::nontemporal]] *i = 0;
   return;
   [[llvm::metadata::nontemporal]] *i = 0;

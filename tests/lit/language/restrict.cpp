@@ -8,6 +8,13 @@ struct two { RESTRICT int *a; RESTRICT int *b; int *plain; };
 // CHECK-LABEL: @locals(
 // CHECK: ret i32 1
 TEST int locals(int *x, int *y) { RESTRICT int *a = x; *a = 1; *y = 2; return *a; }
+[[gnu::noinline]] int *same(int *p) { asm("" : "+r"(p)); return p; }
+// CHECK-LABEL: @from_calls(
+// CHECK: ret i32 1
+TEST int from_calls(int *x, int *y) { RESTRICT int *a = same(x); int *b = same(y); *a = 1; *b = 2; return *a; }
+// CHECK-LABEL: @both_escape(
+// CHECK: ret i32 1
+TEST int both_escape(int *x, int *y) { RESTRICT int *a = same(x), *b = same(y); same(a), same(b); *a = 1; *b = 2; return *a; }
 // CHECK-LABEL: @fields(
 // CHECK: ret i32 1
 TEST int fields(two &t) { *t.a = 1; *t.b = 2; return *t.a; }
@@ -29,6 +36,7 @@ int *leaked;
 [[gnu::noinline]] void leak(int *p) { leaked = p; }
 TEST int copied(int *x, int n) { RESTRICT int *a = x; int *b = a + n; *a = 1; *b = 2; return *a; }
 TEST int escaped(int *x) { RESTRICT int *a = x; leak(a); *a = 1; *leaked = 2; return *a; }
+TEST int returned(int *x) { RESTRICT int *a = x; int *b = same(a), *c = [&] { return a; }(); *a = 1; *b = 2; *c += *a; return *a; }
 TEST int afterwards(int *x, int *y) { { RESTRICT int *a = x; *a = 1; } *y = 2; { RESTRICT int *a = x; return *a; } }
 TEST int inner(int *x, int n) { RESTRICT int *a = x; *a = 1; { RESTRICT int *b = a + n; *b = 2; } return *a; }
 TEST int sibling(two &t) { *t.a = 1; *t.plain = 2; return *t.a; }
@@ -46,7 +54,7 @@ int main(int one, char **) {
   two t{&x, &y, &x};
   assert(locals(&x, &y) == 1 && fields(t) == 1 && named(&x, &y) == 1);
   assert(copied(&x, one - 1) == 2 && escaped(&x) == 2 && afterwards(&x, &x) == 2 && inner(&x, one - 1) == 2);
-  assert(sibling(t) == 2 && objects(t, t) == 2 && through_integer(&x, one - 1) == 2);
+  assert(returned(&x) == 4 && sibling(t) == 2 && objects(t, t) == 2 && through_integer(&x, one - 1) == 2);
   y = 0;
   assert(inlined(&x, &y, &y, &x) == 4);
   unrolled(row + 1, row, 64 * one);
