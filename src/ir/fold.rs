@@ -6,6 +6,9 @@ use super::{Builder, Module, Opcode, Slot, Value, edit, pointer};
 const MAX_CALLS: usize = 256;
 const MAX_DEPTH: usize = 32;
 
+const PASSES: &std::ffi::CStr = c"simplifycfg,adce,sroa,instsimplify,simplifycfg,sroa,instsimplify,simplifycfg,\
+                                  loop(loop-rotate,indvars,loop-unroll-full),sroa,sccp,adce,simplifycfg";
+
 /// Copies the computation of a value, unless it reads a variable.
 fn copy<'c>(builder: &Builder<'c>, value: Value<'c>, user: Option<Value<'c>>, depth: usize) -> Option<Value<'c>> {
     if value.is_constant() || depth > MAX_DEPTH {
@@ -65,11 +68,13 @@ pub fn constant<'c>(module: &Module<'c>, value: Value<'c>) -> Value<'c> {
     let copied = copy(&builder, value, None, 0).map(|result| builder.ret(Some(result)));
     let mut budget = if copied.is_some() { MAX_CALLS } else { 0 };
     while budget > 0 {
+        scratch
+            .instructions()
+            .into_iter()
+            .filter(|one| pointer::is_bookkeeping(*one) && one.ty().is_void())
+            .for_each(Value::erase);
         scratch.instructions().into_iter().for_each(Value::forget_source_position);
-        module.run_passes(
-            scratch,
-            c"sroa,instsimplify,simplifycfg,loop(loop-rotate,indvars,loop-unroll-full),sroa,sccp,adce,simplifycfg",
-        );
+        module.run_passes(scratch, PASSES);
         let calls = scratch.instructions().into_iter().filter(|one| one.is_call() && can_inline(*one));
         let count = calls.take(budget).collect::<Vec<_>>().into_iter().map(edit::inline).count();
         budget = if count == 0 { 0 } else { budget - count };

@@ -99,8 +99,15 @@ pub fn is_bookkeeping(instruction: Value) -> bool {
         "llvm.stacksave",
         "llvm.stackrestore",
         "llvm.fake.use",
+        "llvm.ubsantrap",
     ];
-    instruction.calls("llvm.") && intrinsics.iter().any(|name| instruction.calls(name))
+    // What a sanitizer does to test a pointer, and to report.
+    let tests = instruction.is(Opcode::LLVMPtrToInt)
+        || instruction.is(Opcode::LLVMICmp)
+        || instruction.calls("llvm.objectsize.");
+    (instruction.calls("llvm.") && intrinsics.iter().any(|name| instruction.calls(name)))
+        || instruction.calls("__ubsan_")
+        || (tests && instruction.is_instruction() && instruction.metadata("nosanitize").is_some())
 }
 
 /// What a local's slot holds, if it is stored once and otherwise only read.

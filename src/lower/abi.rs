@@ -10,6 +10,10 @@ use std::collections::{BTreeSet, HashMap};
 pub struct Prologue<'c>(HashMap<Value<'c>, BTreeSet<u32>>);
 
 impl<'c> Prologue<'c> {
+    pub fn first_source(&self, value: Value<'c>) -> Option<u32> {
+        self.0.get(&value)?.first().copied()
+    }
+
     pub fn new(function: Value<'c>) -> Self {
         let mut sources: HashMap<_, _> =
             function.parameters().into_iter().zip(0..).map(|(one, index)| (one, BTreeSet::from([index]))).collect();

@@ -6,15 +6,13 @@ use crate::catalog;
 use crate::ir::{Opcode, Type, Value, pointer};
 use std::collections::{HashMap, HashSet};
 
-/// Whether a slot receives a parameter or holds the result, rather than a variable.
+/// Whether a slot receives a parameter, rather than a variable.
 fn is_passed(slot: Value) -> bool {
-    pointer::accesses([slot]).into_iter().any(|access| match access.is(Opcode::LLVMStore) {
-        true => {
-            access.operand(0).is_argument()
-                || access.operand(0).is(Opcode::LLVMExtractValue) && access.operand(0).operand(0).is_argument()
-        }
-        false => false,
-    })
+    let stored =
+        pointer::accesses([slot]).into_iter().filter(|one| one.is(Opcode::LLVMStore)).map(|store| store.operand(0));
+    stored
+        .map(|value| if value.is(Opcode::LLVMExtractValue) { value.operand(0) } else { value })
+        .any(Value::is_argument)
 }
 
 impl<'c> Lowering<'_, 'c> {

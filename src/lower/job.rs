@@ -145,8 +145,8 @@ impl<'c> Job<'c> {
         };
         // Clang moves what a file's path shares with the working folder into the folder's name.
         let is_here = std::env::current_dir().is_ok_and(|here| here == folder) || !folder.join(&file).exists();
-        let file =
-            if is_here { file.trim_start_matches("./").into() } else { folder.join(file).to_string_lossy().into() };
+        let file = if is_here { file } else { folder.join(file).to_string_lossy().into() };
+        let file = file.trim_start_matches("./").into();
         let note = Note { location: Some(self.origin.location.clone()), message: "the directive is here".into() };
         let notes = std::iter::once(note).chain(self.origin.notes.iter().cloned()).collect();
         Self {

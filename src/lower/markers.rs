@@ -169,9 +169,17 @@ impl<'c> Lowering<'_, 'c> {
                 builder.step(value.source_type(), operands[0], &operands[1..])
             }
             LLVMAdd | LLVMSub | LLVMMul | LLVMShl | LLVMAnd | LLVMOr | LLVMXor | LLVMLShr | LLVMAShr | LLVMUDiv
-            | LLVMSDiv => {
-                let [left, right] = [0, 1].map(|index| again(value.operand(index)).filter(|one| one.is_constant()));
-                return Some(builder.binary(opcode, left?, right?));
+            | LLVMSDiv | LLVMExtractValue => {
+                // A sanitizer does signed arithmetic by intrinsics.
+                let checked = [("llvm.sadd.", LLVMAdd), ("llvm.ssub.", LLVMSub), ("llvm.smul.", LLVMMul)];
+                let (sum, opcode) = match opcode {
+                    LLVMExtractValue => {
+                        (value.operand(0), checked.into_iter().find(|one| value.operand(0).calls(one.0))?.1)
+                    }
+                    _ => (value, opcode),
+                };
+                let [left, right] = [0, 1].map(|index| again(sum.operand(index)).filter(|one| one.is_constant()));
+                return Some(builder.binary(opcode, left?, right?)).filter(|result| result.ty() == value.ty());
             }
             _ if value.is_cast() => builder.cast(opcode, again(value.operand(0))?, value.ty()),
             _ => return None,

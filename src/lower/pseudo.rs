@@ -3,6 +3,7 @@
 //! The function that the rewriter supplied starts with clang's code for undoing the ABI. It is cut off there, made to
 //! call the [`snippet`](super::snippet) with the source's own types, simplified, and copied to each of its calls.
 
+use super::abi::Prologue;
 use super::argument::{self, Argument, Constant};
 use super::job::{Code, Job, Subject};
 use super::marks::Mark;
@@ -25,8 +26,14 @@ impl<'m, 'c> Signature<'m, 'c> {
     pub fn read(marks: &[&'m Mark<'c>]) -> Option<Self> {
         let mark = *marks.iter().find(|mark| matches!(mark.tag.payload, Payload::Signature))?;
         let witnesses = mark.values.as_ref()?.iter().skip(1).filter(|witness| witness.sign != Sign::END_OF_PACK);
-        let operands = marks.iter().copied().filter(|mark| matches!(mark.tag.payload, Payload::Operand));
-        Some(Self { mark, parameters: operands.zip(witnesses.copied()).collect() })
+        let mut operands: Vec<_> =
+            marks.iter().copied().filter(|mark| matches!(mark.tag.payload, Payload::Operand)).collect();
+        // Microsoft's ABI receives parameters from right to left.
+        let prologue = Prologue::new(mark.function()?);
+        if !operands.iter().filter_map(|operand| prologue.first_source(operand.call?)).is_sorted() {
+            operands.reverse();
+        }
+        Some(Self { mark, parameters: operands.into_iter().zip(witnesses.copied()).collect() })
     }
 
     /// An argument of a call, with the sign that the parameter's type gives it.
@@ -204,7 +211,10 @@ impl<'c> Lowering<'_, 'c> {
             .zip(0..)
             .find(|&(_, index)| function.attribute(Slot::Parameter(index), "sret").is_some());
         let value = match slot {
-            Some((slot, _)) => self.store(&builder, result, slot, one.memory).and(None),
+            Some((slot, _)) => {
+                self.store(&builder, result, slot, one.memory);
+                None
+            }
             None if returned == result.ty() || returned.is_void() => Some(result).filter(|_| !returned.is_void()),
             None => {
                 let larger = if module.size_of(returned) > module.size_of(one.memory) { returned } else { one.memory };
@@ -226,18 +236,18 @@ impl<'c> Lowering<'_, 'c> {
     }
 
     /// Stores a value as memory holds its type.
-    fn store(&self, builder: &Builder<'c>, value: Value<'c>, address: Value<'c>, memory: Type<'c>) -> Option<()> {
+    fn store(&self, builder: &Builder<'c>, value: Value<'c>, address: Value<'c>, memory: Type<'c>) {
         if value.ty().is_struct() {
             let index = |index: usize| self.module.integer(32).constant(index as i128);
-            let mut fields = memory.fields().into_iter().enumerate().take(value.ty().fields().len());
-            return fields.try_for_each(|(at, field)| {
+            for (at, field) in memory.fields().into_iter().enumerate().take(value.ty().fields().len()) {
                 self.store(
                     builder,
                     builder.extract(value, at),
                     builder.step(memory, address, &[index(0), index(at)]),
                     field,
-                )
-            });
+                );
+            }
+            return;
         }
         let value = bit_vector(value.ty())
             .map_or(value, |lanes| builder.cast(Opcode::LLVMBitCast, value, self.module.integer(lanes)));
@@ -245,7 +255,6 @@ impl<'c> Lowering<'_, 'c> {
         builder
             .store(if is_narrow { builder.cast(Opcode::LLVMZExt, value, memory) } else { value }, address)
             .set_alignment(1);
-        Some(())
     }
 
     fn expand(&mut self, one: Expandable<'_, 'c>, jobs: &mut Vec<Job<'c>>) {

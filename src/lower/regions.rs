@@ -138,7 +138,7 @@ fn copies_parameter(store: Value) -> bool {
         && pointer::sole_value(load.operand(0)).is_some_and(Value::is_argument)
 }
 
-/// Whether a branch is a guard of ours, or clang's way of going on after a clean-up that several paths share.
+/// Whether a branch is a guard of ours, a sanitizer's, or clang's way of going on after a clean-up that several paths share.
 fn is_dispatch(instruction: Value) -> bool {
     let Some(condition) = instruction.condition() else { return false };
     let is_selector = |slot: Value| {
@@ -147,13 +147,8 @@ fn is_dispatch(instruction: Value) -> bool {
         slot.is(Opcode::LLVMAlloca) && slot.each_user().all(sets_constant)
     };
     condition.is_constant()
+        || (condition.is_instruction() && condition.metadata("nosanitize").is_some())
         || (instruction.is(Opcode::LLVMSwitch) && condition.is(Opcode::LLVMLoad) && is_selector(condition.operand(0)))
-}
-
-fn is_sanitizers(instruction: Value) -> bool {
-    instruction.calls("__ubsan_")
-        || instruction.calls("llvm.ubsantrap")
-        || instruction.condition().is_some_and(|test| test.is_instruction() && test.metadata("nosanitize").is_some())
 }
 
 /// The functions that OpenMP made of parts of some code.
@@ -196,7 +191,6 @@ impl<'c> Lowering<'_, 'c> {
                     && !one.calls("__cxa_begin_catch")
                     && !one.calls("__cxa_end_catch")
                     && !is_dispatch(*one)
-                    && !is_sanitizers(*one)
             };
             let is_expansion = matches!(subject, Subject::Expansion { .. });
             written.extend(

@@ -41,7 +41,7 @@ pub fn is_call_operator(function: Value) -> bool {
     let is_member = name.starts_with("_ZN") || name.starts_with("_ZZ");
     // The name of a local class's member starts with that of the function around it, and ends with parameters.
     let is_at = |at: usize| matches!(name.as_bytes().get(at + 2), Some(b'E' | b'I' | b'B'));
-    is_member && name.match_indices("cl").any(|(at, _)| is_at(at))
+    name.starts_with("??R") || is_member && name.match_indices("cl").any(|(at, _)| is_at(at))
 }
 
 /// A function's thunks, a lambda's `__invoke`, an OpenCL kernel's stub, and the entry points of a SYCL kernel.

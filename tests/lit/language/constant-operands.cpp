@@ -1,5 +1,5 @@
 // Clang leaves these constant expressions to run time.
-// RUN: for level in 0 2; do %ir -O$level -g %s | python3 %S/../core/Inputs/loops.py | FileCheck %s --match-full-lines || exit; done
+// RUN: for flags in -O0 -O2 -fsanitize=undefined; do %ir $flags -g %s | python3 %S/../core/Inputs/loops.py | FileCheck %s --match-full-lines || exit; done
 #include <algorithm>
 #include <array>
 [[umlaut::marker::loop, llvm::metadata::loop::named("tag", umlaut::arg(0))]] void set_tag(int);

@@ -1,6 +1,6 @@
 // RUN: %ir -Wall -Wextra -Werror %s > %t.ll && FileCheck %s --implicit-check-not=set_tag --implicit-check-not=umlaut_ < %t.ll
 // RUN: python3 %S/../core/Inputs/loops.py < %t.ll | FileCheck %s --check-prefix=LOOP --match-full-lines
-// RUN: umlaut-cxx -std=c++20 -O0 -g -c %s -o %t.o && umlaut-cxx -std=c++20 -O2 -c %s -o %t.o
+// RUN: umlaut-cxx -std=c++20 -O0 -g -c %s -o %t.o && umlaut-cxx -std=c++20 -O2 -fsanitize=undefined -c %s -o %t.o
 #define DECORATOR [[umlaut::marker::decorator]]
 [[umlaut::marker::loop, llvm::metadata::loop::named("tag", umlaut::arg(0))]] void set_tag(int);
 [[umlaut::marker::loop, llvm::metadata::loop::unroll::count(umlaut::arg(1))]] void set_unroll(...);
