@@ -129,6 +129,12 @@ impl<'c> Job<'c> {
         instruction.is_call() && (!is_implied || matches!(self.subject, Subject::Expansion { .. }))
     }
 
+    /// Whether, on a pseudo-intrinsic, it acts at each call rather than once.
+    pub fn is_for_calls(&self) -> bool {
+        let names_argument = Argument::fill(&self.arguments, &mut |_| Err(String::new())).is_err();
+        names_argument || !self.operation().is_some_and(Operation::is_standalone)
+    }
+
     pub fn breadth(&self) -> usize {
         match &self.subject {
             Subject::Function(_) => usize::MAX - usize::from(!self.is_copy),

@@ -59,8 +59,7 @@ impl<'c> Lowering<'_, 'c> {
         self.pseudo_intrinsics.extend(markers.keys());
         let mut kept = Vec::new();
         for job in jobs {
-            let is_for_calls =
-                !job.operation().is_some_and(Operation::is_standalone) || job.directive.text.contains("umlaut::arg");
+            let is_for_calls = job.is_for_calls();
             match (job.home.and_then(|function| markers.get_mut(&function)), &job.subject) {
                 (Some((.., others)), Subject::Function(_) | Subject::Module) if is_for_calls => others.push(job),
                 (Some(_), Subject::Parameter { .. }) if !job.from_type => {

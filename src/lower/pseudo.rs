@@ -133,24 +133,17 @@ impl<'c> Lowering<'_, 'c> {
                 signature.iter().flat_map(|one| &one.parameters).position(|(own, _)| own.object == mark.object);
             let is_own = matches!(mark.directive(), Some((_, Site::Function | Site::Parameter { .. } | Site::Module)));
             let Some(job) = is_own.then(|| self.job(mark, index)).flatten() else { continue };
-            match (job.operation().is_some_and(Operation::makes_pseudo_intrinsic), &own) {
-                (true, Some(first))
-                    if first.directive.path != job.directive.path
-                        || first.arguments[0].text() != job.arguments.first().and_then(Argument::text) =>
-                {
-                    self.ledger.refuse(&job, format!("contradicts '{}'", first.directive.text));
-                }
-                (true, _) if self.ledger.settle(&job, argument::check(job.spec?, &job.arguments)).is_some() => {
-                    own = Some(job)
-                }
-                (true, _) => {}
-                _ if job.operation().is_some_and(Operation::is_standalone)
-                    && !job.directive.text.contains("umlaut::arg") =>
-                {
-                    jobs.push(job)
-                }
-                _ if others.iter().any(|(other, _): &(Job, _)| other.directive.id == job.directive.id) => {}
-                _ => others.push((job, operand.map(|operand| operand as u32))),
+            if let Some(spec) = job.spec.filter(|spec| spec.operation.makes_pseudo_intrinsic()) {
+                let meaning = |job: &Job| (job.operation(), job.arguments.first().and_then(Argument::text));
+                let outcome = match own.as_ref().filter(|first| meaning(first) != meaning(&job)) {
+                    Some(first) => Err(format!("contradicts '{}'", first.directive.text)),
+                    None => argument::check(spec, &job.arguments),
+                };
+                own = self.ledger.settle(&job, outcome).map(|()| job).or(own);
+            } else if !job.is_for_calls() {
+                jobs.push(job);
+            } else if others.iter().all(|(other, _): &(Job, _)| other.directive.id != job.directive.id) {
+                others.push((job, operand.map(|operand| operand as u32)));
             }
         }
         self.pseudo_intrinsics.insert(function);
@@ -168,15 +161,10 @@ impl<'c> Lowering<'_, 'c> {
                 .snippet(&job, &inner, &parameters, &results)
                 .map_err(|error| self.ledger.report(&job, error))
                 .ok()?;
-            let foreign = snippet.functions().into_iter().try_for_each(|one| {
-                self.check_architecture(&one.name()).or_else(|why| {
-                    if pointer::calls(function).is_empty() || !one.name().starts_with("llvm.") {
-                        Ok(())
-                    } else {
-                        Err(why)
-                    }
-                })
-            });
+            let is_called = !pointer::calls(function).is_empty();
+            let mut used =
+                snippet.functions().into_iter().map(Value::name).filter(|name| is_called && name.starts_with("llvm."));
+            let foreign = used.try_for_each(|name| self.check_architecture(&name));
             self.ledger.settle(&job, foreign.and_then(|()| snippets.link(snippet)))?;
         }
         Some(Expandable { function, job, signature, memory, inner, others })

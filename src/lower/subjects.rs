@@ -145,9 +145,12 @@ impl<'c> Lowering<'_, 'c> {
                 if let Some(variable) = self.variable_behind(address) {
                     return Ok(Subject::Variable(Object::at(variable)));
                 }
-                // A parameter of a template that clang instantiates from an earlier declaration.
+                // An `extern` reference, or a parameter of a template that clang instantiates from an earlier declaration.
                 let (function, reference) = (mark.function().ok_or(GONE)?, address.is(Opcode::LLVMLoad));
                 let slot = if reference { pointer::plain(address.operand(0)) } else { address };
+                if slot.is_variable() {
+                    return Ok(Subject::Variable(Object { reference, ..Object::at(slot) }));
+                }
                 let index = self.index_in(function, slot);
                 Subject::Parameter { function, index, slot: Some(Object { reference, ..Object::at(slot) }) }
             }

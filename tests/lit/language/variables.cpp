@@ -12,6 +12,8 @@
 // CHECK-DAG: @own = external thread_local global i32, align 4, !note [[NOTE]]
 [[V::metadata::named("note", 7)]] extern thread_local int own;
 [[V::visibility::hidden]] extern int unused;
+// CHECK-DAG: @alias = external hidden global ptr
+[[V::visibility::hidden]] extern int &alias;
 // CHECK-DAG: @_ZN5owner6memberE = external hidden global i32
 struct owner { [[V::visibility::hidden]] static int member; [[V::annotation("{a}"), V::annotation("{b:", 2, "}")]] int field; };
 // CHECK-DAG: @_ZZ3useE4kept = internal global i32 0, align 4, !note [[NOTE]]
@@ -30,6 +32,6 @@ extern "C" int use(owner *p) {
   [[V::metadata::named("note", 7)]] static int kept;
   kept += outside;
   [[V::metadata::named("note", 7), V::annotation("local ", sizeof(int))]] int local = own;
-  return local + kept + owner::member + p->field;
+  return local + kept + alias + owner::member + p->field;
 }
 // CHECK: attributes [[PLACED]] = { "data-section"=".acme" "key"="1,a\22b" }
