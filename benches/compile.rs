@@ -43,9 +43,11 @@ fn line(program: &str, arguments: &str) -> Line {
 /// `prefix` starts the header for both compilers. `header` follows it for the wrapper.
 fn ordinary(name: &str, prefix: &str, header: &str) -> Case {
     let header = ("total.hpp", format!("{prefix}{}", total("", "")), format!("{prefix}{header}"));
-    let commands =
-        |_: &str, cxx: &str| vec![[line(cxx, "-std=c++17 -O2 -c a.cpp -isystem"), vec![HEADERS.into()]].concat()];
-    Case { name: name.into(), files: vec![("a.cpp", ORDINARY.into(), ORDINARY.into()), header], commands, runs: 7 }
+    let commands = |_: &str, cxx: &str| {
+        let headers = cxx.starts_with("clang").then(|| format!("-idirafter{HEADERS}"));
+        vec![line(cxx, "-std=c++17 -O2 -c a.cpp").into_iter().chain(headers).collect()]
+    };
+    Case { name: name.into(), files: vec![("a.cpp", ORDINARY.into(), ORDINARY.into()), header], commands, runs: 5 }
 }
 
 fn tiny(name: &str, commands: Commands) -> Case {

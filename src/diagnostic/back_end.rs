@@ -5,7 +5,7 @@
 //! that are lost can be borrowed from another run that gave the same messages.
 
 use super::Location;
-use super::mend::{self, parse_location, without_colour};
+use super::mend::{self, parse_location};
 use super::render::{Level, Renderer};
 use std::collections::{HashMap, VecDeque};
 
@@ -116,22 +116,7 @@ impl Messages {
         out
     }
 
-    /// One error in place of the stack dump of a back end that gave up.
-    pub fn of_crash(output: &str) -> Self {
-        let output = without_colour(output);
-        let after = |label: &str| output.lines().rev().find_map(|line| Some(line.split_once(label)?.1));
-        let problem = match (after("Cannot select: intrinsic %"), after("error in backend: ")) {
-            (Some(intrinsic), _) => format!("the target cannot generate code for the intrinsic '{intrinsic}'"),
-            (_, Some(reason)) => format!("the back end cannot compile the lowered code: {reason}"),
-            _ => "the back end crashed on the lowered code".into(),
-        };
-        let function = after("' on function '@").map_or_else(String::new, |name| format!(", in function '{name}"));
-        Self(vec![Entry {
-            level: Some(Level::Error),
-            text: problem + &function,
-            location: None,
-            printed: None,
-            is_lost: false,
-        }])
+    pub fn error(location: Option<Location>, text: String) -> Self {
+        Self(vec![Entry { level: Some(Level::Error), text, location, printed: None, is_lost: false }])
     }
 }

@@ -6,9 +6,10 @@ use super::overlay::{self, Texts, main_file};
 use super::process::{self, failure};
 use super::rewriting::Rewriting;
 use super::session::{Request, Session};
-use super::{Arguments, Compiler, Context, Result};
+use super::{Arguments, Compiler, Context, Result, crash};
 use crate::diagnostic::back_end::Messages;
 use crate::ir::names::text_without_value_names;
+use crate::lower::Landing;
 use serde_json::Value;
 use std::ffi::OsString;
 use std::path::Path;
@@ -40,6 +41,7 @@ impl BackEnd {
 pub fn back_end(
     compiler: &Compiler,
     bitcode: &[u8],
+    landings: &[Landing],
     source: &Path,
     arguments: &Arguments,
     output: &Path,
@@ -56,7 +58,7 @@ pub fn back_end(
         }
         if index == 0 && job.is_front_end() {
             let job = job.with(["-main-file-name".as_ref(), source.file_name().unwrap_or_default()]);
-            let (status, messages) = run(&session, &job.clone().with_input("ir", source), bitcode)?;
+            let (status, messages) = run(&session, &job.clone().with_input("ir", source), bitcode, landings)?;
             back.messages += &messages.render(&source.to_string_lossy(), &mut session.renderer(&job));
             back.status = status;
         } else {
@@ -75,7 +77,7 @@ pub fn back_end(
 pub(super) fn finish(session: &mut Session, rewriting: &Rewriting, front: &mut FrontEnd, bitcode: &[u8]) -> Result<()> {
     let job = &rewriting.job;
     let trace = job.value("-ftime-trace=").map(|file| (Path::new(file), read_trace(file.as_ref())));
-    let (status, mut messages) = run(session, job, bitcode)?;
+    let (status, mut messages) = run(session, job, bitcode, &front.report.landings)?;
     if let Some((file, Some(earlier))) = trace {
         join_traces(file, earlier)?;
     }
@@ -88,28 +90,32 @@ pub(super) fn finish(session: &mut Session, rewriting: &Rewriting, front: &mut F
 }
 
 /// The bitcode stands in for the job's source, whose name the module then keeps.
-fn run_as_it_is(session: &Session, job: &Job, bitcode: &[u8]) -> Result<(ExitStatus, Messages)> {
+fn run_as_it_is(session: &Session, job: &Job, bitcode: &[u8], landings: &[Landing]) -> Result<(ExitStatus, Messages)> {
     let texts = Texts::from([(main_file(job).to_owned(), bitcode.to_vec())]);
     let rest = job.clone().without(&[FRONT_END_OPTIONS, PRELUDE_OPTIONS, DEPENDENCY_OPTIONS].concat());
     let rest = overlay::apply(rest.with_input("ir", job.input()), &texts, &[], &session.scratch)?;
     let output = rest.process()?.capture_messages()?;
     let messages = String::from_utf8_lossy(&output.stderr);
     if process::crashed(output.status) || messages.contains("error in backend: ") && !messages.contains("IO failure") {
-        return Ok((failure(), Messages::of_crash(&messages)));
+        return Ok((failure(), crash::explain(&messages, landings)));
     }
     Ok((output.status, Messages::of_bitcode(&messages)))
 }
 
 /// Runs a job on bitcode in place of its source.
-fn run(session: &Session, job: &Job, bitcode: &[u8]) -> Result<(ExitStatus, Messages)> {
+fn run(session: &Session, job: &Job, bitcode: &[u8], landings: &[Landing]) -> Result<(ExitStatus, Messages)> {
     // Clang keeps the names of values when its input is IR, whatever it is told.
     let names_would_show = job.has(&["-emit-llvm"]) && job.has(&["-discard-value-names"]) && !job.has(&["-flto*"]);
     let Some(output) = job.output().filter(|_| names_would_show && !session.request.compiler.intel) else {
-        return run_as_it_is(session, job, bitcode);
+        return run_as_it_is(session, job, bitcode, landings);
     };
     let file = session.scratch.name("bc");
-    let (status, messages) =
-        run_as_it_is(session, &job.clone().with_action("-emit-llvm-bc", &file).with(["-emit-llvm-uselists"]), bitcode)?;
+    let (status, messages) = run_as_it_is(
+        session,
+        &job.clone().with_action("-emit-llvm-bc", &file).with(["-emit-llvm-uselists"]),
+        bitcode,
+        landings,
+    )?;
     if status.success() {
         let optimised = std::fs::read(&file).cannot("read", &file)?;
         process::write_output(
@@ -139,7 +145,7 @@ fn find_places(session: &mut Session, rewriting: &Rewriting, messages: &mut Mess
     if messages.has_lost()
         && let Some(bitcode) = front::with_line_table(session, rewriting)?.and_then(|lowered| lowered.bitcode)
     {
-        messages.borrow_places(run(session, &silent(&rewriting.job), &bitcode)?.1);
+        messages.borrow_places(run(session, &silent(&rewriting.job), &bitcode, &[])?.1);
     }
     // Its optimiser may also have removed the assembly that follows a pseudo-intrinsic, whose body is not yet real.
     if messages.has_lost() && rewriting.job.is_optimising() {

@@ -95,9 +95,7 @@ pub fn hand_over(compiler: &Compiler, arguments: &Arguments, reason: &str, input
     let process = || {
         let umlaut = std::env::current_exe().cannot("find", "umlaut")?.with_file_name("umlaut");
         let head = ["wrap".into(), compiler.program.clone().into(), format!("{REASON}{reason}").into()];
-        Process::with_head(&umlaut, &head, &[&arguments.own[..], &arguments.clang].concat())?
-            .with_huge_pages()
-            .input(input)
+        Process::with_head(&umlaut, &head, &[&arguments.own[..], &arguments.clang].concat())?.input(input)
     };
     process().map_or_else(|error| error, Process::become_it)
 }

@@ -9,6 +9,7 @@ mod arguments;
 mod back;
 mod combined;
 mod compiler;
+mod crash;
 pub mod direct;
 mod expand;
 mod front;

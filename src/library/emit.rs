@@ -75,7 +75,14 @@ impl Program {
         let passes: &[_] = if optimise { &[] } else { &["-Xclang", "-disable-llvm-passes"] };
         let (toolchain, scratch) = (&self.toolchain, Scratch::new()?);
         let (arguments, output) = (toolchain.back_end_arguments(&[action, passes].concat()), scratch.name("out"));
-        let back = crate::driver::back_end(&toolchain.clang, &module.bitcode(), &toolchain.file, &arguments, &output)?;
+        let back = crate::driver::back_end(
+            &toolchain.clang,
+            &module.bitcode(),
+            &self.landings,
+            &toolchain.file,
+            &arguments,
+            &output,
+        )?;
         messages.text += &back.messages;
         if back.failed() { Err(Error::Rejected(messages.clone())) } else { read(&output) }
     }
