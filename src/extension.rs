@@ -18,8 +18,8 @@ use inkwell::values::{
 ///
 /// For each function that has a body, it gets [`begin_function`](Self::begin_function), then what stands on and in
 /// that function, then [`end_function`](Self::end_function). What stands elsewhere comes first, and a unit without any
-/// directive is not lowered at all. If LLVM's verifier
-/// rejects the result, the module is lowered several times more to find the directive at fault.
+/// directive is not lowered at all. If LLVM's verifier rejects the result, the module is lowered several times more to
+/// find the directive at fault.
 pub trait Extension {
     /// The start of the paths that it handles, such as `acme` or `acme::op`.
     fn namespace(&self) -> &str;
@@ -122,6 +122,8 @@ pub enum Subject<'c> {
 pub(crate) struct Requests<'c> {
     pub annotations: Vec<String>,
     pub loop_properties: Vec<ir::Metadata<'c>>,
+    /// The kinds and nodes for the subject, if it is a function.
+    pub attachments: Vec<(String, ir::Metadata<'c>)>,
 }
 
 /// The place of a directive in the module.
@@ -170,11 +172,19 @@ impl<'s, 'c> Site<'s, 'c> {
         self.requests.annotations.push(text.into());
     }
 
+    /// Does what `llvm::function::metadata::named` does.
+    pub fn attach(&mut self, kind: &str, operands: &[BasicMetadataValueEnum<'c>]) {
+        self.requests.attachments.push((kind.into(), self.node(None, operands)));
+    }
+
     /// Adds a property to the loop, or to each loop of the region.
     pub fn add_loop_property(&mut self, name: &str, operands: &[BasicMetadataValueEnum<'c>]) {
+        self.requests.loop_properties.push(self.node(Some(name), operands));
+    }
+
+    fn node(&self, name: Option<&str>, operands: &[BasicMetadataValueEnum<'c>]) -> ir::Metadata<'c> {
         let operands = operands.iter().map(|&operand| ir::Value::from_inkwell(operand).to_metadata());
-        let all: Vec<_> = std::iter::once(self.module.string(name)).chain(operands).collect();
-        self.requests.loop_properties.push(self.module.node(&all));
+        self.module.node(&name.map(|name| self.module.string(name)).into_iter().chain(operands).collect::<Vec<_>>())
     }
 }
 

@@ -40,7 +40,7 @@ impl Program {
         }
         let context = Context::create();
         let mut module = Module::parse(&context, &self.lowered)?;
-        machine.finish(&mut module, &self.landings)?;
+        machine.finish(&mut module, &self.landings, self.toolchain.language)?;
         let mut optimise = self.toolchain.optimises();
         let device = target.device().filter(|_| is_code);
         if device.is_some() && std::mem::take(&mut optimise) {

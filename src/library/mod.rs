@@ -15,6 +15,7 @@ use crate::diagnostic::Diagnostic;
 use crate::driver::{self, Request};
 use crate::extension::Extension;
 use crate::source::STDIN;
+use crate::target::Language;
 use std::collections::BTreeMap;
 use std::ffi::OsString;
 use std::fmt;
@@ -79,6 +80,17 @@ impl Compiler {
 
     fn front_end(&mut self, file: &Path, text: Option<Vec<u8>>) -> Result<Program, Error> {
         let toolchain = Toolchain::new(self.machine.clone(), &self.arguments, self.tools.clone(), file, text)?;
+        let program = self.lower(toolchain, file)?;
+        if program.toolchain.language != Language::Sycl || program.functions().next().is_some() {
+            return Ok(program);
+        }
+        // With no kernel, the source is a library, and all of its functions are wanted.
+        let mut toolchain = program.toolchain;
+        toolchain.language = Language::Cxx;
+        self.lower(toolchain, file)
+    }
+
+    fn lower(&mut self, toolchain: Toolchain, file: &Path) -> Result<Program, Error> {
         let arguments = toolchain.front_end_arguments()?;
         let mut request = Request::new(&toolchain.clang, &arguments, &mut self.extensions);
         let name = if file == Path::new("-") { Path::new(STDIN) } else { file };

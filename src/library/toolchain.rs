@@ -25,6 +25,7 @@ pub struct Toolchain {
     pub file: PathBuf,
     /// The source, if it is not to be read from `file`.
     pub text: Option<Vec<u8>>,
+    pub language: Language,
     user: Arguments,
     tools: BTreeMap<String, PathBuf>,
 }
@@ -48,16 +49,14 @@ impl Toolchain {
         // Clang would take a leading dash for an option.
         let is_dashed = file != Path::new("-") && file.as_os_str().as_encoded_bytes().starts_with(b"-");
         let file = if is_dashed { Path::new(".").join(file) } else { file.into() };
-        Ok(Self { machine, clang: driver::Compiler::for_arguments(&user)?, file, text, user, tools })
-    }
-
-    fn language(&self) -> Language {
-        let named = self.user.items().filter_map(|item| item.value("-x")).last();
-        match named.or(self.file.extension()).and_then(|name| name.to_str()) {
+        let named = user.items().filter_map(|item| item.value("-x")).last();
+        let language = match named.or(file.extension()).and_then(|name| name.to_str()) {
             Some("c" | "i" | "h" | "cpp-output") => Language::C,
             Some("cl" | "clcpp") => Language::OpenCl,
+            _ if machine.target.device().is_some_and(|device| device.takes_sycl) => Language::Sycl,
             _ => Language::Cxx,
-        }
+        };
+        Ok(Self { machine, clang: driver::Compiler::for_arguments(&user)?, file, text, language, user, tools })
     }
 
     fn user_options(&self, patterns: &[&str]) -> impl Iterator<Item = OsString> {
@@ -72,8 +71,7 @@ impl Toolchain {
     }
 
     pub fn front_end_arguments(&self) -> Result<Arguments, Error> {
-        let language = self.language();
-        let mut flags = self.machine.front_end_flags(language);
+        let mut flags = self.machine.front_end_flags(self.language);
         let texts = std::cell::LazyCell::new(|| self.user_texts());
         flags.extend(
             self.machine.dialect_flags(|sign| texts.iter().any(|text| memmem::find(text, sign.as_bytes()).is_some())),
@@ -81,9 +79,8 @@ impl Toolchain {
         if self.file == Path::new("-") {
             flags.push("-xc++".into());
         }
-        let borrows =
-            self.machine.target.device().is_some_and(|device| device.borrows_host_headers.contains(&language));
-        let mut after = if borrows { self.host_headers(language)? } else { Vec::new() };
+        let borrows = self.machine.target.device().is_some() && matches!(self.language, Language::C | Language::Cxx);
+        let mut after = if borrows { self.host_headers()? } else { Vec::new() };
         after.extend(["-Qunused-arguments".into(), "-c".into(), self.file.clone().into()]);
         Ok(self.around_user(flags, after))
     }
@@ -115,8 +112,9 @@ impl Toolchain {
     }
 
     /// The arguments that let device code include the host's standard headers, as CUDA does.
-    fn host_headers(&self, language: Language) -> Result<Vec<OsString>, Error> {
-        let line = ["-E", "-v", if language == Language::C { "-xc" } else { "-xc++" }, "/dev/null"].map(OsString::from);
+    fn host_headers(&self) -> Result<Vec<OsString>, Error> {
+        let is_c = self.language == Language::C;
+        let line = ["-E", "-v", if is_c { "-xc" } else { "-xc++" }, "/dev/null"].map(OsString::from);
         let line: Vec<_> = self.user_options(SEARCH_OPTIONS).chain(line).collect();
         // The C library picks the sizes of its types by the host's macro.
         let host = format!("-D__{}__", std::env::consts::ARCH);
@@ -125,7 +123,7 @@ impl Toolchain {
         let listed = said.lines().skip_while(|line| !line.starts_with("#include <...>")).skip(1);
         let folders = listed.map_while(|line| line.strip_prefix(' ')).flat_map(|folder| ["-isystem", folder]);
         // Its C++ library relies on GNU's extensions, which clang turns on only for a Linux triple.
-        let extensions = (language != Language::C).then_some("-D_GNU_SOURCE");
+        let extensions = (!is_c).then_some("-D_GNU_SOURCE");
         Ok(["-nostdinc", "-D__linux__", &host]
             .into_iter()
             .chain(extensions)

@@ -161,11 +161,20 @@ impl<'c> Lowering<'_, 'c> {
             if self.first_taker(job, &directive.path, |one| one.directive(directive, &mut site)).is_none() {
                 continue;
             }
-            let Requests { annotations, loop_properties } = site.requests;
+            let Requests { annotations, loop_properties, attachments } = site.requests;
+            for (kind, node) in &attachments {
+                let Subject::Function(function) = *own else {
+                    self.ledger.refuse(job, "must stand on a function");
+                    break;
+                };
+                function.set_metadata(kind, Some(*node));
+                self.sweep.keep_defined(function);
+                self.ledger.land(job, target, place, kind);
+            }
             let loops = if loop_properties.is_empty() { Vec::new() } else { self.loops(own) };
             if loops.is_empty() && !loop_properties.is_empty() {
                 self.miss(job, "loop that repeats");
-            } else if annotations.is_empty() && loop_properties.is_empty() {
+            } else if annotations.is_empty() && loop_properties.is_empty() && attachments.is_empty() {
                 target.into_iter().for_each(|target| self.sweep.keep_defined(target));
                 self.ledger.land(job, target, place, "");
             }

@@ -1,6 +1,6 @@
 //! AMD's GPUs, as code objects for the HSA runtime.
 
-use super::{Device, Language, Target, Tool, Unit, strings};
+use super::{Device, Target, Tool, Unit, strings};
 use crate::diagnostic::Diagnostic;
 use crate::ir::Value;
 use crate::lower::Landing;
@@ -37,7 +37,7 @@ impl Target for Amdgcn {
             generic_space: 0,
             global_space: Some(1),
             argument_space: Some(4),
-            borrows_host_headers: &[Language::C, Language::Cxx],
+            takes_sycl: false,
             lacks_math: true,
         })
     }

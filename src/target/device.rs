@@ -1,7 +1,7 @@
 //! The finishing steps that all devices share.
 
 use super::unit::is_kernel;
-use super::{Device, entry};
+use super::{Device, Language, entry};
 use crate::ir::sweep::globals_in;
 use crate::ir::{Builder, Linkage, Module, Opcode, Value, pointer};
 use crate::lower::Landing;
@@ -19,10 +19,12 @@ const FATAL: &[&str] = &[
     "_ZSt21__glibcxx_assert_failPKciS0_S0_",
 ];
 
-pub fn finish(module: &Module, device: &Device, landings: &[Landing]) -> Result<(), String> {
+pub fn finish(module: &Module, device: &Device, landings: &[Landing], language: Language) -> Result<(), String> {
     trap_on_fatal_errors(module);
     entry::make_entry_points(module, device);
-    drop_host_code(module, landings);
+    if language != Language::Sycl {
+        drop_host_code(module, landings);
+    }
     settle_shared_memory(module);
     module.run_module_passes(c"globaldce");
     module.verify()

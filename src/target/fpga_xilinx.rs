@@ -1,7 +1,7 @@
 //! AMD/Xilinx FPGAs: IR with the hints of Vitis HLS. Its own triple, `fpga64`, is unknown to LLVM; SPIR's is nearest.
 
 use super::fpga_intel::inline_wrappers;
-use super::{Device, Dialect, Emit, Language, Route, Target, is_kernel, spir, strings};
+use super::{Device, Dialect, Emit, Route, Target, is_kernel, spir, strings};
 use crate::ir::{Module, Slot};
 
 pub struct FpgaXilinx;
@@ -17,8 +17,7 @@ impl Target for FpgaXilinx {
 
     fn device(&self) -> Option<Device> {
         // Vitis has one address space.
-        let borrows_host_headers = &[Language::C, Language::Cxx];
-        Some(Device { generic_space: 0, global_space: None, borrows_host_headers, ..spir::DEVICE })
+        Some(Device { generic_space: 0, global_space: None, takes_sycl: false, ..spir::DEVICE })
     }
 
     fn dialect(&self) -> Option<Dialect> {

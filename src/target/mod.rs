@@ -57,6 +57,8 @@ impl Emit {
 pub enum Language {
     C,
     Cxx,
+    /// C++ as SYCL device code, of which clang emits only the kernels and what is marked as external.
+    Sycl,
     OpenCl,
 }
 
@@ -87,8 +89,8 @@ pub struct Device {
     pub global_space: Option<u32>,
     /// The address space in which a kernel reads its struct arguments in place, if it gets no copies.
     pub argument_space: Option<u32>,
-    /// The languages whose front end must be told where the host's standard headers are.
-    pub borrows_host_headers: &'static [Language],
+    /// Whether C++ with kernels is compiled as [`Language::Sycl`].
+    pub takes_sycl: bool,
     /// Whether umlaut must supply the functions of `<cmath>`.
     pub lacks_math: bool,
 }
@@ -262,10 +264,10 @@ impl Machine {
     }
 
     /// Turns a lowered module into one for this machine's optimiser.
-    pub(crate) fn finish(&self, module: &mut Module, landings: &[Landing]) -> Result<(), String> {
+    pub(crate) fn finish(&self, module: &mut Module, landings: &[Landing], language: Language) -> Result<(), String> {
         self.target.finish(module)?;
         match self.target.device() {
-            Some(device) => device::finish(module, &device, landings),
+            Some(device) => device::finish(module, &device, landings, language),
             None => Ok(()),
         }
     }

@@ -1,6 +1,6 @@
 //! NVIDIA's GPUs, through PTX.
 
-use super::{Device, Emit, Language, Route, Target, Tool, Unit, strings};
+use super::{Device, Emit, Route, Target, Tool, Unit, strings};
 use crate::diagnostic::{Diagnostic, Warning, nearest, suggestion};
 use crate::ir::{Slot, Value};
 use crate::lower::{Landing, Place};
@@ -75,7 +75,7 @@ impl Target for Nvptx {
             generic_space: 0,
             global_space: None,
             argument_space: None,
-            borrows_host_headers: &[Language::C, Language::Cxx],
+            takes_sycl: false,
             lacks_math: true,
         })
     }

@@ -13,16 +13,16 @@ pub(super) const DEVICE: Device = Device {
     generic_space: 4,
     global_space: Some(1),
     argument_space: None,
-    borrows_host_headers: &[Language::C],
+    takes_sycl: true,
     lacks_math: false,
 };
 
 /// With a plain SPIR triple, `T *` points to private memory. SYCL's device mode makes it generic, and finds the host's
-/// headers too. C has no such mode, but one vendor's triple does the same.
+/// headers too. Outside that mode, one vendor's triple makes it generic.
 pub(super) fn front_end_flags(triple: &str, language: Language) -> Vec<String> {
     let mut flags = match language {
-        Language::Cxx => strings(&["-fsycl", "-fsycl-device-only", &format!("--offload-targets={triple}")]),
-        Language::C => strings(&["--target=spirv64-intel"]),
+        Language::Sycl => strings(&["-fsycl", "-fsycl-device-only", &format!("--offload-targets={triple}")]),
+        Language::C | Language::Cxx => strings(&["--target=spirv64-intel"]),
         Language::OpenCl => strings(&[&format!("--target={triple}")]),
     };
     // For a `throw`, clang would write IR that LLVM cannot read.

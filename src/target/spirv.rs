@@ -87,7 +87,14 @@ impl Target for Spirv {
 
 /// Why a directive has no effect on the output. What the optimiser reads has had its effect already.
 fn why_lost(unit: &Unit, landing: &Landing) -> Option<&'static str> {
-    let operation = catalog::find(&landing.path)?.operation;
+    let operation = match (catalog::find(&landing.path), landing.place, &*landing.key) {
+        (Some(spec), ..) => spec.operation,
+        // Of an extension's work, only what it asked its site for is known.
+        (None, _, "") => return None,
+        (None, Place::Loop, _) => Operation::LoopProperty,
+        (None, Place::Function, _) => Operation::FunctionMetadata,
+        (None, ..) => Operation::Annotation,
+    };
     let (key, is_own_name) = (&*landing.key, landing.path.ends_with("::named"));
     let function = unit.module.function(&landing.symbol);
     let is_foreign = super::ALL.iter().any(|other| other.owns(key));
