@@ -3,7 +3,7 @@
 set -euo pipefail
 readonly examples=$(realpath "$(dirname "$0")") work=$(mktemp -d)
 trap 'rm -rf "$work"' EXIT
-cp -r "$examples"/{founding.cpp,kernels} "$work"
+cp -r "$examples"/{founding.cpp,kernels,fpga} "$work"
 cd "$work"
 
 heading() { printf '\n== %s\n' "$1"; }
@@ -41,3 +41,10 @@ show '^target triple|define.*@reduce' kernels.ll
 heading 'cpu, where the kernels also run'
 run umlaut-cxx -rdynamic kernels/host.cpp out/kernels.cpu.s -o host
 run ./host
+
+heading "Sources for the FPGA vendors' forks of clang"
+grep -h 'intel::' fpga/fir.cpp | sed 's/^ */    /'
+run umlaut build fpga/fir.cpp --target fpga-intel -o fir.ll
+show 'register:1|numbanks|ii\.count' fir.ll
+run umlaut build fpga/fir_xilinx.cpp --target fpga-xilinx -o fir_xilinx.ll
+show 'xlx_array_partition|pipeline\.enable' fir_xilinx.ll

@@ -30,6 +30,8 @@ UMLAUT_HEADER_BEGIN
 // A function that a host can launch. Its pointer parameters point to global memory.
 #ifdef __SYCL_DEVICE_ONLY__
 #pragma umlaut attribute umlaut::kernel on function = clang::sycl_external, umlaut::entry_point
+#elif defined(__NVPTX__) || defined(__AMDGCN__)
+#pragma umlaut attribute umlaut::kernel on function = gnu::used, umlaut::entry_point
 #else
 #pragma umlaut attribute umlaut::kernel on function = umlaut::entry_point
 #endif

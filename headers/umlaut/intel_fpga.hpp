@@ -102,19 +102,19 @@ UMLAUT_HEADER_BEGIN
 // Kernels and functions. SYCL's last dimension is the IR's first.
 #pragma umlaut attribute intel_detail::attach(name, n) = llvm::function::metadata::named(name, (int)n)
 #pragma umlaut attribute intel_detail::sizes(name, a, b, c) = \
-    intel_detail::positive(name, a), intel_detail::positive(name, b), intel_detail::positive(name, c), \
-    intel::fpga::agree("work-items", name, a > 1 || b > 1 || c > 1 ? 1 : -1)
+    intel_detail::positive(name, a), intel_detail::positive(name, b), intel_detail::positive(name, c)
 #pragma umlaut attribute intel_detail::fuse(name, depth, independent) = \
     intel_detail::natural(name, depth), llvm::function::metadata::named("loop_fuse", (int)depth, independent)
 
 #pragma umlaut attribute intel::max_work_group_size(a, b, c) on function = \
-    intel_detail::sizes("max_work_group_size", a, b, c), \
+    intel_detail::sizes("max_work_group_size", a, b, c), intel::fpga::group("max_work_group_size", a, b, c), \
     llvm::function::metadata::named("max_work_group_size", (int)c, (int)b, (int)a)
 #pragma umlaut attribute intel::max_global_work_dim(n) on function = \
     intel_detail::within("max_global_work_dim", n, 0, 3, "an integer between 0 and 3"), \
-    intel_detail::attach("max_global_work_dim", n), intel::fpga::agree("work-items", "max_global_work_dim(0)", n > 0)
+    intel_detail::attach("max_global_work_dim", n), intel::fpga::group("max_global_work_dim", n)
 #pragma umlaut attribute intel::num_simd_work_items(n) on function = \
-    intel_detail::positive("num_simd_work_items", n), intel_detail::attach("num_simd_work_items", n)
+    intel_detail::positive("num_simd_work_items", n), intel_detail::attach("num_simd_work_items", n), \
+    intel::fpga::group("num_simd_work_items", n)
 #pragma umlaut attribute intel::no_global_work_offset on function = intel::no_global_work_offset(true)
 #pragma umlaut attribute intel::no_global_work_offset(on) on function = intel::fpga::flag("no_global_work_offset", !!on)
 #pragma umlaut attribute intel::scheduler_target_fmax_mhz(n) on function = \
@@ -141,7 +141,7 @@ UMLAUT_HEADER_BEGIN
 #pragma umlaut attribute sycl::reqd_work_group_size(a) on function = sycl::reqd_work_group_size(1, 1, a)
 #pragma umlaut attribute sycl::reqd_work_group_size(a, b) on function = sycl::reqd_work_group_size(1, a, b)
 #pragma umlaut attribute sycl::reqd_work_group_size(a, b, c) on function = \
-    llvm::function::metadata::reqd_work_group_size(c, b, a)
+    llvm::function::metadata::reqd_work_group_size(c, b, a), intel::fpga::group("reqd_work_group_size", a, b, c)
 
 #pragma umlaut attribute intel_detail::ir(text) = llvm::function::ir(text)
 #endif

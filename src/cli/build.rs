@@ -2,6 +2,7 @@
 
 use crate::driver::process::{self, Process, Scratch, say};
 use crate::extension::Extension;
+use crate::target::ALL;
 use crate::{Compiler, Emit, Error, Machine};
 use clap::ValueEnum;
 use std::ffi::OsString;
@@ -50,19 +51,25 @@ impl clap::builder::TypedValueParser for TargetName {
     }
 
     fn possible_values(&self) -> Option<Box<dyn Iterator<Item = clap::builder::PossibleValue>>> {
-        Some(Box::new(crate::target::ALL.iter().map(|target| target.name().into())))
+        Some(Box::new(ALL.iter().map(|target| target.name().into())))
     }
 }
 
-fn named_tool(text: &str) -> Result<(String, PathBuf), &'static str> {
-    text.split_once('=').map(|(name, path)| (name.into(), path.into())).ok_or("expected NAME=PATH")
+fn named_tool(text: &str) -> Result<(String, PathBuf), String> {
+    let (name, path) = text.split_once('=').ok_or("expected NAME=PATH")?;
+    let known: Vec<_> = ALL.iter().filter_map(|target| Some(target.translator()?.name)).collect();
+    if known.contains(&name) {
+        Ok((name.into(), path.into()))
+    } else {
+        Err(format!("the tools are {}", known.join(" and ")))
+    }
 }
 
 impl Arguments {
     pub(super) fn run(self, extensions: Vec<Box<dyn Extension>>) -> super::Outcome {
         process::clean_up_on_signals();
         match &self.machines()?[..] {
-            [machine] => self.build_one(machine, extensions),
+            [machine] if self.targets.len() == 1 => self.build_one(machine, extensions),
             machines => self.build_each(machines),
         }
     }

@@ -67,9 +67,7 @@ fn section(target: &dyn Target, has_clang: bool) -> String {
         text.lines().find(|line| line.contains("error")).unwrap_or(&text).to_owned()
     };
     let mut text = format!("{}\n{}", target.name(), row("compiler", compiles.map_err(first_error)));
-    if let Route::Translator { tool, .. } = target.route(Emit::Obj, target.default_arch()) {
-        text += &tool_row(&tool, "for '--emit obj'");
-    }
+    text.extend(target.translator().map(|tool| tool_row(&tool, "for '--emit obj'")));
     text.extend(target.consumers().iter().map(|(tool, purpose)| tool_row(tool, purpose)));
     text
 }

@@ -6,6 +6,7 @@ use super::process::{self, Unfinished, failure, say};
 use super::rewriting::{rewrite, rewrite_preprocessed};
 use super::session::{Listing, Request, Session};
 use super::{Result, back, combined, contains, front, precompiled, preprocess};
+use crate::target;
 use std::os::unix::process::ExitStatusExt;
 use std::path::{Path, PathBuf};
 use std::process::ExitStatus;
@@ -99,6 +100,11 @@ fn run_job(session: &mut Session, job: &Job, preprocessed: Option<Preprocessed>)
     let mut front;
     if generates && (rewriting.has_carriers || !rewriting.diagnostics.is_empty() || job.has(VERIFY)) {
         front = front::lowered(session, &rewriting)?;
+        let [triple, arch] =
+            ["-triple", "-target-cpu"].map(|option| job.value(option).and_then(|value| value.to_str()));
+        if let (Some(triple), Some(bitcode)) = (triple, &front.bitcode) {
+            front.add(&target::warnings(triple, arch, bitcode, &front.report.landings));
+        }
         if let Some(bitcode) = front.bitcode.take().filter(|_| job.action() == Action::Generate) {
             back::finish(session, &rewriting, &mut front, &bitcode)?;
         }

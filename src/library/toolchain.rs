@@ -12,7 +12,14 @@ use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 
 /// What would make clang do something other than compile to the output that was asked for.
-const OTHER_ACTIONS: &[&str] = &["-E", "-M", "-MM", "-S", "-emit-llvm", "-fsyntax-only", "--precompile", "-###"];
+#[rustfmt::skip]
+const OTHER_ACTIONS: &[&str] = &[
+    "-E", "-M", "-MM", "-S", "-emit-llvm", "-fsyntax-only", "--precompile", "-###", "-save-temps*", "--save-temps*",
+];
+/// What would do so on a device, where nothing is linked.
+const LINK_TIME: &[&str] = &["-flto*"];
+/// Clang's own ways to name a device's architecture.
+const ARCH_OPTIONS: &[&str] = &["-march=*", "-mcpu=*", "--offload-arch=*"];
 /// What bears on where the standard headers are.
 const SEARCH_OPTIONS: &[&str] = &["--sysroot*", "-isysroot*", "--gcc-*", "-stdlib*", "-nostd*", "-nobuiltininc"];
 /// What bears on the machine.
@@ -32,18 +39,29 @@ pub struct Toolchain {
 
 impl Toolchain {
     pub fn new(
-        machine: Machine,
+        mut machine: Machine,
         arguments: &[OsString],
         tools: BTreeMap<String, PathBuf>,
         file: &Path,
         text: Option<Vec<u8>>,
     ) -> Result<Self, Error> {
-        let user = Arguments::parse(arguments.iter().cloned())?;
-        if let Some(item) = user.items().find(|item| item.is_input() || item.matches(OTHER_ACTIONS)) {
+        let (mut user, is_device) = (Arguments::parse(arguments.iter().cloned())?, machine.target.device().is_some());
+        if let Some(item) = user
+            .items()
+            .find(|item| item.is_input() || item.matches(OTHER_ACTIONS) || is_device && item.matches(LINK_TIME))
+        {
             let name = item.0[0].display();
             return Err(
                 format!("'{name}' cannot be passed to clang here: umlaut chooses the input and the output").into()
             );
+        }
+        if is_device {
+            // The checks and the tools must know the architecture too.
+            let (arches, rest): (Vec<_>, Vec<_>) = user.items().partition(|item| item.matches(ARCH_OPTIONS));
+            if let Some((_, arch)) = arches.last().and_then(|item| item.name().split_once('=')) {
+                machine = machine.with_arch(arch)?;
+            }
+            user.clang = rest.into_iter().flat_map(|item| item.0).cloned().collect();
         }
         let text = if text.is_none() && file == Path::new("-") { Some(process::read_input()?) } else { text };
         // Clang would take a leading dash for an option.

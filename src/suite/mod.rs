@@ -141,7 +141,10 @@ fn find(path: &Path) -> Result<Vec<PathBuf>, Box<dyn Error>> {
     let mut files = Vec::new();
     let walk = walkdir::WalkDir::new(path).follow_links(true).sort_by_file_name();
     for entry in walk.into_iter().filter_entry(|entry| !passed_over(entry)) {
-        let entry = entry?;
+        let entry = entry.map_err(|error| match (error.path(), error.io_error()) {
+            (Some(path), Some(why)) => format!("cannot read '{}': {why}", path.display()),
+            _ => error.to_string(),
+        })?;
         let is = |kinds: &[&str]| entry.path().extension().is_some_and(|kind| kinds.iter().any(|known| kind == *known));
         let has_command = || fs::read(entry.path()).is_ok_and(|text| memchr::memmem::find(&text, b"RUN:").is_some());
         if entry.file_type().is_file() && (entry.depth() == 0 || is(TESTS) || is(MAYBE_TESTS) && has_command()) {

@@ -53,7 +53,7 @@ impl Target for Amdgcn {
             WAVES => check_bounds(landing, function, 1, 20).err(),
             _ => Unit::unknown_key(landing, KEYS).filter(|fault| fault.warning.is_none()),
         };
-        unit.on_functions().filter_map(fault).collect()
+        unit.on_functions().filter_map(fault).chain(unit.misplaced(KEYS)).collect()
     }
 
     fn consumers(&self) -> Vec<(Tool, &'static str)> {

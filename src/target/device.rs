@@ -1,7 +1,8 @@
-//! The finishing steps that all devices share.
+//! The checks and finishing steps that all devices share.
 
 use super::unit::is_kernel;
-use super::{Device, Language, entry};
+use super::{Device, Language, Unit, entry};
+use crate::diagnostic::Diagnostic;
 use crate::ir::sweep::globals_in;
 use crate::ir::{Builder, Linkage, Module, Opcode, Value, pointer};
 use crate::lower::Landing;
@@ -18,6 +19,17 @@ const FATAL: &[&str] = &[
     "abort", "__assert_fail", "__cxa_allocate_exception", "__cxa_throw", "__cxa_pure_virtual", "_ZSt9terminatev",
     "_ZSt21__glibcxx_assert_failPKciS0_S0_",
 ];
+
+pub fn check(unit: &Unit) -> Vec<Diagnostic> {
+    let is_filled = |variable: &Value| {
+        let is_set = |initialiser: Value| !initialiser.is_null() && initialiser != initialiser.ty().undefined();
+        variable.ty().address_space() == SHARED_SPACE && variable.initialiser().is_some_and(is_set)
+    };
+    let filled: Vec<_> = unit.module.variables().into_iter().filter(is_filled).map(Value::name).collect();
+    let moves = unit.landings.iter().filter(|landing| landing.path == "llvm::variable::address_space");
+    let message = "shared memory cannot have an initial value; store to it in the kernel";
+    moves.filter(|landing| filled.contains(&landing.symbol)).map(|landing| landing.origin.error(message)).collect()
+}
 
 pub fn finish(module: &Module, device: &Device, landings: &[Landing], language: Language) -> Result<(), String> {
     trap_on_fatal_errors(module);

@@ -1,12 +1,12 @@
 //! Intel's FPGAs: SPIR as the fork's front end leaves it, and SPIR-V through the Khronos translator.
+//!
+//! The triple is plain SPIR's, since the translator refuses the fork's own, `spir64_fpga`.
 
+use super::spir::TRIPLE;
 use super::{Device, Dialect, Emit, Language, Route, Target, Tool, Unit, is_kernel, spir, strings};
-use crate::diagnostic::{Diagnostic, Warning};
+use crate::diagnostic::Diagnostic;
 use crate::ir::{Builder, Module, Opcode, Slot, Value, pointer};
 use crate::lower::{Landing, Place};
-
-/// The translator refuses the fork's own, `spir64_fpga`.
-const TRIPLE: &str = "spir64-unknown-unknown";
 
 const TRANSLATOR: Tool = Tool {
     name: "llvm-spirv",
@@ -73,11 +73,7 @@ impl Target for FpgaIntel {
     }
 
     fn losses(&self, unit: &Unit) -> Vec<Diagnostic> {
-        let warning = |landing: &Landing| {
-            let message = format!("this attribute cannot reach the SPIR-V output: {}", why_lost(unit, landing)?);
-            Some(landing.origin.warning(Warning::Unapplied, message))
-        };
-        unit.landings.iter().filter_map(warning).collect()
+        spir::losses(unit, why_lost)
     }
 }
 

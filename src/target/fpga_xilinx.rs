@@ -1,7 +1,7 @@
 //! AMD/Xilinx FPGAs: IR with the hints of Vitis HLS. Its own triple, `fpga64`, is unknown to LLVM; SPIR's is nearest.
 
 use super::fpga_intel::inline_wrappers;
-use super::{Device, Dialect, Emit, Route, Target, is_kernel, spir, strings};
+use super::{Device, Dialect, Emit, Route, Target, is_kernel, spir};
 use crate::ir::{Module, Slot};
 
 pub struct FpgaXilinx;
@@ -12,7 +12,7 @@ impl Target for FpgaXilinx {
     }
 
     fn flags(&self, _: Option<&str>) -> Vec<String> {
-        strings(&["--target=spir64-unknown-unknown"])
+        vec![format!("--target={}", spir::TRIPLE)]
     }
 
     fn device(&self) -> Option<Device> {

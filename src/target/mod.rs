@@ -167,6 +167,11 @@ pub trait Target: Sync {
         Route::BackEnd
     }
 
+    /// The tool that an object needs.
+    fn translator(&self) -> Option<Tool> {
+        if let Route::Translator { tool, .. } = self.route(Emit::Obj, None) { Some(tool) } else { None }
+    }
+
     /// Warns of the directives that a device's optimised module still holds, and that the route will drop.
     fn losses(&self, _unit: &Unit) -> Vec<Diagnostic> {
         Vec::new()
@@ -260,7 +265,8 @@ impl Machine {
     /// The errors and warnings about a lowered module.
     pub(crate) fn check(&self, module: &Module, landings: &[Landing]) -> Vec<Diagnostic> {
         let unit = Unit { machine: self, module, landings };
-        [entry::check(&unit), self.target.check(&unit)].concat()
+        let on_device = self.target.device().map_or_else(Vec::new, |_| device::check(&unit));
+        [entry::check(&unit), on_device, self.target.check(&unit)].concat()
     }
 
     /// Turns a lowered module into one for this machine's optimiser.
@@ -282,6 +288,15 @@ impl Machine {
         });
         foreign.chain(self.target.losses(&Unit { machine: self, module, landings })).collect()
     }
+}
+
+/// The checks for a compile with a device's own flags. They only warn, since `named` is passed through there.
+pub fn warnings(triple: &str, arch: Option<&str>, bitcode: &[u8], landings: &[Landing]) -> Vec<Diagnostic> {
+    let Some(&target) = ALL.iter().find(|target| triple.starts_with(target.name())) else { return Vec::new() };
+    let context = inkwell::context::Context::create();
+    let Ok(module) = Module::parse(&context, bitcode) else { return Vec::new() };
+    let found = Machine { target, arch: arch.map(Into::into) }.check(&module, landings);
+    found.into_iter().map(|one| Diagnostic { warning: one.warning.or(Some(Warning::Unapplied)), ..one }).collect()
 }
 
 impl std::str::FromStr for Machine {

@@ -16,6 +16,7 @@ const ARCHES: &[(u32, &[&str])] = &[
 ];
 
 const DEFAULT_ARCH: &str = "sm_75";
+const PREFIX: &str = "nvvm.";
 
 /// An attribute of kernels.
 struct Key {
@@ -29,20 +30,22 @@ struct Key {
     since: u32,
     /// What `ptxas` refuses beside it.
     rival: Option<&'static str>,
+    /// It does nothing unless the kernel has a key from each of these lists.
+    needs: &'static [&'static [&'static str]],
 }
 
 const fn on_kernel(name: &'static str, numbers: usize, most: u64, since: u32, rival: Option<&'static str>) -> Key {
-    Key { name, place: Place::Function, numbers, most, since, rival }
+    Key { name, place: Place::Function, numbers, most, since, rival, needs: &[] }
 }
 
 const KEYS: &[Key] = &[
     on_kernel("nvvm.maxntid", 3, 1024, 0, Some("nvvm.reqntid")),
     on_kernel("nvvm.reqntid", 3, 1024, 0, None),
-    on_kernel("nvvm.minctasm", 1, u64::MAX, 0, None),
+    Key { needs: &[&["nvvm.maxntid", "nvvm.reqntid"]], ..on_kernel("nvvm.minctasm", 1, u64::MAX, 0, None) },
     on_kernel("nvvm.maxnreg", 1, 255, 0, None),
     on_kernel("nvvm.cluster_dim", 3, u64::MAX, 90, None),
     on_kernel("nvvm.maxclusterrank", 1, u64::MAX, 90, Some("nvvm.cluster_dim")),
-    on_kernel("nvvm.blocksareclusters", 0, 0, 90, None),
+    Key { needs: &[&["nvvm.reqntid"], &["nvvm.cluster_dim"]], ..on_kernel("nvvm.blocksareclusters", 0, 0, 90, None) },
     Key { place: Place::Parameter, ..on_kernel("nvvm.grid_constant", 0, 0, 70, None) },
 ];
 
@@ -81,7 +84,7 @@ impl Target for Nvptx {
     }
 
     fn owns(&self, key: &str) -> bool {
-        key.starts_with("nvvm.")
+        key.starts_with(PREFIX)
     }
 
     fn check(&self, unit: &Unit) -> Vec<Diagnostic> {
@@ -95,11 +98,14 @@ impl Target for Nvptx {
                     .then(|| landing.origin.warning(Warning::Unapplied, message))
             }
             // A slip in the prefix is as silent as one in the rest.
-            None => {
-                Unit::unknown_key(landing, &names).filter(|fault| self.owns(&landing.key) || fault.warning.is_none())
-            }
+            None => match names.iter().find(|name| name.strip_prefix(PREFIX) == Some(&landing.key)) {
+                Some(&meant) => Some(Unit::misspelt(landing, meant)),
+                None => {
+                    Unit::unknown_key(landing, &names).filter(|one| self.owns(&landing.key) || one.warning.is_none())
+                }
+            },
         };
-        unit.on_functions().filter_map(fault).collect()
+        unit.on_functions().filter_map(fault).chain(unit.misplaced(&names)).collect()
     }
 
     fn default_emit(&self) -> Emit {
@@ -143,11 +149,13 @@ fn check_key(unit: &Unit, key: &Key, landing: &Landing, function: Value) -> Resu
     {
         return Err(fault(format!("may be at most {}", key.most)));
     }
-    match key.rival.and_then(|rival| unit.sibling(landing, rival)) {
-        Some(rival) => {
-            let error = fault(format!("conflicts with '{}'; ptxas refuses a kernel that has both", rival.key));
-            Err(error.with_note(Some(&rival.origin.location), format!("'{}' is set here", rival.key)))
-        }
-        None => Ok(()),
+    if let Some(rival) = key.rival.and_then(|rival| unit.sibling(landing, rival)) {
+        let error = fault(format!("conflicts with '{}'; ptxas refuses a kernel that has both", rival.key));
+        return Err(error.with_note(Some(&rival.origin.location), format!("'{}' is set here", rival.key)));
     }
+    let has = |other: &&str| function.text_attribute(Slot::Function, other).is_some();
+    key.needs.iter().find(|any| !any.iter().any(has)).map_or(Ok(()), |lacking| {
+        let message = format!("'{}' has no effect without '{}'", key.name, lacking.join("' or '"));
+        Err(landing.origin.warning(Warning::Inert, message))
+    })
 }

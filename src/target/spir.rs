@@ -1,9 +1,14 @@
 //! SPIR: LLVM bitcode for a vendor's OpenCL compiler. The other targets with a SPIR triple start from it.
 
-use super::{Device, Emit, Language, Route, Target, math, strings};
+use super::{Device, Emit, Language, Route, Target, Unit, math, strings};
+use crate::catalog;
+use crate::diagnostic::{Diagnostic, Warning};
 use crate::ir::Module;
+use crate::lower::Landing;
 
 pub struct Spir;
+
+pub(super) const TRIPLE: &str = "spir64-unknown-unknown";
 
 /// The calling convention of a function that is no kernel.
 pub(super) const SPIR_FUNC: u32 = 75;
@@ -48,7 +53,16 @@ pub(super) fn finish(module: &mut Module, triple: &str) -> Result<(), String> {
     Ok(())
 }
 
-const TRIPLE: &str = "spir64-unknown-unknown";
+/// Warns of each directive that `why_lost` gives a reason for.
+pub(super) fn losses(unit: &Unit, why_lost: fn(&Unit, &Landing) -> Option<&'static str>) -> Vec<Diagnostic> {
+    let warning = |landing: &Landing| {
+        let why = why_lost(unit, landing)?;
+        // An extension's directive is a detail of the header that the user's attribute comes from.
+        let what = catalog::find(&landing.path).map_or("this attribute".into(), |_| format!("'{}'", landing.text));
+        Some(landing.origin.warning(Warning::Unapplied, format!("{what} cannot reach the SPIR-V output: {why}")))
+    };
+    unit.landings.iter().filter_map(warning).collect()
+}
 
 impl Target for Spir {
     fn name(&self) -> &'static str {

@@ -2,7 +2,7 @@
 
 use super::{Device, Language, Target, Tool, Unit, is_kernel, math, spir, strings};
 use crate::catalog::{self, Operation};
-use crate::diagnostic::{Diagnostic, Warning};
+use crate::diagnostic::Diagnostic;
 use crate::ir::{Block, Builder, Module, Opcode, Slot, Value, pointer};
 use crate::lower::{Landing, Place};
 
@@ -55,12 +55,7 @@ impl Target for Spirv {
     }
 
     fn losses(&self, unit: &Unit) -> Vec<Diagnostic> {
-        let warning = |landing: &Landing| {
-            let why = why_lost(unit, landing)?;
-            let message = format!("'{}' cannot reach the SPIR-V output: {why}", landing.text);
-            Some(landing.origin.warning(Warning::Unapplied, message))
-        };
-        unit.landings.iter().filter_map(warning).collect()
+        spir::losses(unit, why_lost)
     }
 
     fn legalise(&self, module: &Module) {

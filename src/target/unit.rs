@@ -15,6 +15,10 @@ pub fn is_kernel(function: Value) -> bool {
     KERNEL_CONVENTIONS.contains(&function.convention()) || function.text_attribute(Slot::Function, KERNEL).is_some()
 }
 
+fn is_on_function(landing: &Landing) -> bool {
+    matches!(landing.place, Place::Function | Place::Parameter)
+}
+
 /// A module, and the directives that landed in it.
 pub struct Unit<'u, 'c> {
     pub machine: &'u Machine,
@@ -25,7 +29,7 @@ pub struct Unit<'u, 'c> {
 impl<'u, 'c> Unit<'u, 'c> {
     /// The directives on functions and parameters, each with its function.
     pub fn on_functions(&self) -> impl Iterator<Item = (&'u Landing, Value<'c>)> {
-        let own = self.landings.iter().filter(|landing| matches!(landing.place, Place::Function | Place::Parameter));
+        let own = self.landings.iter().filter(|landing| is_on_function(landing));
         own.filter_map(|landing| Some((landing, self.module.function(&landing.symbol)?)))
     }
 
@@ -39,9 +43,20 @@ impl<'u, 'c> Unit<'u, 'c> {
         let key = &landing.key;
         match nearest(key, known.iter().copied(), 2) {
             Some(meant) if meant == key => None,
-            Some(meant) => Some(landing.origin.error(format!("unknown key '{key}'{}", suggestion(Some(meant))))),
+            Some(meant) => Some(Self::misspelt(landing, meant)),
             None => Some(landing.origin.warning(Warning::Unapplied, format!("unknown key '{key}'; LLVM ignores it"))),
         }
+    }
+
+    pub fn misspelt(landing: &Landing, meant: &str) -> Diagnostic {
+        landing.origin.error(format!("unknown key '{}'{}", landing.key, suggestion(Some(meant))))
+    }
+
+    /// The errors for those of a function's `keys` that stand on a call, a variable or the like.
+    pub fn misplaced(&self, keys: &[&str]) -> impl Iterator<Item = Diagnostic> {
+        let strays = self.landings.iter().filter(|landing| !is_on_function(landing) && keys.contains(&&*landing.key));
+        strays
+            .map(|landing| landing.origin.error(format!("'{}' has no effect here; put it on the kernel", landing.key)))
     }
 
     /// The error for a directive that means something only on a kernel.

@@ -73,8 +73,16 @@ SYCL_EXTERNAL void body(int *p, int n, Point x) {
 [[intel::reqd_sub_group_size(0)]] SYCL_EXTERNAL void f3() {}
 // CHECK-DAG: errors.cpp:[[@LINE+1]]:{{.*}} error: {{.*}} contradicts
 [[intel::loop_fuse, intel::loop_fuse_independent]] SYCL_EXTERNAL void f4() {}
-// CHECK-DAG: errors.cpp:[[@LINE+1]]:{{.*}} error: 'intel::max_work_group_size' and 'intel::max_global_work_dim(0)' are not
+// CHECK-DAG: errors.cpp:[[@LINE+1]]:{{.*}} error: 'max_work_group_size(2,1,1)' and 'max_global_work_dim(0)' are not
 [[intel::max_global_work_dim(0), intel::max_work_group_size(2, 1, 1)]] SYCL_EXTERNAL void f5() {}
+// CHECK-DAG: errors.cpp:[[@LINE+1]]:{{.*}} error: 'reqd_work_group_size(1,1,8)' and 'max_work_group_size(8,1,4)' are not
+[[intel::max_work_group_size(8, 1, 4), sycl::reqd_work_group_size(1, 1, 8)]] SYCL_EXTERNAL void g0() {}
+// CHECK-DAG: errors.cpp:[[@LINE+1]]:{{.*}} error: 'num_simd_work_items(4)' and 'reqd_work_group_size(4,1,6)' are not
+[[sycl::reqd_work_group_size(4, 1, 6), intel::num_simd_work_items(4)]] SYCL_EXTERNAL void g1() {}
+// CHECK-DAG: errors.cpp:[[@LINE+1]]:{{.*}} error: 'reqd_work_group_size(1,2,1)' and 'max_global_work_dim(0)' are not
+[[intel::max_global_work_dim(0), sycl::reqd_work_group_size(1, 2, 1)]] SYCL_EXTERNAL void g2() {}
+[[sycl::reqd_work_group_size(1, 3, 8), intel::max_work_group_size(1, 4, 8), intel::num_simd_work_items(4)]]
+SYCL_EXTERNAL void g3() {}
 // CHECK-DAG: errors.cpp:[[@LINE+1]]:{{.*}} error: 'intel::max_concurrency' and 'intel::disable_loop_pipelining' are not
 [[intel::disable_loop_pipelining, intel::max_concurrency(2)]] SYCL_EXTERNAL void f6() {}
 

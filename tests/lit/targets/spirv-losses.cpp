@@ -8,6 +8,7 @@
 // They do reach IR.
 // RUN: umlaut build %s --target spirv --emit ir -o - -- -Werror | grep llvm.loop.ii.count
 #include <umlaut/device.hpp>
+#include <umlaut/intel_fpga.hpp>
 
 // CHECK: losses.cpp:[[@LINE+1]]:{{.*}} warning: {{.*}} cannot reach the SPIR-V output: {{.*}} annotations of variables
 [[llvm::variable::annotation("{numbanks:2}")]] extern const int table[4] = {1, 2, 3, 4};
@@ -28,6 +29,14 @@
   [[llvm::metadata::loop::unroll::full]] for (int i = 0; i < 4; ++i) data[i] ^= count;
   [[llvm::metadata::range(0, 4)]] int index = data[1];
   data[2] = index % 4;
+}
+
+// CHECK: losses.cpp:[[@LINE+1]]:{{.*}} warning: this attribute {{.*}} drops this metadata
+[[umlaut::kernel, intel::no_global_work_offset]] void from_an_extension(int *data) {
+  // CHECK: losses.cpp:[[@LINE+1]]:{{.*}} warning: this attribute {{.*}} annotations of variables
+  [[intel::numbanks(2)]] int banked[8] = {};
+  // CHECK: losses.cpp:[[@LINE+1]]:{{.*}} warning: this attribute {{.*}} drops the properties of loops
+  [[intel::ivdep]] for (int i = 1; i < *data; ++i) data[i] = banked[data[i]]++;
 }
 
 // CHECK: losses.cpp:[[@LINE+1]]:{{.*}} warning: {{.*}}acme.version{{.*}} drops this metadata
