@@ -50,7 +50,7 @@ impl Program {
             self.toolchain.report(machine.losses(&module, &self.landings), messages)?;
         }
         if let Some(device) = device {
-            target.legalise(&module);
+            target.legalise(&module)?;
             if device.lacks_math {
                 supply_math(&module, |source| self.toolchain.snippet(source))?;
             }

@@ -22,6 +22,11 @@ const LINK_TIME: &[&str] = &["-flto*"];
 const ARCH_OPTIONS: &[&str] = &["-march=*", "-mcpu=*", "--offload-arch=*"];
 /// What bears on where the standard headers are.
 const SEARCH_OPTIONS: &[&str] = &["--sysroot*", "-isysroot*", "--gcc-*", "-stdlib*", "-nostd*", "-nobuiltininc"];
+/// Stand-ins for what `<atomic>` and `<mutex>` take from the host, so that they parse for a device.
+const HOST_ONLY: [&str; 2] = [
+    "-D__builtin_ia32_pause()=((void)0)",
+    "-D__thread=__attribute__((__deprecated__(\"a device has no thread-local storage\")))",
+];
 /// What bears on the machine.
 const MACHINE_OPTIONS: &[&str] = &["-m*", "--target=*", "-target", "--cuda-feature=*"];
 
@@ -144,6 +149,7 @@ impl Toolchain {
         let extensions = (!is_c).then_some("-D_GNU_SOURCE");
         Ok(["-nostdinc", "-D__linux__", &host]
             .into_iter()
+            .chain(HOST_ONLY)
             .chain(extensions)
             .chain(folders)
             .map(OsString::from)

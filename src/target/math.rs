@@ -54,24 +54,29 @@ fn redirect<'c>(module: &Module<'c>, function: Value<'c>, name: &str, convention
 
 /// Writes out the calls of [`EXPANSIONS`].
 pub(super) fn expand(module: &Module) -> Result<(), String> {
-    const NAME: &str = "umlaut.expansion";
-    for function in module.functions() {
-        let types: Vec<_> = function.parameters().into_iter().map(|parameter| parameter.ty().to_string()).collect();
+    module.functions().into_iter().try_for_each(|function| {
         let fits = |(names, count, body): &&(&[&'static str], usize, &str)| {
             let is_itself = |name| function.name().starts_with("llvm.") && body.contains(&format!("@llvm.{name}("));
-            *count == types.len() && libm_name(function, names).is_some_and(|(name, _)| !is_itself(name))
+            *count == function.parameters().len()
+                && libm_name(function, names).is_some_and(|(name, _)| !is_itself(name))
         };
-        let Some((_, count, body)) = EXPANSIONS.iter().find(fits) else { continue };
-        let parameters = ["$T %x", "$U %second"][..*count].join(", ");
-        let text = format!("define $R @{NAME}({parameters}) {{ {body} ret $R %result }}");
-        let result = function.value_type().result().to_string();
-        let text = text.replace("$T", &types[0]).replace("$U", &types[count - 1]).replace("$R", &result);
-        module.link(module.parse_beside(&text)?)?;
-        redirect(module, function, NAME, 0);
-        let expansion = module.function(NAME).ok_or("an expansion was not linked")?;
-        pointer::calls(expansion).into_iter().for_each(|call| _ = edit::inline(call));
-        expansion.erase_global();
-    }
+        EXPANSIONS.iter().find(fits).map_or(Ok(()), |(.., body)| write_out(module, function, body))
+    })
+}
+
+/// Replaces each call of a function of one or two parameters by `body`, which is as in [`EXPANSIONS`].
+pub(super) fn write_out<'c>(module: &Module<'c>, function: Value<'c>, body: &str) -> Result<(), String> {
+    const NAME: &str = "umlaut.expansion";
+    let types: Vec<_> = function.parameters().into_iter().map(|parameter| parameter.ty().to_string()).collect();
+    let parameters = ["$T %x", "$U %second"][..types.len()].join(", ");
+    let text = format!("define $R @{NAME}({parameters}) {{ {body} ret $R %result }}");
+    let result = function.value_type().result().to_string();
+    let text = text.replace("$T", &types[0]).replace("$U", &types[types.len() - 1]).replace("$R", &result);
+    module.link(module.parse_beside(&text)?)?;
+    redirect(module, function, NAME, 0);
+    let expansion = module.function(NAME).ok_or("an expansion was not linked")?;
+    pointer::calls(expansion).into_iter().for_each(|call| _ = edit::inline(call));
+    expansion.erase_global();
     Ok(())
 }
 

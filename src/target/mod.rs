@@ -178,7 +178,9 @@ pub trait Target: Sync {
     }
 
     /// Takes out of a device's optimised module what the route cannot handle.
-    fn legalise(&self, _module: &Module) {}
+    fn legalise(&self, _module: &Module) -> Result<(), String> {
+        Ok(())
+    }
 
     /// Corrects an object that the back end wrote.
     fn mend(&self, object: Vec<u8>) -> Vec<u8> {

@@ -35,7 +35,9 @@ impl Target for Spirv {
     }
 
     fn flags(&self, version: Option<&str>) -> Vec<String> {
-        strings(&[&format!("--target=spirv64{}", version.unwrap_or_default()), "-mllvm", EXTENSIONS])
+        // The closed form of a loop's sum may need an integer of 65 bits.
+        let triple = format!("--target=spirv64{}", version.unwrap_or_default());
+        strings(&[&triple, "-mllvm", EXTENSIONS, "-mllvm", "-replexitval=never"])
     }
 
     fn front_end_flags(&self, _: Option<&str>, language: Language) -> Vec<String> {
@@ -58,7 +60,8 @@ impl Target for Spirv {
         spir::losses(unit, why_lost)
     }
 
-    fn legalise(&self, module: &Module) {
+    fn legalise(&self, module: &Module) -> Result<(), String> {
+        expand_signed_overflow(module)?;
         // The back end dies of an annotation on a variable.
         let mut annotations = module.list(ANNOTATIONS);
         annotations.retain(|entry| pointer::plain(entry.operand(0)).is_function());
@@ -68,6 +71,7 @@ impl Target for Spirv {
         module.functions().into_iter().for_each(|function| function.remove_attribute(Slot::Function, "optnone"));
         module.run_module_passes(c"function(sroa<preserve-cfg>),globaldce");
         instructions(module).collect::<Vec<_>>().into_iter().for_each(compute_addresses);
+        Ok(())
     }
 
     fn mend(&self, object: Vec<u8>) -> Vec<u8> {
@@ -126,6 +130,21 @@ fn why_lost(unit: &Unit, landing: &Landing) -> Option<&'static str> {
         }
         _ => None,
     }
+}
+
+/// The back end lacks these two, which the optimiser makes of a plain range check. A result has overflowed if it is on
+/// the wrong side of the first operand.
+fn expand_signed_overflow(module: &Module) -> Result<(), String> {
+    for (operation, shrinks) in [("add", "slt"), ("sub", "sgt")] {
+        let body = format!(
+            "%value = {operation} $T %x, %second %should = icmp {shrinks} $T %second, zeroinitializer \
+            %did = icmp slt $T %value, %x %over = xor i1 %should, %did \
+            %first = insertvalue $R poison, $T %value, 0 %result = insertvalue $R %first, i1 %over, 1"
+        );
+        let is_lacking = |function: &Value| function.name().starts_with(&format!("llvm.s{operation}.with.overflow.i"));
+        module.functions().into_iter().filter(is_lacking).try_for_each(|one| math::write_out(module, one, &body))?;
+    }
+    Ok(())
 }
 
 fn instructions<'c>(module: &Module<'c>) -> impl Iterator<Item = Value<'c>> {
