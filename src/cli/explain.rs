@@ -52,7 +52,7 @@ impl Arguments {
             .flat_map(|item| item.0)
             .cloned()
             .collect();
-        let back = driver::back_end(&compiler, lowered, &self.file, &arguments, &output)?;
+        let back = driver::back_end(&compiler, lowered, &front.report.landings, &self.file, &arguments, &output)?;
         say(&back.messages);
         if back.failed() {
             return Ok(ExitCode::FAILURE);
