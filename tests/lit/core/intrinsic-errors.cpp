@@ -12,11 +12,11 @@
 struct base { [[llvm::function::intrinsic("llvm.trap")]] virtual void stop(); }; // error: virtual
 [[llvm::function::intrinsic("llvm.x86.sse2.pmaxs.w")]] int retired(int); // error: cannot be upgraded
 [[llvm::function::intrinsic("llvm.dbg.value")]] void debug(int, int, int); // error: debug information
-[[umlaut::marker::loop, umlaut::marker::loop, llvm::function::intrinsic("llvm.trap")]] void mixed(); // error: contradicts
+[[umlaut::marker::loop, umlaut::marker::loop, llvm::function::intrinsic("llvm.trap")]] void mixed(); // error: cannot stand on a loop
 bool changing;
 inline bool read() { return changing; }
 int use(int n, bool on) {
-  mixed(), retired(n), debug(n, n, n);
+  retired(n), debug(n, n, n);
   leading(n, read()); // error: needs a constant for operand 1
   fetch(&n, 7, 0, 0);
   auto *address = magnitude; // error: its address is taken

@@ -12,7 +12,7 @@
 // CHECK-DAG: @own = external thread_local global i32, align 4, !note [[NOTE]]
 [[V::metadata::named("note", 7)]] extern thread_local int own;
 [[V::visibility::hidden]] extern int unused;
-// CHECK-DAG: @alias = external hidden global ptr
+// CHECK-DAG: @alias = external hidden constant ptr
 [[V::visibility::hidden]] extern int &alias;
 // CHECK-DAG: @_ZN5owner6memberE = external hidden global i32
 struct owner { [[V::visibility::hidden]] static int member; [[V::annotation("{a}"), V::annotation("{b:", 2, "}")]] int field; };
