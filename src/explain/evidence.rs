@@ -220,6 +220,9 @@ impl<'m, 'c> Evidence<'m, 'c> {
             _ if new.is_none() => {
                 (Unknown, "what it stood on was inlined or removed, and a pass may have used it first")
             }
+            _ if landing.key == "convergent" => {
+                (Lost, "the optimiser removed it, as nothing in the body is convergent")
+            }
             _ => (Lost, "it is not in the optimised IR"),
         }
     }
