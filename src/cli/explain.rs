@@ -2,11 +2,15 @@
 
 use crate::driver::process::{Scratch, clean_up_on_signals, say};
 use crate::driver::{self, Compiler, Request};
-use crate::explain::Explanation;
+use crate::explain::{self, Explanation};
 use crate::extension::Extension;
 use std::ffi::OsString;
 use std::path::PathBuf;
 use std::process::ExitCode;
+
+/// What picks a language or a side of an offloading compile, and so does not suit IR.
+const FOR_SOURCE: &[&str] =
+    &["-std=*", "-cl-std=*", "-x*", "-fsycl*", "--offload*", "--cuda-device-only", "--cuda-gpu-arch=*"];
 
 #[derive(clap::Args)]
 pub(super) struct Arguments {
@@ -45,13 +49,9 @@ impl Arguments {
         let Some(lowered) = &front.bitcode else { return Ok(ExitCode::FAILURE) };
         let scratch = Scratch::new()?;
         let output = scratch.path().join("optimised.bc");
-        let mut arguments = with(&[]);
-        arguments.clang = arguments
-            .items()
-            .filter(|item| !item.matches(&["-std=*", "-cl-std=*", "-x*"]))
-            .flat_map(|item| item.0)
-            .cloned()
-            .collect();
+        let mut arguments = with(&[&format!("--target={}", explain::triple(lowered)?).into()]);
+        arguments.clang =
+            arguments.items().filter(|item| !item.matches(FOR_SOURCE)).flat_map(|item| item.0).cloned().collect();
         let back = driver::back_end(&compiler, lowered, &front.report.landings, &self.file, &arguments, &output)?;
         say(&back.messages);
         if back.failed() {

@@ -50,6 +50,10 @@ pub struct Explanation {
     directives: Vec<Entry>,
 }
 
+pub fn triple(bitcode: &[u8]) -> Result<String, String> {
+    Module::parse(&Context::create(), bitcode).map(|module| module.triple())
+}
+
 fn demangle(symbol: &str) -> String {
     let parsed = symbol.starts_with("_Z").then(|| cpp_demangle::Symbol::new(symbol).ok()).flatten();
     parsed.and_then(|parsed| parsed.demangle().ok()).unwrap_or_else(|| symbol.into())

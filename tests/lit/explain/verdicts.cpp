@@ -3,6 +3,8 @@
 // RUN: umlaut explain %s -- -O0 -w | FileCheck %s --check-prefix=O0
 // RUN: echo 'int x;' > %t.c && umlaut explain %t.c | grep -q 'No directive'
 // RUN: echo '[[llvm::no::such]] int x;' > %t.c && not umlaut explain %t.c 2>&1 | grep -q 'error: unknown directive'
+// RUN: echo '[[clang::sycl_external, llvm::function::attribute::cold]] void f() {}' > %t.cpp
+// RUN: umlaut explain %t.cpp -- -Werror -fsycl -fsycl-device-only | grep 'in f(): kept'
 void work(int);
 // CHECK: verdicts.cpp:[[@LINE+6]]:{{.*}}: llvm::function::attribute::named("shape", N)
 // CHECK-NEXT: function in void shaped<4>(): kept
