@@ -71,6 +71,12 @@ pub fn if_class(expression: &str, test: &str) -> String {
     format!("__builtin_choose_expr({test}, {expression}, 0)")
 }
 
+/// Text that draws no warning, even if it repeats something of the user's that does.
+pub fn silent(text: &str) -> String {
+    let pragma = |action: &str| format!("_Pragma(\"clang diagnostic {action}\")");
+    format!("{} {} {text} {}", pragma("push"), pragma("ignored \\\"-Weverything\\\""), pragma("pop"))
+}
+
 /// Integers, characters, enumerations and `bool` are classes 1 to 4; `_BitInt` is 18. Coverage would count a `||`.
 const IS_INTEGER: &str = "((unsigned)(CLASS - 1) < 4) + (CLASS == 18)";
 
@@ -237,12 +243,9 @@ impl Rewriter<'_, '_> {
         })
     }
 
+    /// Text that draws warnings only where unusual ones are on.
     pub(super) fn quiet(&self, text: String) -> String {
-        if !self.dialect.strict || text.is_empty() {
-            return text;
-        }
-        let pragma = |action: &str| format!("_Pragma(\"clang diagnostic {action}\")");
-        format!("{} {} {text} {}", pragma("push"), pragma("ignored \\\"-Weverything\\\""), pragma("pop"))
+        if self.dialect.strict && !text.is_empty() { silent(&text) } else { text }
     }
 
     pub(super) fn gnu(&self, annotations: &Annotations) -> String {
@@ -286,7 +289,7 @@ impl Rewriter<'_, '_> {
 
     /// A local that holds the address of an object.
     pub(super) fn address_mark(&self, annotations: &Annotations, object: &str) -> String {
-        self.quiet(format!(
+        silent(&format!(
             "{{ {} }}",
             self.local(annotations, &format!("__typeof__({object}) *{MARK} = __builtin_addressof({object})"))
         ))

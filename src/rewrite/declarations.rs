@@ -42,6 +42,10 @@ impl Rewriter<'_, '_> {
                 self.plan.edits.replace(semicolon..semicolon + 1, "}");
             }
             Some(semicolon) => self.plan.edits.replace(semicolon..semicolon + 1, &text),
+            // Nothing may come between such a pragma and its function.
+            None if stream.word_before(start).contains("omp declare") && scope == Scope::Namespace => {
+                self.plan.edits.after(stream.declaration(start, false).tokens.end - 1, &text)
+            }
             None => self.plan.edits.before(start, &text),
         }
     }
@@ -339,6 +343,12 @@ impl Rewriter<'_, '_> {
                     &directives,
                     "cannot stand on a declaration of a variable template; put it on the definition",
                 );
+            }
+            let class = stream.parent(last).filter(|_| is_member_declaration);
+            if class.is_some_and(|body| !self.emits_members(body)) {
+                // Its definition inherits these.
+                let annotations = self.carry(&directives, &Site::Variable { initialised: false, end: None, reference });
+                return self.annotate(declaration, first, run, &annotations);
             }
             // Clang drops an annotation on a variable that is only declared.
             for declarator in declared.declarators() {

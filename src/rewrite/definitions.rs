@@ -70,9 +70,12 @@ impl Definitions {
         self.overloads(path, token).next().is_some()
     }
 
-    /// Whether an attribute has a definition for a subject, if it has any.
+    /// Whether an attribute may stand on a subject, as far as names tell.
     pub fn suits(&self, path: &str, subject: Subject, token: usize) -> bool {
-        !self.is_defined(path, token) || self.overloads(path, token).any(|overload| overload.fit(subject).is_some())
+        let allows = |path: &str| catalog::find(path).is_none_or(|spec| spec.operation.subjects().contains(&subject));
+        let suits =
+            |one: &Overload| one.fit(subject).is_some() && one.definition.body.iter().all(|inner| allows(&inner.path));
+        if self.is_defined(path, token) { self.overloads(path, token).any(suits) } else { allows(path) }
     }
 
     /// The defined attribute that `path` is, or is a likely typo of. Clang's own namespaces hold names that we

@@ -77,6 +77,8 @@ struct Rewriter<'r, 's> {
     types: types::Types,
     /// The functions that have been given a pseudo-intrinsic's body, by the token of their name.
     pseudo_intrinsics: HashSet<usize>,
+    /// For the name of each, its declarations: their signatures, and the tokens of the name.
+    overloads: HashMap<&'s str, Vec<(Vec<String>, usize)>>,
     /// The parameters that have been given a name, by their first token.
     named: HashSet<usize>,
     ids: HashMap<Location, usize>,
@@ -99,6 +101,7 @@ pub fn plan<'r, 's>(
         definitions: Definitions::default(),
         types: types::Types::default(),
         pseudo_intrinsics: HashSet::new(),
+        overloads: HashMap::new(),
         named: HashSet::new(),
         ids: HashMap::new(),
         plan: Plan::default(),
@@ -208,7 +211,9 @@ impl Rewriter<'_, '_> {
     fn facts(&mut self, token: usize, reason: &str) -> &Facts {
         if self.facts.is_none() {
             let text = self.stream.blanked(self.runs.iter().cloned().flatten());
-            let from = self.runs.first().map_or(0, |run| self.stream.tokens[run.start].start as usize);
+            // In C, a prototype may well come before the struct that it takes.
+            let first = self.runs.first().filter(|_| self.dialect.cxx);
+            let from = first.map_or(0, |run| self.stream.tokens[run.start].start as usize);
             match (self.parse)(&text, from, reason) {
                 Ok(facts) => self.facts = Some(facts),
                 Err(why) => self.error(token, &format!("libclang is needed here, as {reason}, but {why}")),

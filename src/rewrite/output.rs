@@ -101,8 +101,8 @@ impl Plan {
                 };
                 match list.last_mut().filter(joins) {
                     Some(last) => {
-                        (last.span.end, last.text) =
-                            (span.end, format!("{} {}", last.text, text.trim()).trim_end().into())
+                        last.span.end = span.end;
+                        last.text.extend([" ", text.trim()].into_iter().filter(|_| !text.trim().is_empty()));
                     }
                     None => list.push(Edit { span, text: text.trim().into() }),
                 }

@@ -1,11 +1,11 @@
 //! Carriers for parameters. Clang keeps an annotation on one only where it emits the function from that declaration.
 
 use super::Rewriter;
-use super::carriers::Encoded;
+use super::carriers::{Encoded, silent};
 use crate::carrier::{Payload, Prototype, Site};
 use crate::catalog::Operation;
 use crate::source::Scope;
-use crate::source::declaration::{Body, Declaration};
+use crate::source::declaration::{Body, Declaration, Declarator};
 use crate::source::subject::{Declared, Parameter};
 use std::ops::Range;
 
@@ -92,7 +92,16 @@ impl Rewriter<'_, '_> {
             has_this: function.scope == Scope::Class && !has("static") && !has("friend") && !all[0].has(stream, "this"),
             plain: !is_constructor && all[..=parameter.index].iter().all(|earlier| earlier.is_plainly_scalar(stream)),
         };
-        if !prototype.plain && function.declaration.header.is_empty() && function.scope != Scope::Block {
+        let is_incomplete = |(declaration, declarator): (&Declaration, &Declarator)| {
+            !declarator.indirect && declaration.type_name.as_ref().is_some_and(|name| stream.is_incomplete(name.last))
+        };
+        let mut types =
+            all.iter().map(|one| (one, &one.declarators[0])).chain([(&function.declaration, function.first())]);
+        if !prototype.plain
+            && function.declaration.header.is_empty()
+            && function.scope != Scope::Block
+            && !types.any(is_incomplete)
+        {
             let twin = self.twin(function, &all, &prototype);
             self.plan.edits.after(function.declaration.tokens.end - 1, &twin);
         }
@@ -153,6 +162,6 @@ impl Rewriter<'_, '_> {
             Some(_) => format!("auto {name}({list}) -> {result}"),
             None => format!("{result} {name}({list})"),
         };
-        self.quiet(format!("{emitted} {storage} {head} {{ __builtin_trap(); }}"))
+        silent(&format!("{emitted} {storage} {head} {{ __builtin_trap(); }}"))
     }
 }

@@ -17,7 +17,9 @@ const NEEDS_WITNESS: &str = "(CLASS == 4) + (CLASS >= 18)";
 /// A constant of an expression's type, where memory does not show that type. An integer's (class 1) shows its sign.
 fn witness(expression: &str) -> String {
     let integer = format!("(__typeof__({}))-1", if_class(expression, "CLASS == 1"));
-    let other = format!("__extension__(__typeof__({})){{}}", if_class(expression, NEEDS_WITNESS));
+    // In OpenCL a parameter's type has an address space, which a literal cannot have. In C++ clang takes
+    // `__typeof_unqual__` for a type only after another keyword.
+    let other = format!("__extension__(const __typeof_unqual__({})){{}}", if_class(expression, NEEDS_WITNESS));
     format!("__builtin_choose_expr(__builtin_classify_type({expression}) == 1, {integer}, {other})")
 }
 
@@ -156,18 +158,21 @@ impl Rewriter<'_, '_> {
     }
 
     /// The other declarations of a function, as far as equal spelling tells.
-    fn redeclarations(&self, declared: &Declared) -> Vec<Declared> {
+    fn redeclarations(&mut self, declared: &Declared) -> Vec<Declared> {
         let (stream, own) = (self.stream, declared.first().name.end - 1);
-        let places = stream.occurrences(stream.word(own)).iter().copied();
-        let candidates = places.filter(|&at| at != own && stream.scope_at(at) != Scope::Block);
-        let declarations = candidates.filter_map(|at| match stream.place(at + 1..at + 1, &mut |_| false) {
-            Ok(Place::Declared(other)) if other.first().name.end == at + 1 && other.first().parameters.is_some() => {
-                Some(other)
-            }
+        let function_at = |at: usize| match stream.place(at + 1..at + 1, &mut |_| false) {
+            Ok(Place::Declared(one)) if one.first().name.end == at + 1 && one.first().parameters.is_some() => Some(one),
             _ => None,
-        });
+        };
+        let name = stream.word(own);
+        if !self.overloads.contains_key(name) {
+            let places = stream.occurrences(name).iter().copied().filter(|&at| stream.scope_at(at) != Scope::Block);
+            let overloads = places.filter_map(|at| Some((self.signature(&function_at(at)?), at))).collect();
+            self.overloads.insert(name, overloads);
+        }
         let signature = self.signature(declared);
-        declarations.filter(|other| self.signature(other) == signature).collect()
+        let others = self.overloads[name].iter().filter(|(other, at)| *other == signature && *at != own);
+        others.filter_map(|&(_, at)| function_at(at)).collect()
     }
 
     /// Annotates the parameters, naming those without a name, and gives the mark that lists the types.

@@ -46,10 +46,8 @@ impl Rewriter<'_, '_> {
         runs
     }
 
-    /// Whether an attribute may stand on a subject, as far as its name tells.
     pub(super) fn suits(&self, entry: &Entry, subject: Subject) -> bool {
-        catalog::find(&entry.path).is_none_or(|spec| spec.operation.subjects().contains(&subject))
-            && self.definitions.suits(&entry.path, subject, entry.tokens.start)
+        self.definitions.suits(&entry.path, subject, entry.tokens.start)
     }
 
     fn has_empty_generic(&self, run: Range<usize>) -> bool {

@@ -2,7 +2,7 @@
 
 use super::Rewriter;
 use super::carriers::{Annotations, Encoded};
-use crate::carrier::{MARK, Payload, Region, Site};
+use crate::carrier::{Payload, Region, Site};
 use crate::catalog::Operation;
 use crate::syntax::lexer::Kind;
 use std::ops::Range;
@@ -30,6 +30,14 @@ impl Rewriter<'_, '_> {
         let list = |attributes: Vec<String>| {
             if attributes.is_empty() { String::new() } else { format!("[[{}]]", attributes.join(", ")) }
         };
+        let with_region = directives.iter().find(|encoded| !encoded.is(Operation::is_standalone));
+        if let Some((encoded, label)) =
+            with_region.and_then(|encoded| Some((encoded, stream.entry_by_jump(statement.clone())?)))
+        {
+            let error = encoded.directive.origin.error("a jump enters the region of this directive from outside");
+            let label = self.aligner.location(label);
+            return self.plan.diagnostics.push(error.with_note(Some(&label), "the jump lands here"));
+        }
         let is_loop = stream.is_loop(statement.start);
         let for_loop = |encoded: &Encoded| {
             is_loop && encoded.operation.is_none_or(|operation| operation == Operation::LoopProperty)
@@ -111,37 +119,34 @@ impl Rewriter<'_, '_> {
         }
         let (mut open, mut close) = (String::new(), String::new());
         if !directives.is_empty() {
-            if let Some(label) = stream.entry_by_jump(statement.clone()) {
-                let label = self.aligner.location(label);
-                let error =
-                    directives[0].directive.origin.error("a jump enters the region of this directive from outside");
-                return self.plan.diagnostics.push(error.with_note(Some(&label), "the jump lands here"));
-            }
             let key = self.id_at(statement.start);
             let guarded = stream.may_only_jump_out(statement.clone());
             let has_handlers = statement.clone().any(|at| stream.word(at) == "catch");
             let annotations =
                 self.carry(directives, &Site::Statement(Region { key: key.clone(), guarded, has_handlers }));
-            open = self.object_marks(directives);
+            open = self.object_marks(directives) + &self.mark(&annotations);
             if guarded {
                 // The empty `then` leads to the statement's end, which shows where that is even if control never gets there.
-                let local = self.local(&annotations, &format!("char {MARK} = 0"));
-                // Clang cannot evaluate this expression, so it keeps the `if`. Constant evaluation must go around it.
+                // Clang cannot evaluate the condition, and so keeps the `if`. Constant evaluation must go around it.
                 let around = if self.dialect.cxx { "__builtin_is_constant_evaluated() ? (void)0 :" } else { "" };
-                open += &self.quiet(format!("if ((void)({around} __extension__({{ {local} }})), 0) {{}} else {{"));
+                open += &self.quiet(format!("if ((void)({around} __extension__({{ ; }})), 0) {{}} else {{"));
                 close = "}".into();
             } else {
                 let end = self.signal(statement.start, Payload::End(key));
-                (open, close) = (open + &self.mark(&annotations), self.mark(&end));
+                close = self.mark(&end);
             }
         }
         self.open(opening, &format!("{} {open} {marks}", self.quiet("{".into())));
         self.plan.edits.close(statement.end - 1, &format!("{close} }}"));
     }
 
-    /// Puts marks at the start of a block, but after the pragmas that must come first in it.
+    /// Puts marks at the start of a block, but after the pragmas and local labels that must come first in it.
     pub(super) fn enter(&mut self, open: usize, marks: &str) {
         let stream = self.stream;
+        let mut open = open;
+        while stream.word(open + 1) == "__label__" {
+            open = stream.find(open + 1, &[";"]);
+        }
         let must_lead = |at: usize| {
             ["STDC", "clang fp", "float_control", "fp_contract", "FP_CONTRACT"]
                 .iter()

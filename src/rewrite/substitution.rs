@@ -61,23 +61,22 @@ impl Substitution<'_> {
         let pack = self.pack()?;
         let is_right = mentions(parts[0], pack);
         let (pattern, start) = if is_right { (parts[0], parts[1]) } else { (parts[1], parts[0]) };
-        let mut operands = Vec::new();
-        for (element, given) in self.lookup(pack, None)?.iter().enumerate() {
-            let text = self.expression(pattern, Some(element), budget)?;
-            operands.push(match (given.pattern(), is_right) {
-                (None, _) => text,
-                (_, true) => format!("(({text}) {operator} ...)"),
-                (_, false) => format!("(... {operator} ({text}))"),
-            });
+        let mut chain =
+            if start.trim().is_empty() { None } else { Some(format!("({})", self.expression(start, None, budget)?)) };
+        let mut elements: Vec<_> = self.lookup(pack, None)?.iter().enumerate().collect();
+        if is_right {
+            elements.reverse();
         }
-        if !start.trim().is_empty() {
-            operands.insert(if is_right { operands.len() } else { 0 }, self.expression(start, None, budget)?);
+        for (element, given) in elements {
+            // An element that is itself a pack is for clang to fold.
+            let own = format!("({})", self.expression(pattern, Some(element), budget)?);
+            let mut operands: Vec<_> =
+                chain.into_iter().chain(given.pattern().map(|_| "...".into())).chain([own]).collect();
+            if is_right {
+                operands.reverse();
+            }
+            chain = Some(format!("({})", operands.join(&format!(" {operator} "))));
         }
-        let joined = |left: &str, right: &str| format!("({left} {operator} {right})");
-        let chain = match is_right {
-            true => operands.into_iter().rev().reduce(|right, left| joined(&left, &right)),
-            false => operands.into_iter().reduce(|left, right| joined(&left, &right)),
-        };
         Some(chain.unwrap_or_else(|| if operator == "&&" { "1" } else { "0" }.into()))
     }
 

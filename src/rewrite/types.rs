@@ -41,7 +41,10 @@ struct Decorated {
 
 /// By the token of the name, or of the `struct` of an unnamed one.
 #[derive(Default)]
-pub struct Types(BTreeMap<usize, Decorated>);
+pub struct Types(BTreeMap<usize, Decorated>, Synonyms);
+
+/// The aliases of a decorated class that depend on a template's parameters, each with that class.
+type Synonyms = BTreeMap<usize, usize>;
 
 impl Rewriter<'_, '_> {
     fn key(&mut self, token: usize, directives: &[Encoded], pointee: &str) -> (String, String) {
@@ -83,10 +86,11 @@ impl Rewriter<'_, '_> {
                 let mut uses = stream.occurrences(stream.word(name)).iter().filter(|&&at| at != name);
                 (
                     Some(key),
-                    uses.any(|&at| {
-                        reaches_signatures
-                            || (!(body..stream.after(body)).contains(&at) && !self.is_in_automatic_local(at))
-                    }),
+                    stream.word(stream.skip_attributes(stream.after(body))) != ";"
+                        || uses.any(|&at| {
+                            reaches_signatures
+                                || (!(body..stream.after(body)).contains(&at) && !self.is_in_automatic_local(at))
+                        }),
                 )
             }
             None => {
@@ -239,6 +243,7 @@ impl Rewriter<'_, '_> {
     fn declared_at(&self, offset: usize) -> Option<usize> {
         let token = self.stream.token_at(offset);
         let token = token + usize::from(self.stream.word(token) == "using");
+        let token = self.types.1.get(&token).copied().unwrap_or(token);
         self.types.0.get(&token).filter(|decorated| offset > 0 && decorated.needs_ast).map(|_| token)
     }
 
@@ -294,23 +299,14 @@ impl Rewriter<'_, '_> {
         let by_name =
             by_name.or_else(|| self.imported(name.as_ref().filter(is_unresolved).filter(|_| is_direct)?.last, imports));
         let by_name = by_name.filter(|target| self.types.0[target].alias.is_some() || typed.class.is_none());
-        let keys_of = |target: usize| {
-            let name = name.as_ref()?;
-            Some(match self.types.0[&target].alias {
-                Some(_) => format!(
-                    "{}{BESIDE} {}",
-                    stream.spell(name.tokens.start..name.last + 1),
-                    stream.spell(name.last + 1..name.tokens.end)
-                ),
-                None => format!(
-                    "((__remove_all_extents({} {}) *)0)->",
-                    if name.tokens.clone().any(|at| stream.word(at) == "::") { "typename" } else { "" },
-                    stream.spell(name.tokens.clone())
-                ),
-            })
-        };
+        let location = self.aligner.location(token.min(stream.len() - 1));
+        let keys_of = |target: usize| self.keys_of(target, name.as_ref()?);
         if let Place::Alias(alias) = &place {
-            let Some(target) = by_name.filter(|target| self.types.0[target].alias.is_some()) else { return };
+            let Some(target) = by_name else { return };
+            if self.types.0[&target].alias.is_none() {
+                self.types.1.extend((!self.types.0.contains_key(&token)).then_some((token, target)));
+                return;
+            }
             let inherited = self.types.0[&target].decorations.clone();
             let base = keys_of(target).filter(|_| inherited.iter().any(|decoration| decoration.key.is_some()));
             let decorated = self.types.0.entry(token).or_default();
@@ -319,7 +315,6 @@ impl Rewriter<'_, '_> {
             return;
         }
         let subject = place.subject(stream);
-        let location = self.aligner.location(token.min(stream.len() - 1));
         let is_found_by_ir = |target: &usize| {
             let is_cxx_class = self.dialect.cxx
                 && stream.is(*target, Kind::Name)
@@ -356,6 +351,29 @@ impl Rewriter<'_, '_> {
         if !is_pure {
             self.attach(&place, after_name..after_name, Vec::new(), directives);
         }
+    }
+
+    /// The scope of a decorated type's keys, at a use that names the type so.
+    fn keys_of(&self, target: usize, name: &Name) -> Option<String> {
+        let stream = self.stream;
+        let (head, arguments) =
+            (stream.spell(name.tokens.start..name.last + 1), stream.spell(name.last + 1..name.tokens.end));
+        if self.types.0[&target].alias.is_some() {
+            return Some(format!("{head}{BESIDE} {arguments}"));
+        }
+        if stream.word(name.last) != stream.word(target) {
+            let typename = if name.tokens.clone().any(|at| stream.word(at) == "::") { "typename" } else { "" };
+            return Some(format!("((__remove_all_extents({typename} {head}{arguments}) *)0)->"));
+        }
+        // Inside the class it is incomplete, so `->` will not do. Outside, a template without arguments is deduced.
+        let body = stream.find(target, &["{"]);
+        let is_deduced = arguments.is_empty()
+            && stream.word(stream.declaration_start(target)) == "template"
+            && stream.after(body) < name.last;
+        let is_parameter = stream
+            .parent(name.last)
+            .is_some_and(|open| stream.word(open) == "(" && stream.scope_at(open) != Scope::Block);
+        (!is_deduced || is_parameter).then(|| head + &arguments)
     }
 
     /// An alias that is declared again keeps its decorations.

@@ -189,7 +189,11 @@ fn gather(root: Cursor, from: usize) -> Facts {
         let kind = cursor.raw.kind;
         let is_function = matches!(
             kind,
-            CXCursor_FunctionDecl | CXCursor_CXXMethod | CXCursor_FunctionTemplate | CXCursor_LambdaExpr
+            CXCursor_FunctionDecl
+                | CXCursor_CXXMethod
+                | CXCursor_ConversionFunction
+                | CXCursor_FunctionTemplate
+                | CXCursor_LambdaExpr
         );
         let is_object = matches!(kind, CXCursor_VarDecl | CXCursor_FieldDecl | CXCursor_ParmDecl);
         if kind == CXCursor_DeclStmt {

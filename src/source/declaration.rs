@@ -131,8 +131,8 @@ impl Stream {
     /// Whether a keyword here shows that a declaration starts.
     pub fn starts_with_specifier(&self, at: usize) -> bool {
         let word = self.word(at);
-        let casts =
-            matches!(self.word(at + 1), "{") || (self.word(at + 1) == "(" && !matches!(self.word(at + 2), "*" | "&"));
+        let casts = matches!(self.word(at + 1), "{")
+            || (self.word(at + 1) == "(" && !matches!(self.word(at + 2), "*" | "&" | "^"));
         [STORAGE, QUALIFIERS, TYPE_OPERATORS, CLASS_KEYS].iter().any(|words| words.contains(&word))
             || matches!(word, "typename" | "using" | "static_assert" | "_Static_assert" | "namespace")
             || ((SCALARS.contains(&word) || OTHER_TYPES.contains(&word)) && !casts)
@@ -149,10 +149,9 @@ impl Stream {
                 ":" => self.is_label_colon(previous),
                 "(" => matches!(self.word_before(previous), "if" | "for" | "while" | "switch" | "constexpr"),
                 "{" => {
-                    let is_constraint = self
-                        .earlier_siblings(previous)
-                        .take(2)
-                        .any(|at| self.word(at) == "requires" && self.is_requires_expression(at));
+                    let keyword = self.earlier_siblings(previous).find(|&at| self.word(at) != "(");
+                    let is_constraint =
+                        keyword.is_some_and(|at| self.word(at) == "requires" && self.is_requires_expression(at));
                     let continues = is_constraint || matches!(self.word(start), "," | ">" | "(");
                     !continues && matches!(self.scope_of(previous), Scope::Block | Scope::Namespace)
                 }
@@ -163,7 +162,7 @@ impl Stream {
             }
             start = previous;
         }
-        (start..at).find(|&first| !self.is(first, Kind::Pragma)).unwrap_or(at)
+        (start..).find(|&first| !self.is(first, Kind::Pragma)).unwrap_or(at)
     }
 
     fn is_label_colon(&self, colon: usize) -> bool {
@@ -188,6 +187,9 @@ impl Stream {
                 return Some(Name { tokens: start..end, last });
             }
             at = (self.word(at + 1) == "<").then(|| self.skip_angles(at + 1)).flatten().unwrap_or(at + 1);
+            if self.word(at) == "..." && self.word(at + 1) == "[" && !self.is_specifier(at + 1) {
+                at = self.after(at + 1);
+            }
             if self.word(at) != "::" || self.word(at + 1) == "*" {
                 return Some(Name { tokens: start..at, last });
             }

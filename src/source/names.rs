@@ -53,6 +53,17 @@ impl Stream {
         })
     }
 
+    /// Whether the name at a token is of a class that has been declared, and not yet defined.
+    pub fn is_incomplete(&self, name: usize) -> bool {
+        let earlier = self.occurrences(self.word(name)).iter().copied().take_while(|&at| at < name);
+        let mut heads = earlier
+            .filter(|&at| matches!(self.word_before(self.rewind_attributes(at)), "struct" | "class" | "union"))
+            .peekable();
+        let is_defined =
+            |at: usize| self.qualified_name(at).is_some_and(|name| self.class_body(name.tokens.end).is_some());
+        heads.peek().is_some() && !heads.any(is_defined)
+    }
+
     pub fn may_be_template(&self, at: usize) -> bool {
         let is_declared = |at: usize| {
             let start = self.declaration_start(at);

@@ -16,3 +16,6 @@ void without_avx(wide *p) { *p = magnitude(*p); }
 // CHECK: call <8 x float> @llvm.fabs.v8f32(
 [[gnu::target("avx"), llvm::function::intrinsic("llvm.fabs")]] wide avx_magnitude(wide);
 [[gnu::target("avx")]] void with_avx(wide *p) { *p = avx_magnitude(*p); }
+// CHECK: call <8 x float> @llvm.ceil.v8f32(
+template <class T> [[llvm::function::intrinsic("llvm.ceil")]] T ceiling(T);
+__attribute__((target("fma,avx2"))) void from_avx(wide *p) { *p = ceiling(*p); }

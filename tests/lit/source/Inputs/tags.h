@@ -1,0 +1,10 @@
+/* Directives that LLVM ignores, each with a name to look for. */
+#define FUNCTION(name) [[llvm::function::attribute::named("tag." #name)]]
+#define PARAMETER(name) [[llvm::parameter::attribute::named("tag." #name)]]
+#define RESULT(name) [[llvm::result::attribute::named("tag." #name)]]
+#define VARIABLE(name) [[llvm::variable::metadata::named("tag." #name)]]
+#define OBJECT(name) [[llvm::variable::annotation("tag." #name)]]
+#define ACCESS(name) [[llvm::metadata::named("tag." #name)]]
+#define POINTEE(name) [[llvm::pointee::metadata::named("tag." #name)]]
+#define LOOP(name) [[llvm::metadata::loop::named("tag." #name)]]
+#define MODULE(name) [[llvm::module::metadata("tag." #name)]]
