@@ -185,8 +185,21 @@ impl Rewriter<'_, '_> {
         self.expect_in_ir(declared, &directives);
         self.emit_if_exported(declared, &directives);
         self.refuse_abi_changes(declared, &mut directives);
-        let becomes_naked =
-            directives.iter().any(|encoded| encoded.directive.path == "llvm::function::attribute::naked");
+        let has_directive = |path: &str| directives.iter().any(|encoded| encoded.directive.path == path);
+        let is_external = declared.scope == Scope::Namespace && !declaration.has(stream, "static");
+        if let Some(external) = self
+            .dialect
+            .sycl_external
+            .filter(|_| is_external && has_directive("llvm::function::convention::spir_kernel"))
+            && !self.has_attribute(declaration, &["sycl_external", "sycl_device"])
+        {
+            // SYCL device code emits only what kernels reach, and clang does not know that this is one.
+            match external.starts_with("[[") {
+                true => self.plan.edits.after(function.name.end - 1, external),
+                false => self.plan.edits.before(stream.skip_attributes(declaration.header.end), external),
+            }
+        }
+        let becomes_naked = has_directive("llvm::function::attribute::naked");
         if becomes_naked && body.is_some() {
             // Clang must know, or it stores the arguments in a frame that is not there.
             self.plan.edits.before(stream.skip_attributes(declaration.header.end), "__attribute__((__naked__))");

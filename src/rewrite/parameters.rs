@@ -71,11 +71,13 @@ impl Rewriter<'_, '_> {
     /// Clang drops annotations on the parameters of a prototype, unless a definition inherits them.
     fn on_prototype(&mut self, parameter: &Parameter, function: &Declared, mut directives: Vec<Encoded>) {
         let (stream, declaration) = (self.stream, &parameter.declaration);
-        directives.retain(|encoded| {
+        let needs_no_body = |encoded: &Encoded| {
             encoded.is(|operation| {
                 matches!(operation, Operation::Attribute(..) | Operation::Restrict) || operation.is_standalone()
             })
-        });
+        };
+        // The others are carried to be reported, if the function is used and not defined.
+        directives.retain(|encoded| needs_no_body(encoded) || encoded.directive.from_type.is_none());
         let (Some(open), false) = (function.first().parameters, directives.is_empty()) else { return };
         if function.first().body == Body::Pure {
             directives.retain(|encoded| encoded.directive.from_type.is_none());

@@ -128,6 +128,10 @@ impl Declaration {
 }
 
 impl Stream {
+    pub(super) fn names_scalar(&self, at: usize) -> bool {
+        SCALARS.contains(&self.word(at))
+    }
+
     /// Whether a keyword here shows that a declaration starts.
     pub fn starts_with_specifier(&self, at: usize) -> bool {
         let word = self.word(at);

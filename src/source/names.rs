@@ -1,6 +1,7 @@
 //! What a name may mean, from the ways in which the unit uses it. Scopes are ignored, so a yes is only a maybe.
 
 use super::Stream;
+use super::stream::ANY_NAME;
 use crate::syntax::lexer::Kind;
 use std::cell::{OnceCell, RefCell};
 use std::collections::HashMap;
@@ -11,16 +12,39 @@ enum Meaning {
     Template,
 }
 
-#[derive(Default)]
+/// How many names are searched for in the text, before an index of all becomes cheaper.
+const SEARCHES: usize = 96;
+
 pub(super) struct Names {
+    searched: [OnceCell<(String, Vec<usize>)>; SEARCHES],
     places: OnceCell<HashMap<Box<str>, Vec<usize>>>,
     /// By the name's first token.
     meanings: RefCell<HashMap<(usize, Meaning), bool>>,
 }
 
+impl Default for Names {
+    fn default() -> Self {
+        Self { searched: [const { OnceCell::new() }; SEARCHES], places: OnceCell::new(), meanings: RefCell::default() }
+    }
+}
+
 impl Stream {
+    fn search(&self, name: &str) -> Vec<usize> {
+        let is_whole =
+            |&start: &usize| !self.text.get(start + name.len()).is_some_and(|&next| next.is_ascii_alphanumeric());
+        let tokens =
+            memchr::memmem::find_iter(&self.text, name).filter(is_whole).map(|start| (start, self.token_at(start)));
+        let names = tokens
+            .filter(|&(start, at)| self.is(at, Kind::Name) && self.tokens[at].span() == (start..start + name.len()));
+        names.map(|(_, at)| at).collect()
+    }
+
     /// Where a name occurs.
     pub fn occurrences(&self, name: &str) -> &[usize] {
+        let mut searched = self.names.searched.iter().filter(|_| name != ANY_NAME);
+        if let Some(slot) = searched.find(|slot| slot.get().is_none_or(|(known, _)| known == name)) {
+            return &slot.get_or_init(|| (name.into(), self.search(name))).1;
+        }
         let places = self.names.places.get_or_init(|| {
             let mut places: HashMap<Box<str>, Vec<usize>> = HashMap::new();
             for at in (0..self.len()).filter(|&at| self.is(at, Kind::Name)) {

@@ -164,18 +164,34 @@ impl Stream {
         }
     }
 
+    /// Whether the expression from here to the `;` is a call, rather than a cast or an operation on a call.
+    fn is_call(&self, start: usize) -> bool {
+        let (mut at, end) = (start, self.find(start, &[";"]));
+        if self.word(at) == "(" && self.after(at) == end {
+            return self.word(at + 1) != "(" && self.is_call(at + 1);
+        }
+        let is_cast =
+            self.word(at).ends_with("_cast") && self.skip_angles(at + 1).is_some_and(|open| self.after(open) == end);
+        let is_keyword =
+            matches!(self.word(at), "sizeof" | "alignof" | "_Alignof" | "noexcept" | "new") || self.names_scalar(at);
+        while self.after(at) < end {
+            at = match self.word(at) {
+                "<" if self.may_be_template(at - 1) => self.skip_angles(at).unwrap_or(end),
+                "(" if at == start && self.is(self.after(at), Kind::Name) => return false,
+                word if self.is(at, Kind::Name) || matches!(word, "(" | "[" | "{" | "." | "->" | "::") => {
+                    self.after(at)
+                }
+                _ => return false,
+            };
+        }
+        at > start && at < end && self.word(at) == "(" && !is_cast && !is_keyword
+    }
+
     /// The `return` of each `return f(…);` in a range, lambdas aside.
     pub fn returned_calls(&self, range: Range<usize>) -> Vec<usize> {
         let (mut found, mut at) = (Vec::new(), range.start);
         while at < range.end {
-            if self.word(at) == "return" {
-                let call = self.before(self.find(at, &[";"])).filter(|&last| self.word(last) == "(" && last > at + 1);
-                let has_operator = self.siblings(at + 1).take_while(|&at| self.word(at) != ";").any(|at| {
-                    self.is(at, Kind::Punctuation)
-                        && !matches!(self.word(at), "(" | "[" | "." | "->" | "::" | "<" | ">" | ",")
-                });
-                found.extend(call.filter(|_| !has_operator).map(|_| at));
-            }
+            found.extend((self.word(at) == "return" && self.is_call(at + 1)).then_some(at));
             at = self.lambda_body(at).map_or(at + 1, |body| self.after(body));
         }
         found

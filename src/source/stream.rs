@@ -11,6 +11,9 @@ use std::ops::Range;
 use std::os::unix::ffi::OsStringExt;
 use std::path::{Path, PathBuf};
 
+/// What a keyword of C++ reads as in C.
+pub(super) const ANY_NAME: &str = "identifier";
+
 /// What a line marker says about the text that follows it.
 #[derive(Clone, Copy)]
 pub(super) struct Segment {
@@ -134,7 +137,7 @@ impl Stream {
             | "private" | "new" | "delete" | "this" | "throw"
                 if self.is_c.get() =>
             {
-                "identifier"
+                ANY_NAME
             }
             word => word,
         }

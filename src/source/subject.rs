@@ -64,6 +64,8 @@ pub struct Alias {
 /// Why a specifier has no subject.
 pub type Misplaced = &'static str;
 
+const NO_SUBJECT: Misplaced = "an attribute cannot stand here";
+
 impl Place {
     pub fn subject(&self, stream: &Stream) -> Subject {
         match self {
@@ -162,9 +164,7 @@ impl Stream {
             Scope::Enum => Ok(Place::Other(self.declaration_start(self.parent(anchor).unwrap_or(anchor)))),
             _ if leads && self.word(next) == ";" => Ok(Place::Other(start)),
             Scope::Block if leads && !self.is_declaration(next, declares) => self.statement(next),
-            Scope::Block if !self.is_declaration(self.skip_attributes(start), declares) => {
-                Err("an attribute cannot stand here")
-            }
+            Scope::Block if !self.is_declaration(self.skip_attributes(start), declares) => Err(NO_SUBJECT),
             _ => self.declared(start, anchor, binding),
         }
     }
@@ -246,6 +246,12 @@ impl Stream {
             return Err("expected a declaration with a name after the attribute");
         }
         let only = declaration.declarators.iter().rposition(|declarator| declarator.tokens.start <= anchor);
+        let declarator = only.map(|only| declaration.declarators[only].name.end).unwrap_or(anchor);
+        let mut passed = self.siblings(declarator).take_while(|&at| at < anchor);
+        if (start + 1..declaration.header.end).contains(&anchor) || passed.any(|at| matches!(self.word(at), "=" | ":"))
+        {
+            return Err(NO_SUBJECT);
+        }
         if declaration.has(self, "typedef") {
             let declarators =
                 declaration.declarators.iter().enumerate().filter(|&(index, _)| only.is_none_or(|only| only == index));

@@ -114,8 +114,19 @@ impl<'t> Lexer<'t> {
                     let length = memchr::memmem::find(&self.text[self.at + 2..], b"*/");
                     self.at = length.map_or(self.text.len(), |n| self.at + n + 4);
                 }
+                _ if self.wide_space() > 0 => self.at += self.wide_space(),
                 _ => return,
             }
+        }
+    }
+
+    /// The length of the white space outside ASCII that is here, which clang takes for a space.
+    fn wide_space(&self) -> usize {
+        match self.text[self.at..] {
+            [0xC2, 0x85 | 0xA0, ..] => 2,
+            [0xE1, 0x9A, 0x80, ..] | [0xE1, 0xA0, 0x8E, ..] | [0xE2, 0x81, 0x9F, ..] | [0xE3, 0x80, 0x80, ..] => 3,
+            [0xE2, 0x80, 0x80..=0x8A | 0xA8 | 0xA9 | 0xAF, ..] => 3,
+            _ => 0,
         }
     }
 
@@ -153,7 +164,7 @@ impl<'t> Lexer<'t> {
 
     fn name_or_prefixed_literal(&mut self) -> Kind {
         let start = self.at;
-        while is_name_byte(self.peek(0)) {
+        while is_name_byte(self.peek(0)) && (self.peek(0).is_ascii() || self.wide_space() == 0) {
             self.at += 1;
         }
         match (self.peek(0), &self.text[start..self.at]) {

@@ -10,3 +10,7 @@ template <class T> struct box { template <class... A> void put(A...); };
 template <class T> template <class... A> void box<T>::put([[llvm::parameter::attribute::noundef]] A...) {} // error: on a pack outside its class
 void duff(int n) { switch (n) { [[llvm::metadata::loop::unroll::full]] do { case 1: --n; } while (n); } } // error: a jump enters
 struct unread { [[umlaut::check::that(sizeof(int) == 1, "too wide")]] int field; }; // error: too wide
+template <[[llvm::metadata::nontemporal]] int N> void header(); // error: cannot stand here
+int initialised = [[llvm::metadata::nontemporal]] 1; // error: cannot stand here
+struct member { int n; member(int *p) : [[llvm::metadata::nontemporal]] n(*p) {} }; // error: cannot stand here
+void elsewhere([[llvm::pointee::metadata::nontemporal]] int *); void call() { elsewhere(nullptr); } // warning: no effect

@@ -34,3 +34,15 @@ void uncaptured(int *p) {
 // CHECK-DAG: !{i32 78}
 template <int... N> int folded(int *p) { return ([&] { [[llvm::metadata::named("each", N)]] return *p; }() + ...); }
 template int folded<77, 78>(int *);
+
+// RUN: %ir %s | grep -c 'musttail call' | grep -x 2
+int callee(int);
+[[llvm::call::tail::must]] int tails(int n) {
+  if (n == 0) return sizeof(n);
+  if (n == 1) return int(n);
+  if (n == 2) return static_cast<short>(callee(n));
+  if (n == 3) return n < callee(n);
+  if (n == 4) return (short)callee(n);
+  if (n == 5) return (callee(n));
+  return ::callee(n);
+}

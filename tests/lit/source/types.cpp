@@ -29,3 +29,4 @@ deduced(int) -> deduced<9>;
 deduced guided(1);
 struct outer { struct OBJECT(nested) nested { int value; } field; } object;
 int &nested() { return object.field.value; }
+// RUN: (cat %s; printf 'void\xc2\xa0spaced(pointer\xe3\x80\x80p) {}') | %ir -w -I %S -x c++ - | grep 'spaced.*tag.alias'
