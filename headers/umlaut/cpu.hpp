@@ -100,6 +100,8 @@ template <class Integer, Integer Low, decltype(Low + 0LL) High> struct ranged : 
   constexpr ranged &operator-=(Integer step) { return *this = Integer(*this - step); }
   constexpr ranged &operator++() { return *this += 1; }
   constexpr ranged &operator--() { return *this -= 1; }
+  constexpr Integer operator++(int) { return Integer(++*this - 1); }
+  constexpr Integer operator--(int) { return Integer(--*this + 1); }
 };
 
 /// Stores or loads a number or a vector past the cache.

@@ -48,7 +48,7 @@ impl Target for Amdgcn {
 
     fn check(&self, unit: &Unit) -> Vec<Diagnostic> {
         let fault = |(landing, function): (&Landing, Value)| match &*landing.key {
-            "reqd_work_group_size" => Unit::needs_kernel(landing, function),
+            "reqd_work_group_size" => unit.needs_kernel(landing),
             GROUP_SIZE => check_bounds(landing, function, 2, 1024).err(),
             WAVES => check_bounds(landing, function, 1, 20).err(),
             _ => Unit::unknown_key(landing, KEYS).filter(|fault| fault.warning.is_none()),

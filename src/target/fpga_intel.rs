@@ -78,16 +78,12 @@ impl Target for FpgaIntel {
 }
 
 fn why_lost(unit: &Unit, landing: &Landing) -> Option<&'static str> {
-    let hosts = || {
-        let same = unit.landings.iter().filter(|other| other.origin == landing.origin && other.key == landing.key);
-        same.filter_map(|other| unit.module.function(&other.symbol))
-    };
     let has_groups = || {
         let mut code = unit.module.functions().into_iter().flat_map(Value::instructions);
         code.any(|one| one.metadata("llvm.index.group").is_some())
     };
     match &*landing.key {
-        key if MODES.contains(&key) && landing.place == Place::Function && !hosts().any(is_kernel) => {
+        key if MODES.contains(&key) && landing.place == Place::Function && !unit.is_on_kernel(landing) => {
             Some("the function is not a kernel")
         }
         "llvm.loop.parallel_access_indices" if !has_groups() => {

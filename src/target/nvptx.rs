@@ -129,7 +129,7 @@ fn ptx_version(arch: &str) -> Option<u32> {
 
 fn check_key(unit: &Unit, key: &Key, landing: &Landing, function: Value) -> Result<(), Diagnostic> {
     let fault = |text: String| landing.origin.error(format!("'{}' {text}", key.name));
-    Unit::needs_kernel(landing, function).map_or(Ok(()), Err)?;
+    unit.needs_kernel(landing).map_or(Ok(()), Err)?;
     let arch = unit.machine.arch().unwrap_or(DEFAULT_ARCH);
     if arch.trim_matches(|one: char| !one.is_ascii_digit()).parse().is_ok_and(|number: u32| number < key.since) {
         return Err(fault(format!("needs sm_{} or later, and has no effect on {arch}", key.since)));

@@ -1,6 +1,6 @@
 //! SPIR-V for OpenCL and Level Zero, through LLVM's own back end.
 
-use super::{Device, Language, Target, Tool, Unit, is_kernel, math, spir, strings};
+use super::{Device, Language, Target, Tool, Unit, math, spir, strings};
 use crate::catalog::{self, Operation};
 use crate::diagnostic::Diagnostic;
 use crate::ir::{Block, Builder, Module, Opcode, Slot, Value, pointer};
@@ -95,12 +95,11 @@ fn why_lost(unit: &Unit, landing: &Landing) -> Option<&'static str> {
         (None, ..) => Operation::Annotation,
     };
     let (key, is_own_name) = (&*landing.key, landing.path.ends_with("::named"));
-    let function = unit.module.function(&landing.symbol);
     let is_foreign = super::ALL.iter().any(|other| other.owns(key));
     match operation {
         _ if is_foreign || key == super::unit::KERNEL => None,
         Operation::FunctionMetadata if MODES.contains(&key) => {
-            (!function.is_some_and(is_kernel)).then_some("the function is not a kernel")
+            (!unit.is_on_kernel(landing)).then_some("the function is not a kernel")
         }
         Operation::FunctionMetadata if key == "spirv.ParameterDecorations" => None,
         Operation::LoopProperty => {

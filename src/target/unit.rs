@@ -59,10 +59,16 @@ impl<'u, 'c> Unit<'u, 'c> {
             .map(|landing| landing.origin.error(format!("'{}' has no effect here; put it on the kernel", landing.key)))
     }
 
+    /// Whether a directive is on a kernel. That of a SYCL lambda or an OpenCL kernel is on an inner function too.
+    pub fn is_on_kernel(&self, landing: &Landing) -> bool {
+        let copies = self.landings.iter().filter(|other| other.key == landing.key && other.origin == landing.origin);
+        copies.filter_map(|copy| self.module.function(&copy.symbol)).any(is_kernel)
+    }
+
     /// The error for a directive that means something only on a kernel.
-    pub fn needs_kernel(landing: &Landing, function: Value) -> Option<Diagnostic> {
+    pub fn needs_kernel(&self, landing: &Landing) -> Option<Diagnostic> {
         let message = format!("'{}' has no effect on a function that is not a kernel", landing.key);
-        (!is_kernel(function)).then(|| landing.origin.error(message))
+        (!self.is_on_kernel(landing)).then(|| landing.origin.error(message))
     }
 
     /// The numbers in the string attribute that `landing` made, if there are from one to `most` of them.

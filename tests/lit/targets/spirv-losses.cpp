@@ -39,6 +39,10 @@
   [[intel::ivdep]] for (int i = 1; i < *data; ++i) data[i] = banked[data[i]]++;
 }
 
+// The size reaches the lambda's entry point.
+template <class Name, class Body> [[clang::sycl_kernel_entry_point(Name)]] void launch(Body body) { body(); }
+void host(int *data) { launch<class Sized>([=]() [[umlaut::work_group_size(8)]] { *data = 0; }); }
+
 // CHECK: losses.cpp:[[@LINE+1]]:{{.*}} warning: {{.*}}acme.version{{.*}} drops this metadata
 [[llvm::module::metadata("acme.version", 1)]];
 
