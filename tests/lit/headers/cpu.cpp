@@ -44,6 +44,14 @@ bool ranged_parameter(umlaut::ranged<int, -3, 10> value) { return value >= -3 &&
 // CHECK: ret i32 0
 int ranged_quotient(umlaut::ranged<int, 0, 10> value) { return value / 16; }
 
+// CHECK-LABEL: @ranged_steps(
+// CHECK: ret i32 343
+int ranged_steps() {
+  umlaut::ranged<int, 0, 10> value = 3;
+  int first = value++, second = value--;
+  return first * 100 + second * 10 + value;
+}
+
 // CHECK-LABEL: @ranged_in_memory(
 // CHECK: uitofp nneg
 float ranged_in_memory(const umlaut::ranged<unsigned long, 0, 1000> *values) { return values[1]; }
