@@ -119,6 +119,8 @@ proptest! {
         let (rewritten, errors) = rewrite(&text, cxx, Layout::Inline);
         let rewritten = String::from_utf8(rewritten.unwrap_or_default()).unwrap();
         let is_accounted_for = !errors.is_empty() || rewritten.is_empty() || rewritten.contains("nontemporal");
-        prop_assert!(is_accounted_for || !text.contains("nontemporal"), "{rewritten}");
+        // A decorated type has carriers only where it is used.
+        let may_be_on_type = ["typedef", "using ", "struct [[", "class [["].iter().any(|word| text.contains(word));
+        prop_assert!(is_accounted_for || may_be_on_type || !text.contains("nontemporal"), "{rewritten}");
     }
 }

@@ -362,7 +362,8 @@ impl Rewriter<'_, '_> {
             return Some(format!("{head}{BESIDE} {arguments}"));
         }
         if stream.word(name.last) != stream.word(target) {
-            let typename = if name.tokens.clone().any(|at| stream.word(at) == "::") { "typename" } else { "" };
+            let typename =
+                if (name.tokens.start..name.last).any(|at| stream.word(at) == "::") { "typename" } else { "" };
             return Some(format!("((__remove_all_extents({typename} {head}{arguments}) *)0)->"));
         }
         // Inside the class it is incomplete, so `->` will not do. Outside, a template without arguments is deduced.
@@ -389,7 +390,11 @@ impl Rewriter<'_, '_> {
     /// `None` if `place` is not that declaration, or declares a pointer in the guise of an array.
     fn written_type(&self, place: &Place, token: usize) -> Option<(Option<Name>, bool)> {
         let stream = self.stream;
-        let plain = |declaration: &Declaration| (declaration.type_name.clone(), !declaration.declarators[0].indirect);
+        let name = |declaration: &Declaration| {
+            let keyword = declaration.type_tokens.iter().copied().find(|&at| stream.word(at) == "decltype");
+            declaration.type_name.clone().or(keyword.map(|last| Name { tokens: last..stream.after(last + 1), last }))
+        };
+        let plain = |declaration: &Declaration| (name(declaration), !declaration.declarators[0].indirect);
         match place {
             Place::Parameter(parameter) => {
                 let declarator = &parameter.declaration.declarators[0];
@@ -403,7 +408,7 @@ impl Rewriter<'_, '_> {
             Place::Declared(declared) if declared.first().name.contains(&token) => {
                 Some(match &declared.first().trailing_type {
                     Some(trailing) => plain(&stream.declaration(trailing.start, true)),
-                    None => (declared.declaration.type_name.clone(), !declared.first().indirect),
+                    None => (name(&declared.declaration), !declared.first().indirect),
                 })
             }
             Place::Alias(alias) if alias.names.contains(&token) => {

@@ -343,26 +343,34 @@ impl Stream {
         declarator
     }
 
-    /// Whether parentheses after a name initialise it. Where tokens cannot tell, they do in a block and not
-    /// outside.
+    /// Whether parentheses after a name initialise it. Where tokens cannot tell, they do in a block, and outside one if
+    /// they start with the name of a value.
     fn holds_arguments(&self, open: usize) -> bool {
-        let first = self.skip_attributes(open + 1);
-        if matches!(self.word(first), ")" | "...") || first > open + 1 || self.starts_with_specifier(first) {
+        let first = open + 1;
+        let is_parameter = |part: Range<usize>| {
+            let is_named = || self.qualified_name(part.start).is_some_and(|name| self.is(name.tokens.end, Kind::Name));
+            self.skip_attributes(part.start) > part.start
+                || matches!(self.word_before(part.end), "*" | "&" | "&&")
+                || (self.word(part.start) != "new" && self.word(part.start) != "sizeof" && is_named())
+                || (self.starts_with_specifier(part.start) && !matches!(self.word(part.start), "decltype" | "typename"))
+        };
+        if matches!(self.word(first), ")" | "...")
+            || self.starts_with_specifier(first)
+            || self.split(open, true).into_iter().any(is_parameter)
+        {
             return false;
         }
-        match self.qualified_name(first) {
-            Some(name) if self.is(name.tokens.end, Kind::Name) => false,
-            Some(name) if !matches!(self.word(first), "true" | "false" | "nullptr" | "sizeof" | "new") => {
-                let may_end = matches!(self.word(self.after(open)), ";" | ",");
-                let is_void = self.word(open.wrapping_sub(2)) == "void";
-                match self.scope_at(open) {
-                    Scope::Block => !is_void,
-                    Scope::Namespace => may_end && !is_void && !self.may_be_type(name.last),
-                    Scope::Class | Scope::Enum => false,
-                }
+        let is_value = matches!(self.word(first), "true" | "false" | "nullptr" | "sizeof" | "new");
+        let Some(name) = self.qualified_name(first).filter(|_| !is_value) else { return true };
+        let may_be_object = || {
+            matches!(self.word(self.after(open)), ";" | ",") && self.word(self.declaration_start(open)) != "template"
+        };
+        self.word(open.wrapping_sub(2)) != "void"
+            && match self.scope_at(open) {
+                Scope::Block => true,
+                Scope::Namespace => may_be_object() && !self.may_be_type(name.last),
+                Scope::Class | Scope::Enum => false,
             }
-            _ => true,
-        }
     }
 
     fn object_tail(&self, at: usize, declarator: &mut Declarator) -> usize {

@@ -69,11 +69,17 @@ impl Stream {
 
     pub fn may_be_type(&self, at: usize) -> bool {
         self.may_mean(at, Meaning::Type, |at, is_first| {
-            let start = || self.skip_attributes(self.declaration_start(at));
+            let is_in_typedef = || {
+                let outermost = self.enclosing(at).take_while(|&open| self.word(open) == "(").last().unwrap_or(at);
+                self.earlier_siblings(outermost)
+                    .take_while(|&at| self.word(at) != ";")
+                    .take(16)
+                    .any(|at| self.word(at) == "typedef")
+            };
             matches!(self.word_before(at), "struct" | "class" | "union" | "enum" | "typename" | "using")
                 || self.is(self.skip_attributes(at + 1), Kind::Name)
                 // What is used with no declaration before it is built in or imported.
-                || (is_first && (matches!(self.word_before(at), "(" | "," | "::") || self.word(start()) == "typedef"))
+                || (is_first && matches!(self.word_before(at), "(" | "," | "::")) || is_in_typedef()
         })
     }
 

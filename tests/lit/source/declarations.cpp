@@ -12,6 +12,12 @@ VARIABLE(constructed) ACCESS(read) thing constructed(count);
 struct pair { int a, b; } VARIABLE(after_body) after_body;
 int use() { FUNCTION(in_block) thing in_block(thing); return by_alias(in_block(constructed.n).n) + by_decltype(1); }
 
+typedef void (*callback)();
+template <class> concept anything = true;
+int calls_back(callback, PARAMETER(after_alias) int *);
+template <anything U> RESULT(constrained_result) int takes(U);
+int unnamed() { return calls_back(nullptr, nullptr) + takes(1); }
+
 template <bool> struct when { using type = int; };
 template <int N> FUNCTION(compares) typename when<N < 2>::type compares(typename when<N < 3>::type, PARAMETER(second) int *) { return 0; }
 template <int N, bool = N < 2> FUNCTION(defaults) void defaults() {}

@@ -18,6 +18,8 @@ struct owner { operator handle(); };
 long convert(owner one) { return handle(one).value; }
 
 template <int N> struct [[llvm::parameter::attribute::named("size", N)]] sized { long value; void add(sized) {} };
+// CHECK: define {{.*}}computed{{.*}}"size"="5"
+void computed(decltype(sized<5>{})) {}
 template <int N> using doubled = sized<2 * N>;
 template <int N> void dependent(doubled<N>) {}
 // CHECK: define {{.*}}3add{{.*}}"size"="3"
