@@ -120,19 +120,28 @@ impl Rewriter<'_, '_> {
     /// What tells a function from its overloads: its scope, and the types of its parameters as they are spelled.
     fn signature(&self, declared: &Declared) -> Vec<String> {
         let (stream, declaration, function) = (self.stream, &declared.declaration, declared.first());
-        let qualifiers = function.name.clone().filter(|&at| stream.word(at + 1) == "::");
-        let around = stream.enclosing(function.name.start).filter_map(|open| match stream.scope_of(open) {
-            Scope::Namespace => Some(open - 1).filter(|&name| !stream.is(name, Kind::Literal)),
-            _ => stream.declaration(stream.declaration_start(open), false).type_name.map(|name| name.last),
-        });
-        let scope = qualifiers.last().into_iter().chain(around).take(1);
-        let mut tokens = Vec::new();
-        for parameter in function.parameters.map_or_else(Vec::new, |open| stream.parameters(open)) {
+        let mut scope: Vec<_> = (function.name.start..function.name.end - 1).collect();
+        for open in stream.enclosing(function.name.start) {
+            let start = stream.declaration_start(open);
+            let name = match stream.scope_of(open) {
+                Scope::Namespace => stream.find(start, &["namespace", "{"]) + 1..open,
+                _ => stream.declaration(start, false).type_name.unwrap_or_default().tokens,
+            };
+            scope.splice(..0, name);
+        }
+        scope.retain(|&at| stream.word(at) != "::");
+        let (open, mut tokens) = (function.parameters.unwrap_or(function.name.end), Vec::new());
+        for parameter in stream.parameters(open) {
             let declarator = &parameter.declarators[0];
             let counts = |&at: &usize| declarator.indirect || stream.word(at) != "const";
+            let suffix = (declarator.name.end..declarator.tokens.end).take_while(|&at| stream.word(at) != "=");
+            tokens.push(open);
             tokens.extend(parameter.type_tokens.iter().copied().filter(counts));
-            tokens.extend(declarator.tokens.start..declarator.name.start);
+            tokens.extend((declarator.tokens.start..declarator.name.start).chain(suffix));
         }
+        tokens.extend(
+            (stream.after(open)..).take_while(|&at| matches!(stream.word(at), "const" | "volatile" | "&" | "&&")),
+        );
         let header = declaration.header.clone();
         let is_named = |&at: &usize| {
             matches!(stream.word(at + 1), "," | ">" | "=")
@@ -154,7 +163,7 @@ impl Rewriter<'_, '_> {
             Some(index) => index.to_string(),
             None => stream.word(at).replace("typename", "class"),
         };
-        scope.chain(tokens).map(neutral).collect()
+        scope.into_iter().chain(tokens).map(neutral).collect()
     }
 
     /// The other declarations of a function, as far as equal spelling tells.

@@ -211,7 +211,7 @@ impl Stream {
                     "requires" => self.after(self.find(at, &["{"])),
                     _ => self.qualified_name(at).map_or(self.after(at), |name| name.tokens.end),
                 };
-                joined = matches!(self.word(at), "&&" | "||");
+                joined = matches!(self.word(at), "&&" | "||" | "and" | "or");
             }
         }
         at
@@ -432,7 +432,7 @@ impl Stream {
                 .earlier_siblings(keyword)
                 .take_while(|&at| !self.ends_member(at))
                 .any(|at| self.word(at) == "requires");
-        matches!(self.word_before(keyword), "requires" | "&&" | "||") && !is_qualifier
+        matches!(self.word_before(keyword), "requires" | "&&" | "||" | "and" | "or") && !is_qualifier
     }
 
     /// The parameters in the parentheses at `open`. `(void)` and `...` are none.

@@ -23,6 +23,15 @@ template <typename U> U reverse(U n) { return n; }
 // CHECK-DAG: call i32 @llvm.bitreverse.i32(
 int mix(int n) { return bits::ones(bytes::swap(reverse(n))); }
 
+// Overloads and namesakes are other functions.
+#define NOTHING [[llvm::function::ir("ret void")]]
+namespace one::detail { NOTHING void same(); }
+namespace two::detail { NOTHING void same(); }
+struct apart { NOTHING static void of(int (*)[2]); NOTHING static void of(int (*)[3]); NOTHING void get(); NOTHING void get() const; };
+NOTHING void words(unsigned, int);
+NOTHING void words(unsigned int);
+void namesakes(const apart fixed, int (*row)[3]) { two::detail::same(), apart::of(row), fixed.get(), words(1); }
+
 // One specifier makes a marker of the function for all the others.
 [[umlaut::marker::argument(0)]] __attribute__((nothrow)) OBJECT(marked) void mark(void *);
 void marked() { int array[3]; mark(array); }
