@@ -217,6 +217,11 @@ pub fn join(arguments: &[Argument], separator: &str, switch: [&str; 2]) -> Outco
     Ok(parts.join(separator.as_bytes()))
 }
 
+/// The value of a string attribute, which bitcode ends with a NUL.
+pub fn attribute_value(arguments: &[Argument]) -> Outcome<Vec<u8>> {
+    Some(join(arguments, ",", ["false", "true"])?).filter(|value| !value.contains(&0)).ok_or("cannot hold a NUL".into())
+}
+
 /// Checks the number and the kinds of a directive's arguments.
 pub fn check(spec: &Spec, arguments: &[Argument]) -> Outcome {
     spec.check_count(arguments.len()).map_err(|why| format!("has {why}"))?;

@@ -83,7 +83,7 @@ impl<'c> Lowering<'_, 'c> {
         }
         let (key, mut attribute) = if form == Form::Text {
             let is_switch = arguments.is_empty() && job.spec.is_some_and(|spec| !spec.name.is_empty());
-            let value = if is_switch { "true".into() } else { argument::join(arguments, ",", ["false", "true"])? };
+            let value = if is_switch { "true".into() } else { argument::attribute_value(arguments)? };
             let key = job.spec.filter(|spec| spec.name.is_empty()).and_then(|_| job.arguments[0].text());
             (format!("\"{name}"), self.module.text_attribute(&key.unwrap_or(name.clone().into()), &value))
         } else if form == Form::OnCalls {

@@ -235,7 +235,7 @@ impl<'c> Lowering<'_, 'c> {
             Subject::Parameter { slot: None, .. } => return self.ledger.miss(job, NOT_DEFINED),
             // Other units may use a field or a global in the way that the directive is for.
             Subject::Field(object) | Subject::Variable(object)
-                if object.address.is_call() || object.address.is_global() =>
+                if object.address.is_call() || is_shared(object.address) =>
             {
                 let is_pointee = matches!(
                     job.operation(),
@@ -250,6 +250,11 @@ impl<'c> Lowering<'_, 'c> {
             self.ledger.miss(job, format!("there is no {wanted} in its region"));
         }
     }
+}
+
+/// Whether an address is of a global that is neither `static` nor inside a function.
+fn is_shared(address: Value) -> bool {
+    address.is_global() && !address.is_local() && !address.name().starts_with("_ZZ")
 }
 
 /// Whether a field's mark is on what a reference refers to.

@@ -68,7 +68,7 @@ impl Pending<'_> {
 impl<'c> Lowering<'_, 'c> {
     pub(super) fn variable_attribute(&mut self, job: &Job<'c>, form: Form) -> Outcome {
         let (name, arguments) = job.name();
-        let value = argument::join(arguments, ",", ["false", "true"])?;
+        let value = argument::attribute_value(arguments)?;
         let key = if form == Form::Text { format!("\"{name}") } else { name.clone() };
         let Some(global) = self.claim_global(job, &key, &value)? else { return Ok(()) };
         match key.as_str() {

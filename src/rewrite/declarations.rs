@@ -327,14 +327,29 @@ impl Rewriter<'_, '_> {
             }
             _ => None,
         };
-        for Encoded { directive, .. } in
-            directives.iter().filter(|encoded| reason.is_some() && encoded.directive.from_type.is_none())
-        {
-            let warning = directive.origin.warning(
-                Warning::Unapplied,
-                format!("'{}' has no effect: {}", directive.text, reason.unwrap_or_default()),
-            );
+        reason.into_iter().for_each(|reason| self.expect(directives, reason));
+    }
+
+    /// Warns of each of the directives that never arrives in the IR.
+    pub(super) fn expect(&mut self, directives: &[Encoded], reason: &str) {
+        for Encoded { directive, .. } in directives.iter().filter(|encoded| encoded.directive.from_type.is_none()) {
+            let warning =
+                directive.origin.warning(Warning::Unapplied, format!("'{}' has no effect: {reason}", directive.text));
             self.plan.expected.push((directive.id.clone(), warning));
+        }
+    }
+
+    /// Clang instantiates a template from the declaration that a use sees, which may be one that `is_same` tells.
+    pub(super) fn expect_if_used_before(
+        &mut self,
+        name: usize,
+        directives: &[Encoded],
+        is_same: impl Fn(usize) -> bool,
+    ) {
+        let stream = self.stream;
+        let mut earlier = stream.occurrences(stream.word(name)).iter().copied().take_while(|&at| at < name);
+        if earlier.any(|at| stream.scope_at(at) != Scope::Block && is_same(at)) && earlier.next().is_some() {
+            self.expect(directives, "the template is used before this definition; put it on the first declaration");
         }
     }
 
@@ -359,6 +374,10 @@ impl Rewriter<'_, '_> {
             }
             let class = stream.parent(last).filter(|_| is_member_declaration);
             if class.is_some_and(|body| !self.emits_members(body)) {
+                let mut uses = stream.occurrences(stream.word(first.name.start)).iter();
+                if uses.any(|&at| stream.scope_at(at) == Scope::Block) {
+                    self.expect(&directives, "device code needs the member's definition, which it lacks here");
+                }
                 // Its definition inherits these.
                 let annotations = self.carry(&directives, &Site::Variable { initialised: false, end: None, reference });
                 return self.annotate(declaration, first, run, &annotations);
@@ -373,6 +392,10 @@ impl Rewriter<'_, '_> {
             return;
         }
         self.emit_if_exported(declared, &directives);
+        if !declaration.header.is_empty() && first.name.len() == 1 {
+            let is_extern = |at| (stream.declaration_start(at)..at).any(|word| stream.word(word) == "extern");
+            self.expect_if_used_before(first.name.start, &directives, is_extern);
+        }
         let initialised = declared.declarators().iter().any(|declarator| declarator.initialised);
         let is_statement = declared.scope == Scope::Block
             && stream.parent(last).is_some_and(|open| stream.word(open) == "{")

@@ -44,6 +44,10 @@ impl Rewriter<'_, '_> {
             let name = parameter.function.iter().flat_map(|function| function.first().name.clone());
             let is_of_class_template =
                 name.into_iter().any(|at| stream.word(at) == "::" && stream.word_before(at) == ">");
+            if let Some(function) = parameter.function.as_ref().filter(|_| !is_of_class_template) {
+                let has_pack = |at: usize| (at..stream.after(at + 1)).any(|word| stream.word(word) == "...");
+                self.expect_if_used_before(function.first().name.start, &directives, has_pack);
+            }
             directives.retain(|encoded| is_of_class_template && encoded.directive.from_type.is_none());
             return self.refuse(
                 &directives,

@@ -33,6 +33,7 @@ int wide(char *p) { [[llvm::metadata::range(0, 300)]] return *p; } // error: do 
 void callee(void (*f)()) { [[llvm::metadata::callees(&variable)]] f(); } // error: to be a function
 void rivals(int n) { [[llvm::metadata::loop::unroll::disable, llvm::metadata::loop::unroll::count(2)]] while (n--) {} } // error: contradicts
 void trusted(int n) { [[llvm::metadata::loop::named("llvm.loop.unroll.count", "x")]] while (n--) {} } // error: an integer from 1
+[[llvm::function::attribute::named("key", "a\0b")]] void nul() {} // error: cannot hold a NUL
 void debug(int *p) { [[llvm::metadata::named("dbg")]] *p = 0; } // error: debug information
 void jump(int *p) { goto in; [[llvm::metadata::nontemporal]] { in: *p = 0; } } // error: a jump enters
 [[llvm::function::attribute::cold cold]] void syntax() {} // error: unexpected 'cold'

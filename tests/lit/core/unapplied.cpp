@@ -14,6 +14,12 @@ int apart(int *p) { [[llvm::metadata::noalias("nobody")]] return *p; } // warnin
 char all(char *p) { [[llvm::metadata::range(0, 256)]] return *p; } // warning: says nothing
 [[llvm::metadata::loop::unroll::full]] void elsewhere(); // warning: it needs the definition
 [[llvm::function::linkage::weak_odr]] void linked(); // warning: it needs the definition
+int &kept() { [[llvm::metadata::nontemporal]] static int one; return one; } // warning: there is no load or store
+template <class T> extern T early;
+template <class... T> void pack(T...);
+int before() { return pack(1), early<int>; }
+template <class T> [[llvm::variable::metadata::named("m")]] T early; // warning: used before this definition
+template <class... T> void pack([[llvm::parameter::attribute::named("p")]] T... all) {} // warning: used before this definition
 
 // None of these is reported.
 [[llvm::metadata::loop::unroll::full]] inline void unused() {}
