@@ -3,8 +3,8 @@
 //! The rewriter keeps lines and columns, so locations are right already. What is wrong is the quoted text, the
 //! notes about our macros, and the repeats that come of writing each argument several times.
 
-use super::Location;
 use super::render::{Level, Renderer};
+use super::{Location, Origin};
 use crate::syntax::lexer::{Kind, Lexer};
 use crate::syntax::literal::unquote;
 use indexmap::IndexMap;
@@ -106,7 +106,7 @@ pub struct Carriers<'c> {
     /// The bodies of the macros that hold them.
     pub macros: &'c IndexMap<String, String>,
     /// Where the directive was written whose tag a string is.
-    pub origin: fn(&[u8]) -> Option<Location>,
+    pub origin: fn(&[u8]) -> Option<Origin>,
 }
 
 impl Carriers<'_> {
@@ -116,7 +116,7 @@ impl Carriers<'_> {
     }
 
     /// For a message about a directive's argument, where the user wrote that. `next` is the message after it.
-    fn argument(&self, message: &Message, next: Option<&Message>, renderer: &mut Renderer) -> Option<Location> {
+    fn argument(&self, message: &Message, next: Option<&Message>, renderer: &mut Renderer) -> Option<Origin> {
         let (code, column) = match next.and_then(|note| Some((self.macro_of(note)?, note.location.as_ref()?))) {
             Some((name, at)) => (format!("#define {name} {}", self.macros.get(name)?), at.column),
             None => {
@@ -135,8 +135,13 @@ impl Carriers<'_> {
                 _ => {}
             }
         }
-        let origin = depth.and(origin)?;
-        Some(renderer.in_arguments(&origin, word).unwrap_or(origin))
+        let origin: Origin = depth.and(origin)?;
+        // A token that the use does not have comes out of a macro or a definition, which the notes show.
+        Some(
+            renderer
+                .in_arguments(&origin.location, word)
+                .map_or(origin, |location| Origin { location, notes: Vec::new() }),
+        )
     }
 }
 
@@ -152,7 +157,7 @@ pub fn front_end(output: &str, renderer: &mut Renderer, carriers: &Carriers) -> 
         let argument = carriers.argument(first, group.get(1), renderer);
         let may_repeat =
             argument.is_some() || not_constant || group.iter().any(|note| carriers.macro_of(note).is_some());
-        let place = argument.clone().or(first.location.clone());
+        let place = argument.as_ref().map(|origin| origin.location.clone()).or(first.location.clone());
         if may_repeat && !seen.insert((place.clone(), text.to_owned())) || !renderer.admit(level, &mut out) {
             continue;
         }
@@ -160,9 +165,12 @@ pub fn front_end(output: &str, renderer: &mut Renderer, carriers: &Carriers) -> 
             true => renderer.message(place.as_ref(), level, text),
             false => requote(first, renderer),
         };
+        for note in argument.iter().flat_map(|origin| &origin.notes) {
+            out += &renderer.message(note.location.as_ref(), Level::Note, &note.message);
+        }
         for (index, note) in group.iter().enumerate().skip(1).filter(|(_, note)| carriers.macro_of(note).is_none()) {
             out += &match carriers.argument(note, group.get(index + 1), renderer) {
-                Some(place) => renderer.message(Some(&place), Level::Note, &note.text),
+                Some(origin) => renderer.message(Some(&origin.location), Level::Note, &note.text),
                 None => requote(note, renderer),
             };
         }

@@ -48,6 +48,10 @@ pub fn mend(module: &[u8]) -> Vec<u8> {
         }
         _ if line.starts_with(GLOBAL_LIST) => respace(&respace(line, ARGUMENTS, space), " }", space),
         _ if annotates(line) => respace(line, ARGUMENTS, space),
+        // For `spirv64-intel`, clang also takes the address of a function out of its space by the wrong cast.
+        _ if line.contains("bitcast (ptr addrspace(9) ") && !line.contains(" c\"") => {
+            line.replace("bitcast (ptr addrspace(9) ", "addrspacecast (ptr addrspace(9) ")
+        }
         _ => line.into(),
     };
     module.split_inclusive('\n').map(mend).collect::<String>().into_bytes()

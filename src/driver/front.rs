@@ -90,7 +90,7 @@ pub(super) fn run(session: &Session, rewriting: &Rewriting, job: Job) -> Result<
 
 pub(super) fn carriers(macros: &IndexMap<String, String>) -> mend::Carriers<'_> {
     let origin = |text: &[u8]| match Tag::decode(text)?.ok()?.payload {
-        Payload::Directive(directive, _) => Some(directive.origin.location.clone()),
+        Payload::Directive(directive, _) => Some(directive.origin.clone()),
         _ => None,
     };
     mend::Carriers { macros, origin }

@@ -1,0 +1,6 @@
+// Clang casts the address of a function wrongly for this target, which must not stop the lowering.
+// RUN: umlaut-cc --target=spirv64-intel -S -emit-llvm -Xclang -disable-llvm-passes %s -o - | FileCheck %s
+int f(int);
+[[llvm::function::attribute::cold]] void *address(void) { return (void *)f; }
+// CHECK: addrspacecast (ptr addrspace(9) @f to
+// CHECK: attributes {{.*}} cold
