@@ -15,7 +15,7 @@ use std::os::unix::ffi::{OsStrExt, OsStringExt};
 use std::path::{Path, PathBuf};
 
 pub const FORCED: &[&str] = &["--include=", "--imacros=", "--include", "--imacros", "-include", "-imacros"];
-const USER_FOLDERS: &[&str] = &["-iquote", "--include-directory=", "--include-directory", "-I"];
+const USER_FOLDERS: &[&str] = &["-iquote", "-isystem", "--include-directory=", "--include-directory", "-I"];
 
 /// Walks through the files that some sources seem to include.
 pub struct Walk {

@@ -177,10 +177,13 @@ impl Rewriter<'_, '_> {
             Body::None | Body::Defaulted | Body::Deleted => None,
         };
         self.force_tail_calls(body.map_or(0..0, |open| open + 1..stream.after(open)), &mut directives);
-        if let Some(pseudo) = directives.iter().find(|encoded| encoded.is(Operation::makes_pseudo_intrinsic))
-            && let Err(reason) = self.supply_body(declared)
-        {
-            return self.refuse(std::slice::from_ref(pseudo), reason);
+        if let Some(pseudo) = directives.iter().find(|encoded| encoded.is(Operation::makes_pseudo_intrinsic)) {
+            if self.is_never_named(declared) {
+                return;
+            }
+            if let Err(reason) = self.supply_body(declared) {
+                return self.refuse(std::slice::from_ref(pseudo), reason);
+            }
         }
         self.expect_in_ir(declared, &directives);
         self.emit_if_exported(declared, &directives);

@@ -41,6 +41,8 @@ pub struct Dialect {
     pub sycl_external: Option<&'static str>,
     /// Whether warnings are on that carriers would draw. Pragmas then turn them off, at a cost to clang.
     pub strict: bool,
+    /// Whether no other unit shares this one's declarations, through a precompiled header or a module.
+    pub is_alone: bool,
     /// The namespaces of extensions.
     pub namespaces: Vec<String>,
 }

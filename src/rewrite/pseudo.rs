@@ -24,6 +24,24 @@ fn witness(expression: &str) -> String {
 }
 
 impl Rewriter<'_, '_> {
+    /// Whether nothing can call a function, so that it may stay as it is. A vendor's header declares many such, and
+    /// their bodies would cost clang more than the rest of it.
+    pub(super) fn is_never_named(&self, declared: &Declared) -> bool {
+        let (stream, declaration, function) = (self.stream, &declared.declaration, declared.first());
+        let name = stream.word(function.name.start);
+        let mut scopes = std::iter::successors(stream.parent(function.name.start), |&at| stream.parent(at));
+        // Clang would warn of an unused one that is internal, and emit one that is not inline.
+        let is_quiet =
+            !declaration.has(stream, "static") && !scopes.any(|open| stream.word_before(open) == "namespace");
+        let is_emitted =
+            function.body != Body::None && declaration.header.is_empty() && !declaration.has(stream, "inline");
+        self.dialect.is_alone
+            && declared.scope == Scope::Namespace
+            && (is_quiet && !is_emitted && declaration.declarators.len() == 1)
+            && !matches!(name, "operator" | "begin" | "end" | "get")
+            && stream.occurrences(name).len() == 1
+    }
+
     pub(super) fn supply_body(&mut self, declared: &Declared) -> Result<(), &'static str> {
         let stream = self.stream;
         let is_special = declared.declaration.type_tokens.is_empty() || declared.declaration.has(stream, "virtual");
