@@ -51,6 +51,8 @@ pub enum Payload {
     Twin(String),
     /// A pointer to the object of an `umlaut::operand` with this key.
     Object(String),
+    /// On a definition that was made `used` only to get it emitted.
+    Forced,
     /// Makes clang emit what the arguments refer to, and nothing else.
     Reference,
 }

@@ -215,6 +215,17 @@ impl<'c> Module<'c> {
         self.variable(name).and_then(Value::initialiser).map_or_else(Vec::new, Value::elements)
     }
 
+    /// Takes globals off the lists that keep them although nothing uses them.
+    pub fn release(&self, is_released: impl Fn(Value<'c>) -> bool) {
+        for name in ["llvm.used", "llvm.compiler.used"] {
+            let (released, others): (Vec<_>, Vec<_>) =
+                self.list(name).into_iter().partition(|&entry| is_released(super::pointer::plain(entry)));
+            if !released.is_empty() {
+                self.set_list(name, &others);
+            }
+        }
+    }
+
     pub fn set_list(&self, name: &str, entries: &[Value<'c>]) {
         let old = self.variable(name);
         let space = old.map_or(0, |old| old.ty().address_space());

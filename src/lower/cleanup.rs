@@ -36,7 +36,7 @@ fn is_on_own_local(mark: &Mark) -> bool {
     };
     mark.object.is(Opcode::LLVMAlloca)
         && match &mark.tag.payload {
-            Payload::Copy(_) | Payload::Operand | Payload::Twin(_) => false,
+            Payload::Copy(_) | Payload::Forced | Payload::Operand | Payload::Twin(_) => false,
             Payload::Directive(_, Site::Parameter { .. } | Site::Variable { .. }) => false,
             Payload::Directive(_, Site::Module) => mark.object.allocated_type().bits() == Some(8) && is_never_read(),
             _ => true,
@@ -116,19 +116,15 @@ impl<'c> Lowering<'_, 'c> {
         if entries.len() < count {
             self.module.set_list(GLOBAL_ANNOTATIONS, &entries);
         }
-        self.remove_companions();
+        self.remove_companions(marks);
     }
 
-    fn remove_companions(&mut self) {
+    fn remove_companions(&mut self, marks: &[Mark<'c>]) {
+        let forced: IndexSet<_> =
+            marks.iter().filter(|mark| matches!(mark.tag.payload, Payload::Forced)).map(|mark| mark.object).collect();
         let is_ours =
             |function: &Value| ["__umlaut_companion", "__umlaut_key"].iter().any(|name| function.name().contains(name));
-        for name in ["llvm.used", "llvm.compiler.used"] {
-            let (ours, others): (Vec<_>, Vec<_>) =
-                self.module.list(name).into_iter().partition(|&entry| is_ours(&pointer::plain(entry)));
-            if !ours.is_empty() {
-                self.module.set_list(name, &others);
-            }
-        }
+        self.module.release(|global| is_ours(&global) || forced.contains(&global));
         self.module.functions().into_iter().filter(is_ours).for_each(|function| self.sweep.offer(function));
     }
 }

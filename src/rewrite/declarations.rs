@@ -254,8 +254,11 @@ impl Rewriter<'_, '_> {
             && is_definition
             && declared.scope == Scope::Namespace
             && declaration.header.is_empty()
+            && !self.has_attribute(declaration, &["used"])
         {
-            self.plan.edits.before(stream.skip_attributes(declaration.header.end), "__attribute__((__used__))");
+            let signal = self.signal(declaration.tokens.start, Payload::Forced);
+            let text = format!("__attribute__((__used__)) {}", self.gnu(&signal));
+            self.plan.edits.before(stream.skip_attributes(declaration.header.end), &text);
         }
     }
 

@@ -38,6 +38,8 @@ enum Passing<'c> {
 }
 
 pub fn make_entry_points(module: &Module, device: &Device) {
+    // Their linkage keeps them from here on. PTX would declare each listed one a second time.
+    module.release(|global| global.is_function() && is_kernel(global));
     for function in module.functions().into_iter().filter(|&function| is_kernel(function)) {
         function.remove_text_attribute(KERNEL);
         if function.is_declaration() {

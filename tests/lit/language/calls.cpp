@@ -1,4 +1,4 @@
-// RUN: %ir -Wall -Wextra -Werror -DBUNDLES %s | FileCheck %s
+// RUN: %ir -Wall -Wextra -Werror -DBUNDLES %s | FileCheck %s --implicit-check-not=.used
 // RUN: for level in 0 2; do umlaut-cxx -O$level %s -o %t && %t || exit; done
 struct guard { ~guard() {} };
 int global;
