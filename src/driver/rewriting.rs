@@ -228,9 +228,7 @@ fn dialect(session: &Session, job: &Job) -> Dialect {
         cuda,
         sycl_external: job.has(&["-fsycl-is-device"]).then_some(sycl_external),
         strict: is_old || has_more_warnings,
-        is_alone: job.precompiled_output().is_none()
-            && precompiled::inputs(&job.arguments).is_empty()
-            && !job.has(&["-fmodules"]),
+        is_alone: job.precompiled_output().is_none() && precompiled::inputs(&job.arguments).is_empty(),
         namespaces: session.request.extensions.iter().map(|extension| extension.namespace().into()).collect(),
     }
 }

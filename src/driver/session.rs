@@ -24,7 +24,7 @@ pub struct Request<'r> {
     pub arguments: &'r Arguments,
     /// Files that are not on disk, or not to be read from there. The input `-` is named `<stdin>`.
     pub texts: Texts,
-    /// Whether the lowering records where each directive landed.
+    /// Whether the lowering leaves the traces that `umlaut explain` follows.
     pub explain: bool,
     pub extensions: &'r mut [Box<dyn Extension>],
 }

@@ -38,7 +38,7 @@ fn operation(landing: &Landing) -> Option<Operation> {
 
 impl<'m, 'c> Evidence<'m, 'c> {
     pub fn new(module: &'m Module<'c>) -> Self {
-        let code: Vec<_> = module.functions().into_iter().flat_map(Value::instructions).collect();
+        let code: Vec<_> = module.instructions().collect();
         let (mut instructions, mut loops) = (HashMap::<_, Vec<_>>::new(), HashMap::<_, Vec<_>>::new());
         for &instruction in &code {
             instruction
@@ -100,7 +100,7 @@ impl<'m, 'c> Evidence<'m, 'c> {
     fn annotations(&self, landing: &Landing) -> Vec<String> {
         let text = |string: Value| pointer::plain(string).initialiser().map(|text| format!("annotation {text}"));
         let global = self.global(landing);
-        let listed = self.module.list("llvm.global.annotations").into_iter().map(Value::elements);
+        let listed = self.module.list(Module::ANNOTATIONS).into_iter().map(Value::elements);
         let listed = listed.filter(|entry| landing.place == Place::Global && Some(pointer::plain(entry[0])) == global);
         let code = global.filter(|global| global.is_function()).map_or_else(Vec::new, Value::instructions).into_iter();
         let name = if landing.place == Place::Local { "llvm.var.annotation" } else { "llvm.ptr.annotation" };

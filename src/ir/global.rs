@@ -1,6 +1,6 @@
 //! Functions, global variables and aliases.
 
-use super::{Block, Linkage, Opcode, Type, Value, Visibility};
+use super::{Block, Linkage, Opcode, Slot, Type, Value, Visibility};
 use inkwell::llvm_sys::LLVMUnnamedAddr;
 use inkwell::llvm_sys::comdat::*;
 use inkwell::llvm_sys::core::*;
@@ -23,6 +23,12 @@ impl<'c> Value<'c> {
 
     pub fn parameters(self) -> Vec<Self> {
         Self::list(ffi!(self.is_function() => LLVMGetFirstParam(self.0)), |one| ffi!(LLVMGetNextParam(one.0)))
+    }
+
+    /// The parameter through which a function returns its result in memory. It may follow `this`.
+    pub fn result_slot(self) -> Option<Self> {
+        let mut leading = (0..2).zip(self.parameters());
+        leading.find(|&(index, _)| self.attribute(Slot::Parameter(index), "sret").is_some()).map(|(_, slot)| slot)
     }
 
     /// Which parameter an argument is.

@@ -28,6 +28,9 @@ fn catching<T>(context: &Context, work: impl FnOnce() -> T) -> (T, String) {
 }
 
 impl<'c> Module<'c> {
+    /// The [`Self::list`] of the annotations on functions and globals.
+    pub const ANNOTATIONS: &'static str = "llvm.global.annotations";
+
     /// Reads bitcode or text.
     pub fn parse(context: &'c Context, bytes: &[u8]) -> Result<Self, String> {
         let buffer =
@@ -160,6 +163,11 @@ impl<'c> Module<'c> {
 
     pub fn functions(&self) -> Vec<Value<'c>> {
         Value::list(ffi!(LLVMGetFirstFunction(self.raw())), |one| ffi!(LLVMGetNextFunction(one.0)))
+    }
+
+    /// The code of all its functions.
+    pub fn instructions(&self) -> impl Iterator<Item = Value<'c>> + use<'c> {
+        self.functions().into_iter().flat_map(Value::instructions)
     }
 
     pub fn variables(&self) -> Vec<Value<'c>> {

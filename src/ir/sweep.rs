@@ -13,6 +13,12 @@ pub fn globals_in<'c>(value: Value<'c>, found: &mut Vec<Value<'c>>) {
     }
 }
 
+/// The globals that a function's code or a variable's initialiser names.
+pub fn globals_used_by<'c>(global: Value<'c>, found: &mut Vec<Value<'c>>) {
+    let code = if global.is_function() { global.instructions() } else { Vec::new() };
+    code.into_iter().chain([global]).flat_map(Value::operands).for_each(|operand| globals_in(operand, found));
+}
+
 /// The globals that were emitted only because something used them.
 pub struct Sweep<'c> {
     candidates: HashSet<Value<'c>>,
@@ -93,10 +99,7 @@ impl<'c> Sweep<'c> {
                 if !self.candidates.contains(&global) || global.is_used() {
                     continue;
                 }
-                let code = if global.is_function() { global.instructions() } else { Vec::new() };
-                for operand in code.into_iter().chain([global]).flat_map(Value::operands) {
-                    globals_in(operand, &mut self.in_order);
-                }
+                globals_used_by(global, &mut self.in_order);
                 described.extend(global.metadata("dbg"));
                 self.erase(global);
             }

@@ -99,6 +99,13 @@ impl<'c> Type<'c> {
         (0..count).map(|index| Self::new(ffi!(LLVMStructGetTypeAtIndex(self.0, index)))).collect()
     }
 
+    /// A struct's fields without the bytes that clang pads a packed one with.
+    pub fn members(self) -> Vec<Self> {
+        let mut fields = self.fields();
+        fields.pop_if(|last| self.is_packed() && last.is_array() && last.innermost().bits() == Some(8));
+        fields
+    }
+
     pub fn is_packed(self) -> bool {
         self.is_struct() && ffi!(LLVMIsPackedStruct(self.0)) != 0
     }

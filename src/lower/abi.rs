@@ -3,7 +3,7 @@
 use super::Lowering;
 use super::marks::Mark;
 use crate::carrier::Prototype;
-use crate::ir::{Opcode, Slot, Value, pointer};
+use crate::ir::{Opcode, Value, pointer};
 use std::collections::{BTreeSet, HashMap};
 
 /// The IR parameters that a function's prologue puts in each value and each slot.
@@ -44,10 +44,6 @@ impl<'c> Prologue<'c> {
     }
 }
 
-pub fn result_slots(function: Value) -> u32 {
-    (0..2).filter(|&index| function.attribute(Slot::Parameter(index), "sret").is_some()).count() as u32
-}
-
 impl<'c> Lowering<'_, 'c> {
     /// For the parameter that this call annotates.
     pub(super) fn parameter_index(&mut self, annotation: Value<'c>) -> Result<u32, &'static str> {
@@ -69,8 +65,10 @@ impl<'c> Lowering<'_, 'c> {
         prototype: &Prototype,
         twins: &[&Mark<'c>],
     ) -> Result<u32, &'static str> {
-        let (count, hidden) =
-            (function.parameters().len() as u32, result_slots(function) + u32::from(prototype.has_this));
+        let (count, hidden) = (
+            function.parameters().len() as u32,
+            u32::from(function.result_slot().is_some()) + u32::from(prototype.has_this),
+        );
         // A class template has a twin for each instantiation. A constructor may have a parameter more, at the front.
         let types = |function: Value<'c>| {
             function.parameters().into_iter().skip(hidden as usize).map(Value::ty).collect::<Vec<_>>()

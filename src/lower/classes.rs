@@ -25,7 +25,7 @@ impl<'c> Lowering<'_, 'c> {
             return Vec::new();
         }
         let is_users = |global: &Value| global.linkage() != crate::ir::Linkage::LLVMPrivateLinkage;
-        let code = self.module.functions().into_iter().flat_map(Value::instructions);
+        let code = self.module.instructions();
         let mut jobs = Vec::new();
         for address in self.module.variables().into_iter().filter(is_users).chain(code) {
             let field = pointer::field(address).filter(|_| pointer::capture(address).is_none());

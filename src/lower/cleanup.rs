@@ -1,7 +1,7 @@
 //! Takes the carriers out again, so that they cost nothing at run time.
 
 use super::Lowering;
-use super::marks::{GLOBAL_ANNOTATIONS, Mark};
+use super::marks::Mark;
 use super::subjects::guard_after;
 use crate::carrier::{MARK, Payload, Site};
 use crate::ir::{Builder, Module, Opcode, Value, edit, pointer};
@@ -66,8 +66,7 @@ fn remove_guard(guard: Value) {
 /// Returns whether there were any.
 pub fn reset_source_cookies(module: &Module) -> bool {
     let start = module.node(&[module.integer(64).constant(1).to_metadata()]);
-    let calls =
-        module.functions().into_iter().flat_map(Value::instructions).filter(|one| one.metadata("srcloc").is_some());
+    let calls = module.instructions().filter(|one| one.metadata("srcloc").is_some());
     calls.inspect(|call| call.set_metadata("srcloc", Some(start))).count() > 0
 }
 
@@ -110,11 +109,11 @@ impl<'c> Lowering<'_, 'c> {
         erase_with_operands(doomed);
         guards.into_iter().for_each(remove_guard);
 
-        let mut entries = self.module.list(GLOBAL_ANNOTATIONS);
+        let mut entries = self.module.list(Module::ANNOTATIONS);
         let count = entries.len();
         entries.retain(|entry| self.tags.get(&entry.elements()[1]).is_none_or(Option::is_none));
         if entries.len() < count {
-            self.module.set_list(GLOBAL_ANNOTATIONS, &entries);
+            self.module.set_list(Module::ANNOTATIONS, &entries);
         }
         self.remove_companions(marks);
     }

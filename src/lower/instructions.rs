@@ -76,7 +76,7 @@ impl<'c> Lowering<'_, 'c> {
 
     /// LLVM's default pipeline leaves a call with `!callees` indirect.
     pub(super) fn promote_calls(&mut self) {
-        let code = self.module.functions().into_iter().flat_map(Value::instructions);
+        let code = self.module.instructions();
         for call in code.filter(|one| one.is_indirect_call()).collect::<Vec<_>>() {
             let listed = call.metadata("callees").map_or_else(Vec::new, |node| node.operands());
             let targets: IndexSet<_> =

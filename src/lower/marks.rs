@@ -3,11 +3,9 @@
 use super::Lowering;
 use super::argument::Constant;
 use crate::carrier::{COPIES, Directive, Payload, Site, Tag};
-use crate::ir::{Opcode, Value, pointer};
+use crate::ir::{Module, Opcode, Value, pointer};
 use std::collections::HashMap;
 use std::rc::Rc;
-
-pub const GLOBAL_ANNOTATIONS: &str = "llvm.global.annotations";
 
 /// By the global that holds the text. `None` is someone else's annotation.
 pub type Tags<'c> = HashMap<Value<'c>, Option<Rc<Tag>>>;
@@ -88,7 +86,7 @@ impl<'c> Lowering<'_, 'c> {
             intrinsics.iter().flat_map(|one| one.each_user()).map(Value::function).collect();
         let code = functions.into_iter().filter(|one| hosts.contains(one)).flat_map(Value::instructions);
         let calls = code.filter(|one| one.is_call() && intrinsics.contains(&one.callee()));
-        let entries = self.module.list(GLOBAL_ANNOTATIONS).into_iter().map(|entry| (entry.elements(), None));
+        let entries = self.module.list(Module::ANNOTATIONS).into_iter().map(|entry| (entry.elements(), None));
         entries.chain(calls.map(|call| (call.arguments(), Some(call)))).collect()
     }
 

@@ -67,8 +67,7 @@ fn bit_vector(ty: Type) -> Option<u32> {
 
 /// What a struct may stand for: itself, or itself without its padding and with `bool` for some of its bytes.
 fn struct_forms<'c>(module: &Module<'c>, memory: Type<'c>) -> Vec<Type<'c>> {
-    let mut fields = memory.unnamed().fields();
-    fields.pop_if(|last| memory.is_packed() && last.is_array() && last.innermost().bits() == Some(8));
+    let fields = memory.unnamed().members();
     let lanes = fields.iter().find_map(|field| field.lanes());
     let mut forms = vec![Vec::new()];
     for field in fields {
@@ -193,13 +192,8 @@ impl<'c> Lowering<'_, 'c> {
         };
         let arguments: Vec<_> = one.signature.parameters.iter().zip(inner.parameters()).map(load).collect();
         let (result, returned) = (builder.call(inner, &arguments), function.value_type().result());
-        let slot = function
-            .parameters()
-            .into_iter()
-            .zip(0..)
-            .find(|&(_, index)| function.attribute(Slot::Parameter(index), "sret").is_some());
-        let value = match slot {
-            Some((slot, _)) => {
+        let value = match function.result_slot() {
+            Some(slot) => {
                 self.store(&builder, result, slot, one.memory);
                 None
             }
@@ -299,7 +293,7 @@ fn types<'c>(
         Ok(source_type(memory, witness.value.ty()))
     };
     let parameters = signature.parameters.iter().map(parameter).collect::<Outcome<_>>()?;
-    let in_memory = (0..2).find_map(|index| function.attribute(Slot::Parameter(index), "sret")?.ty());
+    let in_memory = function.result_slot().and_then(pointer::object_type);
     let (returned, written) = (function.value_type().result(), signature.mark.named_type());
     let witness = signature.mark.values.iter().flatten().next().map_or(returned, |witness| witness.value.ty());
     let memory = match in_memory.or(written) {

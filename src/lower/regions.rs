@@ -41,7 +41,7 @@ impl<'c> Shapes<'c> {
         let capture = pointer::capture(pointer::plain(address))?;
         let all = self.captures.get_or_insert_with(|| {
             let mut all = Captures::new();
-            for step in module.functions().into_iter().flat_map(Value::instructions) {
+            for step in module.instructions() {
                 pointer::capture(step).into_iter().for_each(|capture| all.entry(capture).or_default().push(step));
             }
             all

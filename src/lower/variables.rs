@@ -3,7 +3,6 @@
 use super::argument;
 use super::job::{Job, Subject};
 use super::ledger::Fact;
-use super::marks::GLOBAL_ANNOTATIONS;
 use super::{Lowering, Outcome, Place};
 use crate::catalog::Form;
 use crate::diagnostic::Location;
@@ -201,7 +200,7 @@ impl<'c> Lowering<'_, 'c> {
         let moves = std::mem::take(&mut self.variables.moves);
         let moved: HashMap<_, _> =
             moves.into_iter().map(|(old, space)| (old, self.move_variable(old, space))).collect();
-        let mut entries = self.module.list(GLOBAL_ANNOTATIONS);
+        let mut entries = self.module.list(Module::ANNOTATIONS);
         let ty = entries.first().map(|entry| entry.ty());
         for (old, operands) in annotated.iter().copied() {
             let fields: Vec<_> = std::iter::once(operands[0]).chain(operands).map(Value::ty).collect();
@@ -210,7 +209,7 @@ impl<'c> Lowering<'_, 'c> {
             entries.push(ty.constant_struct(&[&[global], &operands[..]].concat()));
         }
         if !annotated.is_empty() {
-            self.module.set_list(GLOBAL_ANNOTATIONS, &entries);
+            self.module.set_list(Module::ANNOTATIONS, &entries);
         }
     }
 

@@ -3,7 +3,7 @@
 use super::unit::is_kernel;
 use super::{Device, Language, Unit, entry};
 use crate::diagnostic::Diagnostic;
-use crate::ir::sweep::globals_in;
+use crate::ir::sweep::{globals_in, globals_used_by};
 use crate::ir::{Builder, Linkage, Module, Opcode, Value, pointer};
 use crate::lower::Landing;
 use std::collections::HashSet;
@@ -85,8 +85,7 @@ fn reachable<'c>(mut pending: Vec<Value<'c>>) -> HashSet<Value<'c>> {
     let mut seen = HashSet::new();
     while let Some(global) = pending.pop() {
         if seen.insert(global) {
-            let code = if global.is_function() { global.instructions() } else { Vec::new() };
-            code.into_iter().chain([global]).flat_map(Value::operands).for_each(|used| globals_in(used, &mut pending));
+            globals_used_by(global, &mut pending);
         }
     }
     seen

@@ -11,8 +11,7 @@ pub fn check(unit: &Unit) -> Vec<Diagnostic> {
     let on_device = unit.machine.target.device().is_some();
     let marks = unit.on_functions().filter(|(landing, _)| landing.key == KERNEL);
     let faults = marks.filter_map(|(landing, function)| {
-        let returns =
-            !function.value_type().result().is_void() || function.attribute(Slot::Parameter(0), "sret").is_some();
+        let returns = !function.value_type().result().is_void() || function.result_slot().is_some();
         let fault = match () {
             _ if returns => "a kernel must return 'void'",
             _ if function.to_function().get_type().is_var_arg() => "a kernel cannot be variadic",
@@ -104,8 +103,7 @@ fn rebuild<'c>(module: &Module<'c>, device: &Device, old: Value<'c>, passings: &
         Passing::Copied(..) | Passing::Pieces(..) => in_place,
     };
     let new = module.with_parameters(old, &passings.iter().map(ty).collect::<Vec<_>>());
-    let first = new.entry().instructions().into_iter().find(|one| !one.is(Opcode::LLVMAlloca));
-    let builder = Builder::before(first.unwrap_or(new.entry().terminator()));
+    let builder = Builder::before(new.after_allocas());
     let (byte, size) = (module.integer(8), module.integer(64));
     for ((index, passing), own) in (0..).zip(passings).zip(new.parameters()) {
         let slot = Slot::Parameter(index);

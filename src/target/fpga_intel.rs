@@ -79,7 +79,7 @@ impl Target for FpgaIntel {
 
 fn why_lost(unit: &Unit, landing: &Landing) -> Option<&'static str> {
     let has_groups = || {
-        let mut code = unit.module.functions().into_iter().flat_map(Value::instructions);
+        let mut code = unit.module.instructions();
         code.any(|one| one.metadata("llvm.index.group").is_some())
     };
     match &*landing.key {
@@ -110,10 +110,7 @@ fn open_restricted_closures<'c>(module: &Module<'c>, old: Value<'c>) {
         old.attribute(Slot::Parameter(parameter.parameter_index()?), "noalias")?;
         let closure =
             pointer::object_type(parameter).filter(|ty| ty.fields().iter().any(|field| field.is_pointer()))?;
-        let mut fields = closure.fields();
-        // That is padding.
-        fields.pop_if(|last| closure.is_packed() && last.is_array() && last.innermost().bits() == Some(8));
-        Some((closure, fields))
+        Some((closure, closure.members()))
     };
     if old.parameters().into_iter().all(|parameter| captures(parameter).is_none()) {
         return;

@@ -21,7 +21,6 @@ const MODES: &[&str] = &[
     "vec_type_hint",
 ];
 const DECORATIONS: &str = "spirv.Decorations";
-const ANNOTATIONS: &str = "llvm.global.annotations";
 
 pub struct Spirv;
 
@@ -63,14 +62,14 @@ impl Target for Spirv {
     fn legalise(&self, module: &Module) -> Result<(), String> {
         expand_signed_overflow(module)?;
         // The back end dies of an annotation on a variable.
-        let mut annotations = module.list(ANNOTATIONS);
+        let mut annotations = module.list(Module::ANNOTATIONS);
         annotations.retain(|entry| pointer::plain(entry.operand(0)).is_function());
-        module.set_list(ANNOTATIONS, &annotations);
+        module.set_list(Module::ANNOTATIONS, &annotations);
         math::call_opencl(module, spir::SPIR_FUNC, |name| matches!(name, "exp10" | "ldexp"));
         // At -O0 each local is reached through a generic pointer, and PoCL then shares it between work-items.
         module.functions().into_iter().for_each(|function| function.remove_attribute(Slot::Function, "optnone"));
         module.run_module_passes(c"function(sroa<preserve-cfg>),globaldce");
-        instructions(module).collect::<Vec<_>>().into_iter().for_each(compute_addresses);
+        module.instructions().collect::<Vec<_>>().into_iter().for_each(compute_addresses);
         Ok(())
     }
 
@@ -112,8 +111,11 @@ fn why_lost(unit: &Unit, landing: &Landing) -> Option<&'static str> {
         }
         _ if key == DECORATIONS && landing.place == Place::Global => None,
         _ if key == DECORATIONS => {
-            let is_kept =
-                instructions(unit.module).chain(unit.module.variables()).any(|one| one.metadata(DECORATIONS).is_some());
+            let is_kept = unit
+                .module
+                .instructions()
+                .chain(unit.module.variables())
+                .any(|one| one.metadata(DECORATIONS).is_some());
             (!is_kept).then_some("what it decorates has been optimised away")
         }
         Operation::ModuleMetadata if key.starts_with("spirv.") || key.starts_with("opencl.") => None,
@@ -146,12 +148,8 @@ fn expand_signed_overflow(module: &Module) -> Result<(), String> {
     Ok(())
 }
 
-fn instructions<'c>(module: &Module<'c>) -> impl Iterator<Item = Value<'c>> {
-    module.functions().into_iter().flat_map(Value::instructions)
-}
-
 fn is_left_on_a_loop(module: &Module, key: &str) -> bool {
-    let loops = instructions(module).filter(|one| one.is_terminator()).filter_map(|latch| latch.metadata("llvm.loop"));
+    let loops = module.instructions().filter(|one| one.is_terminator()).filter_map(|latch| latch.metadata("llvm.loop"));
     // This one is for the optimiser alone, which leaves it in place.
     key != "llvm.loop.mustprogress"
         && loops.flat_map(|id| id.operands()).any(|one| one.name().is_some_and(|name| name == key))
