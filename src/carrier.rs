@@ -1,18 +1,30 @@
-//! What the rewriter tells the lowering, through the strings of `annotate` attributes.
+//! What the rewriter tells the lowering, through strings that stock clang takes into the IR.
 //!
-//! A tag describes itself and needs no table from the run that wrote it, because precompiled headers and modules
-//! outlive that run. The `1` in [`PREFIX`] is the format's version.
+//! Such a string is a *tag*, and it travels in one of two ways:
+//!
+//! ```cpp
+//! __attribute__((annotate("tag", "", signs…, values…))) int x;  // an annotation, on a declaration
+//! __builtin_assume((long long)"tag");                           // a mark, at a point of the code
+//! ```
+//!
+//! A mark takes no arguments, but it is an expression that constant evaluation skips, and clang emits it wherever it
+//! emits the code around it. An annotation has its arguments evaluated, but clang drops it in many places. So a mark
+//! lists the directives that annotations near it should bring, and the lowering reports those that did not come.
 //!
 //! An annotation's arguments are `""`, a [`Sign`] for each value, and then the values. Clang shares argument lists
 //! by a 32-bit hash and never compares them, so now and then an annotation arrives with another's list. Each is
 //! therefore written [`COPIES`] times, and the lowering takes the list that a majority agrees on. The leading `""`
 //! has an address of its own, which makes the copies hash differently.
+//!
+//! Precompiled headers and modules outlive the run that wrote them, so their tags are JSON that describes itself. Any
+//! other tag is only a number in the run's [`Table`]. The digit after [`FAMILY`] is the format's version. Version 2 adds
+//! to version 1, whose variants stay readable.
 
-use crate::diagnostic::Origin;
+use crate::diagnostic::{Diagnostic, Origin, Warning};
 use serde::{Deserialize, Serialize};
 use std::rc::Rc;
 
-pub const PREFIX: &str = "__umlaut_tag1";
+const FAMILY: &str = "__umlaut_tag";
 pub const COPIES: usize = 3;
 /// The name of a local that is there only to be annotated.
 pub const MARK: &str = "__umlaut_mark";
@@ -38,16 +50,20 @@ pub enum Payload {
     Directive(Rc<Directive>, Site),
     /// A further copy of the arguments.
     Copy(usize),
-    /// Where the statement or initialiser with this key ends.
-    End(String),
-    /// Just before the loop with this key.
-    BeforeLoop(String),
+    /// The tag of a mark.
+    Mark {
+        point: Point,
+        /// Directives whose arguments are all literals, and so need no annotation.
+        carried: Vec<Rc<Tag>>,
+        /// The directives that annotations must bring to any function that has this mark.
+        expected: Vec<Rc<Directive>>,
+    },
     /// A parameter of a pseudo-intrinsic.
     Operand,
     /// A pointer to a pseudo-intrinsic's result type. The values stand for the result and for each parameter, and
     /// are of the source-level type where memory does not show that.
     Signature,
-    /// A parameter of the twin of the prototype with this key.
+    /// A parameter of the copy, with a body, of the prototype with this key.
     Twin(String),
     /// A pointer to the object of an `umlaut::operand` with this key.
     Object(String),
@@ -55,6 +71,34 @@ pub enum Payload {
     Forced,
     /// Makes clang emit what the arguments refer to, and nothing else.
     Reference,
+    /// Version 1: where the statement or initialiser with this key ends.
+    End(String),
+    /// Version 1: just before the loop with this key.
+    BeforeLoop(String),
+}
+
+/// What the place of a mark is.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub enum Point {
+    /// Anywhere in a function.
+    Inside,
+    /// The same. The tag is compared with 1 if the subject of the expected directives is a reference, else with 0.
+    Typed,
+    /// Before a statement that control enters only at its start, and leaves only at its [`Self::End`] or by unwinding.
+    Begin(String),
+    /// After the statement or the declaration with this key.
+    End(String),
+    /// In the condition of `if (…, 0) {} else STATEMENT`. Clang lays out the `else` in one piece, and the empty branch
+    /// leads to its end even if the statement never gets there.
+    Guard(String),
+    /// At the start of a handler that lies in the guarded statements with these keys.
+    Handler(Vec<String>),
+    /// Before `while` or `do`.
+    BeforeWhile,
+    /// Before a `for` whose head holds no loop, and has an increment or a range.
+    BeforeFor,
+    /// At the start of a loop's body.
+    InLoop,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -67,6 +111,14 @@ pub struct Directive {
     pub arguments: Vec<Shape>,
     pub origin: Origin,
     pub from_type: Option<FromType>,
+}
+
+impl Directive {
+    /// The warning for a directive whose subject is in the IR without it.
+    pub fn lost(&self) -> Diagnostic {
+        let message = format!("'{}' has no effect: clang emitted its subject without it", self.text);
+        self.origin.warning(Warning::Unapplied, message)
+    }
 }
 
 /// How a directive on a type came to a use of that type.
@@ -84,8 +136,13 @@ pub enum Shape {
     Value,
     Pack,
     Tuple(Vec<Shape>),
-    /// Takes no value.
+    /// Words, or a string literal. Takes no value.
     Words(String),
+    /// An integer literal, or `true` or `false`. Takes no value.
+    Integer {
+        bits: u32,
+        value: i64,
+    },
     /// `umlaut::distinct(value)`.
     Distinct,
     /// `umlaut::arg(value)`.
@@ -97,7 +154,7 @@ pub enum Shape {
 /// Where a carrier sits, and what it stands for there.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub enum Site {
-    /// On a function, or on a local in its body.
+    /// On a function, or in its body.
     Function,
     Parameter {
         reference: bool,
@@ -113,14 +170,16 @@ pub enum Site {
     Field,
     /// On a local that is initialised with the subject's address.
     Address,
-    /// On a local just before the statement.
-    Statement(Region),
-    /// On a local at the start of the loop's body, with the loop's key.
-    Loop(String),
+    /// In a mark, or on a local just before one. The subject is the statement or loop of that mark's [`Point`].
+    Marked,
     /// On a local pointer to the class, in a function of the class's own, or on the class's first field.
     Type,
     /// Anywhere: the directive has no subject.
     Module,
+    /// Version 1: on a local just before the statement.
+    Statement(Region),
+    /// Version 1: on a local at the start of the loop's body, with the loop's key.
+    Loop(String),
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -131,8 +190,12 @@ pub struct Prototype {
     pub has_this: bool,
     /// Whether this parameter and those before it are plainly passed as one IR parameter each.
     pub plain: bool,
+    /// Whether this parameter and those after it are.
+    #[serde(default)]
+    pub plain_to_end: bool,
 }
 
+/// A statement in version 1.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Region {
     pub key: String,
@@ -141,17 +204,50 @@ pub struct Region {
     pub has_handlers: bool,
 }
 
-impl Tag {
-    /// In printable ASCII, since clang takes no numeric escape in this string.
-    pub fn encode(&self) -> String {
-        let json = serde_json::to_string(self).expect("a tag has no maps, so it always serialises");
-        let escape = |unit: u16| if unit < 0x7F { (unit as u8 as char).to_string() } else { format!("\\u{unit:04x}") };
-        std::iter::once(PREFIX.to_owned()).chain(json.encode_utf16().map(escape)).collect()
+/// The tags of one run.
+#[derive(Clone, Default)]
+pub struct Table(Vec<Rc<Tag>>);
+
+impl Table {
+    /// Adds a tag, and gives the text that stands for it in this run.
+    pub fn add(&mut self, tag: Tag) -> String {
+        self.0.push(tag.into());
+        format!("{FAMILY}#{}", self.0.len() - 1)
     }
 
-    /// `None` for an annotation that is not ours, and an error for one from another release.
-    pub fn decode(text: &[u8]) -> Option<serde_json::Result<Self>> {
-        let family = &PREFIX.as_bytes()[..PREFIX.len() - 1];
-        text.starts_with(family).then(|| serde_json::from_slice(text.strip_prefix(PREFIX.as_bytes()).unwrap_or(text)))
+    /// `None` for a string that is not ours, and an error for one that this release cannot read.
+    pub fn decode(&self, text: &[u8]) -> Option<Result<Rc<Tag>, UnreadableTag>> {
+        let tag = match text.strip_prefix(FAMILY.as_bytes())? {
+            [b'#', number @ ..] => {
+                let index = str::from_utf8(number).ok().and_then(|number| number.parse::<usize>().ok());
+                index.and_then(|index| self.0.get(index)).cloned()
+            }
+            [b'1' | b'2', json @ ..] => {
+                // Tuples nest as deep as the parser lets brackets, which is past serde's own limit.
+                let mut reader = serde_json::Deserializer::from_slice(json);
+                reader.disable_recursion_limit();
+                Rc::<Tag>::deserialize(&mut reader).ok()
+            }
+            _ => None,
+        };
+        Some(tag.ok_or(UnreadableTag))
+    }
+}
+
+#[derive(Debug)]
+pub struct UnreadableTag;
+
+impl Tag {
+    /// The text that describes itself. It is printable ASCII, since clang takes no numeric escape in an annotation.
+    pub fn to_json(&self) -> String {
+        let json = serde_json::to_string(self).expect("a tag has no maps, so it always serialises");
+        let mut text = format!("{FAMILY}2");
+        for unit in json.encode_utf16() {
+            match u8::try_from(unit) {
+                Ok(byte @ ..0x7F) => text.push(byte as char),
+                _ => text += &format!("\\u{unit:04x}"),
+            }
+        }
+        text
     }
 }

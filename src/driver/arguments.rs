@@ -4,6 +4,8 @@ use super::options::{Item, items};
 use super::{Context, Result};
 use crate::diagnostic::render::Style;
 use crate::diagnostic::{nearest, suggestion};
+use crate::rewrite::Loss;
+use crate::source::Reader;
 use std::ffi::{OsStr, OsString};
 use std::io::IsTerminal;
 use std::os::unix::ffi::{OsStrExt, OsStringExt};
@@ -12,8 +14,14 @@ use std::path::{Path, PathBuf};
 /// Response files that nest deeper than this include each other.
 const MAX_NESTING: usize = 64;
 
-const OWN_OPTIONS: [&str; 5] =
-    ["--umlaut-check", "--umlaut-clang=", "--umlaut-help", "--umlaut-include-dir", "--umlaut-version"];
+const OWN_OPTIONS: [&str; 6] = [
+    "--umlaut-audit",
+    "--umlaut-check",
+    "--umlaut-clang=",
+    "--umlaut-help",
+    "--umlaut-include-dir",
+    "--umlaut-version",
+];
 
 /// How a drop-in binary tells `umlaut wrap` why the command could not go to clang whole.
 pub const REASON: &str = "--umlaut-reason=";
@@ -33,6 +41,12 @@ pub struct Arguments {
     pub own: Vec<OsString>,
     pub compiler: Option<OsString>,
     pub check: bool,
+    /// Whether to hold each directive that did not arrive against clang's line table.
+    pub audit: bool,
+    /// For tests: who reads the subjects.
+    pub reader: Reader,
+    /// For tests: carriers to leave out, as if clang had dropped them.
+    pub loss: Option<Loss>,
     pub query: Option<Query>,
     pub reason: Option<String>,
 }
@@ -70,6 +84,11 @@ impl Arguments {
     fn read_own(&mut self, item: Item) -> Result<()> {
         match item.name() {
             "--umlaut-check" => self.check = true,
+            "--umlaut-audit" => self.audit = true,
+            "--umlaut-subjects=libclang" => self.reader = Reader::Libclang,
+            "--umlaut-subjects=compare" => self.reader = Reader::Both,
+            "--umlaut-lose=annotations" => self.loss = Some(Loss::Annotations),
+            "--umlaut-lose=all" => self.loss = Some(Loss::All),
             "--umlaut-help" => self.query = Some(Query::Help),
             "--umlaut-version" => self.query = Some(Query::Version),
             "--umlaut-include-dir" => self.query = Some(Query::IncludeDir),

@@ -7,7 +7,7 @@ use super::process::failure;
 use super::rewriting::{Rewriting, rewrite};
 use super::session::{Request, Session};
 use super::{Error, Result, annotations};
-use crate::carrier::{Payload, Tag};
+use crate::carrier::{Payload, Table};
 use crate::diagnostic::render::{Renderer, distinct};
 use crate::diagnostic::{Diagnostic, mend};
 use crate::lower::{self, Lowered, Report};
@@ -89,7 +89,7 @@ pub(super) fn run(session: &Session, rewriting: &Rewriting, job: Job) -> Result<
 }
 
 pub(super) fn carriers(macros: &IndexMap<String, String>) -> mend::Carriers<'_> {
-    let origin = |text: &[u8]| match Tag::decode(text)?.ok()?.payload {
+    let origin = |text: &[u8]| match &Table::default().decode(text)?.ok()?.payload {
         Payload::Directive(directive, _) => Some(directive.origin.clone()),
         _ => None,
     };

@@ -170,6 +170,7 @@ impl<'r> Session<'r> {
             optimising: job.is_optimising(),
             check: self.request.arguments.check,
             explain: self.request.explain,
+            tags: Default::default(),
         }
     }
 

@@ -36,7 +36,7 @@ impl<'c> Block<'c> {
     /// The first instruction that others may stand before.
     pub fn start(self) -> Value<'c> {
         let mut all = std::iter::successors(self.first(), |one| one.next());
-        all.find(|one| !one.is(Opcode::LLVMPHI) && !one.is(Opcode::LLVMLandingPad))
+        all.find(|one| one.is_terminator() || !(one.is(Opcode::LLVMPHI) || one.is_pad()))
             .expect("a block ends in a terminator")
     }
 

@@ -34,10 +34,11 @@ pub fn split_before(first: Value) -> Block {
     tail
 }
 
-/// Joins a block to its only predecessor, if that leads nowhere else.
+/// Joins a block to its only predecessor, if that leads nowhere else and its branch has no metadata to lose.
 pub fn join_to_predecessor(block: Block) {
     let [previous] = block.predecessors()[..] else { return };
-    let is_plain = previous.successors().len() == 1 && previous.terminator().is(Opcode::LLVMBr);
+    let branch = previous.terminator();
+    let is_plain = previous.successors().len() == 1 && branch.is(Opcode::LLVMBr) && !branch.has_metadata();
     if !is_plain || previous == block || block.has_phi() || block.as_value().users().len() > 1 {
         return;
     }

@@ -1,5 +1,6 @@
 //! The shape of a function as clang emitted it: the order of its code, its loops, and what is only there to unwind.
 
+use super::reach::{Edges, reachable};
 use super::{Block, Opcode, Value};
 use std::collections::{HashMap, HashSet};
 
@@ -14,6 +15,10 @@ pub struct Loop<'c> {
 pub struct Flow<'c> {
     pub instructions: Vec<Value<'c>>,
     positions: HashMap<Value<'c>, usize>,
+    /// The edges that control never takes.
+    dead: Edges<'c>,
+    /// The blocks that it can come to.
+    live: HashSet<Block<'c>>,
     /// The blocks that run without an exception, and those of `catch` clauses.
     written: HashSet<Block<'c>>,
     /// In the order of their headers. The loops that clang makes to construct or copy arrays are left out.
@@ -21,23 +26,20 @@ pub struct Flow<'c> {
     innermost: HashMap<Block<'c>, usize>,
 }
 
-/// The blocks that `next` leads to from `starts`, and those.
-pub fn reachable<'c>(starts: Vec<Block<'c>>, mut next: impl FnMut(Block<'c>) -> Vec<Block<'c>>) -> HashSet<Block<'c>> {
-    let (mut seen, mut pending) = (HashSet::new(), starts);
-    while let Some(block) = pending.pop() {
-        if seen.insert(block) {
-            pending.extend(next(block));
-        }
-    }
-    seen
+/// Whether an instruction starts a handler that the user wrote, in C++ or Objective-C and on any ABI.
+fn starts_handler(instruction: Value) -> bool {
+    instruction.is(Opcode::LLVMCatchPad)
+        || instruction.calls("__cxa_begin_catch")
+        || instruction.calls("objc_begin_catch")
 }
 
 /// The edges that close a cycle, as (latch, header), and the blocks that the entry reaches.
-fn back_edges(entry: Block) -> (Vec<(Block, Block)>, HashSet<Block>) {
+fn back_edges<'c>(entry: Block<'c>, dead: &Edges<'c>) -> (Vec<(Block<'c>, Block<'c>)>, HashSet<Block<'c>>) {
     let (mut edges, mut seen, mut active) = (Vec::new(), HashSet::from([entry]), HashSet::from([entry]));
     let mut stack = vec![(entry, entry.successors().into_iter())];
     while let Some((block, successors)) = stack.last_mut() {
         match successors.next() {
+            Some(next) if dead.contains(&(*block, next)) => {}
             Some(next) if active.contains(&next) => edges.push((*block, next)),
             Some(next) if seen.insert(next) => {
                 active.insert(next);
@@ -54,13 +56,17 @@ fn back_edges(entry: Block) -> (Vec<(Block, Block)>, HashSet<Block>) {
 }
 
 impl<'c> Flow<'c> {
-    pub fn new(function: Value<'c>) -> Self {
+    /// `dead` are edges that control never takes.
+    pub fn new(function: Value<'c>, dead: Edges<'c>) -> Self {
         let instructions = function.instructions();
         let positions = instructions.iter().enumerate().map(|(index, &one)| (one, index)).collect();
-        let handlers = instructions.iter().filter(|one| one.calls("__cxa_begin_catch")).map(|one| one.block());
-        let written = reachable(handlers.chain([function.entry()]).collect(), Block::normal_successors);
-        let mut flow = Self { instructions, positions, written, loops: Vec::new(), innermost: HashMap::new() };
-        flow.loops = flow.find_loops(function);
+        let (edges, live) = back_edges(function.entry(), &dead);
+        let handlers = instructions.iter().filter(|&&one| starts_handler(one)).map(|one| one.block());
+        let mut written = reachable(handlers.chain([function.entry()]).collect(), Block::normal_successors);
+        written.retain(|block| live.contains(block));
+        let (loops, innermost) = Default::default();
+        let mut flow = Self { instructions, positions, dead, live, written, loops, innermost };
+        flow.loops = flow.find_loops(function, edges);
         for (index, one) in flow.loops.iter().enumerate() {
             for &block in &one.blocks {
                 let known = flow.innermost.entry(block).or_insert(index);
@@ -72,8 +78,8 @@ impl<'c> Flow<'c> {
         flow
     }
 
-    fn find_loops(&self, function: Value<'c>) -> Vec<Loop<'c>> {
-        let (mut edges, live) = back_edges(function.entry());
+    fn find_loops(&self, function: Value<'c>, mut edges: Vec<(Block<'c>, Block<'c>)>) -> Vec<Loop<'c>> {
+        let live = &self.live;
         let order = |block: Block<'c>| self.position(block.terminator());
         // A `for` loop whose body always leaves still has its step, which nothing reaches.
         for step in function.blocks().into_iter().filter(|block| !live.contains(block)) {
@@ -85,7 +91,8 @@ impl<'c> Flow<'c> {
         edges.dedup();
         let one_loop = |edges: &[(Block<'c>, Block<'c>)]| {
             let (last, header) = edges[edges.len() - 1];
-            let latches: Vec<_> = edges.iter().map(|edge| edge.0).filter(|latch| live.contains(latch)).collect();
+            let is_taken = |edge: &&(Block<'c>, Block<'c>)| live.contains(&edge.0) && !self.dead.contains(edge);
+            let latches: Vec<_> = edges.iter().filter(is_taken).map(|edge| edge.0).collect();
             let before = |block: Block<'c>| {
                 let inside = |other: &Block<'c>| block != header && order(*other) >= order(header);
                 block.predecessors().into_iter().filter(inside).collect()
@@ -107,6 +114,16 @@ impl<'c> Flow<'c> {
 
     pub fn is_written(&self, block: Block<'c>) -> bool {
         self.written.contains(&block)
+    }
+
+    pub fn is_live(&self, block: Block<'c>) -> bool {
+        self.live.contains(&block)
+    }
+
+    /// The index of the loop that starts at a block.
+    pub fn loop_at(&self, header: Block<'c>) -> Option<usize> {
+        let order = |block: Block<'c>| self.position(block.terminator());
+        self.loops.binary_search_by_key(&order(header), |one| order(one.header)).ok()
     }
 
     /// The index of the innermost loop around an instruction.
@@ -163,8 +180,6 @@ impl<'c> Flow<'c> {
     /// The loops that start in some code of this function.
     pub fn loops_in(&self, code: &[Value<'c>]) -> Vec<usize> {
         let starts = code.iter().filter(|one| one.previous().is_none() && !one.is(Opcode::LLVMPHI));
-        starts
-            .filter_map(|&one| self.loop_around(one).filter(|&index| self.loops[index].header == one.block()))
-            .collect()
+        starts.filter_map(|one| self.loop_at(one.block())).collect()
     }
 }

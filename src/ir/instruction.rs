@@ -104,6 +104,26 @@ impl<'c> Value<'c> {
         }
     }
 
+    /// Where a `switch` goes for a value, unless that is its default.
+    pub fn case_for(self, value: Self) -> Option<Block<'c>> {
+        let successors = self.block().successors();
+        let is_it = |&index: &usize| {
+            ffi!(self.is(Opcode::LLVMSwitch) => LLVMGetSwitchCaseValue(self.0, index as u32)) == value.0
+        };
+        (1..successors.len()).find(is_it).map(|index| successors[index])
+    }
+
+    pub fn set_successor(self, index: usize, block: Block<'c>) {
+        let exists = self.is_terminator() && index < self.block().successors().len();
+        ffi!(exists => LLVMSetSuccessor(self.0, index as u32, block.0));
+    }
+
+    /// Whether it starts a block that is entered by unwinding.
+    pub fn is_pad(self) -> bool {
+        use Opcode::*;
+        matches!(self.opcode(), Some(LLVMLandingPad | LLVMCatchPad | LLVMCleanupPad | LLVMCatchSwitch))
+    }
+
     /// The address that a load, a store or an atomic operation accesses.
     pub fn address(self) -> Option<Self> {
         match self.opcode()? {

@@ -128,6 +128,11 @@ impl<'c> Value<'c> {
         list
     }
 
+    /// Whether an instruction has any, its debug location aside.
+    pub fn has_metadata(self) -> bool {
+        !self.all_metadata().is_empty()
+    }
+
     pub fn metadata(self, name: &str) -> Option<Metadata<'c>> {
         let wanted = kind(self.ty().context(), name);
         self.all_metadata().into_iter().find(|&(kind, _)| kind == wanted).map(|(_, node)| node)

@@ -34,6 +34,7 @@ mod metadata;
 mod module;
 pub mod names;
 pub mod pointer;
+pub mod reach;
 mod signature;
 pub mod sweep;
 pub mod text;

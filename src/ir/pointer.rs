@@ -76,6 +76,16 @@ pub fn derived<'c>(roots: impl IntoIterator<Item = Value<'c>>) -> IndexSet<Value
     found
 }
 
+/// A value, its users, theirs, and so on up to the terminators.
+pub fn with_users<'c>(values: impl IntoIterator<Item = Value<'c>>) -> IndexSet<Value<'c>> {
+    let (mut all, mut next) = (IndexSet::from_iter(values), 0);
+    while let Some(&one) = all.get_index(next) {
+        next += 1;
+        all.extend(one.each_user().filter(|user| !user.is_terminator()));
+    }
+    all
+}
+
 /// The loads, stores and atomic operations at or inside `roots`.
 pub fn accesses<'c>(roots: impl IntoIterator<Item = Value<'c>>) -> Vec<Value<'c>> {
     let at = |pointer: Value<'c>| pointer.each_user().filter(move |user| user.address() == Some(pointer));

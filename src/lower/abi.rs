@@ -3,7 +3,7 @@
 use super::Lowering;
 use super::marks::Mark;
 use crate::carrier::Prototype;
-use crate::ir::{Opcode, Value, pointer};
+use crate::ir::{Opcode, Slot, Value, pointer};
 use std::collections::{BTreeSet, HashMap};
 
 /// The IR parameters that a function's prologue puts in each value and each slot.
@@ -79,16 +79,24 @@ impl<'c> Lowering<'_, 'c> {
             .filter_map(|twin| twin.call)
             .filter(fits)
             .max_by_key(|call| call.function().parameters().len());
-        match twin {
-            Some(call) if !prototype.plain => {
-                Ok(self.parameter_index(call)? + count - call.function().parameters().len() as u32)
-            }
-            _ if prototype.plain || count == hidden + prototype.count as u32 => Some(hidden + prototype.index as u32)
-                .filter(|&index| index < count)
-                .ok_or("the ABI drops this parameter"),
-            _ => Err(
-                "the ABI splits or drops a parameter, and this prototype does not show which; put it on the definition",
-            ),
-        }
+        let (index, all) = (prototype.index as u32, prototype.count as u32);
+        let position = match twin {
+            _ if prototype.plain => Some(hidden + index),
+            _ if prototype.plain_to_end => (count + index).checked_sub(all),
+            Some(call) => Some(self.parameter_index(call)? + count - call.function().parameters().len() as u32),
+            // One parameter that is split and one that is dropped would give the same count.
+            None if count == hidden + all && !may_have_split(function, hidden) => Some(hidden + index),
+            None => return Err(UNKNOWN_POSITION),
+        };
+        position.filter(|&position| position < count).ok_or("the ABI drops this parameter")
     }
+}
+
+const UNKNOWN_POSITION: &str =
+    "the ABI splits or drops a parameter, and this prototype does not show which; put it on the definition";
+
+/// Whether two neighbours among a function's parameters may be the pieces of a class, which are never `noundef`.
+fn may_have_split(function: Value, hidden: u32) -> bool {
+    let is_defined = |index: u32| function.attribute(Slot::Parameter(index), "noundef").is_some();
+    (hidden + 1..function.parameters().len() as u32).any(|index| !is_defined(index - 1) && !is_defined(index))
 }

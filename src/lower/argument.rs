@@ -3,7 +3,7 @@
 use super::Outcome;
 use crate::carrier::{Shape, Sign};
 use crate::catalog::{self, Kind, Operation, Spec};
-use crate::ir::{Linkage, Opcode, Value, pointer};
+use crate::ir::{Linkage, Module, Opcode, Value, pointer};
 
 /// A value with its [`Sign`]. Only an argument of a call can be other than constant.
 #[derive(Clone, Copy, PartialEq)]
@@ -69,6 +69,7 @@ impl<'c> Constant<'c> {
 impl<'c> Argument<'c> {
     /// `operand` gives the object of an `umlaut::operand`, if it is not an integer.
     pub fn decode(
+        module: &Module<'c>,
         shapes: &[Shape],
         values: &mut dyn Iterator<Item = Constant<'c>>,
         operand: &dyn Fn(&str) -> Option<Value<'c>>,
@@ -79,6 +80,10 @@ impl<'c> Argument<'c> {
             match shape {
                 Shape::Value => arguments.push(next()?),
                 Shape::Words(words) => arguments.push(Self::Words(words.clone())),
+                &Shape::Integer { bits, value } => {
+                    let sign = if value < 0 { Sign::NEGATIVE } else { 0 };
+                    arguments.push(Self::Value(Constant { value: module.integer(bits).constant(value.into()), sign }));
+                }
                 Shape::Distinct => {
                     arguments.push(Self::Distinct(next()?.text().ok_or("needs a string in 'umlaut::distinct'")?));
                 }
@@ -93,7 +98,7 @@ impl<'c> Argument<'c> {
                 Shape::Pack => {
                     arguments.extend((&mut *values).take_while(|one| one.sign != Sign::END_OF_PACK).map(Self::Value))
                 }
-                Shape::Tuple(inner) => arguments.push(Self::Tuple(Self::decode(inner, values, operand)?)),
+                Shape::Tuple(inner) => arguments.push(Self::Tuple(Self::decode(module, inner, values, operand)?)),
             }
         }
         Ok(arguments)

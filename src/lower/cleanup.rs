@@ -1,11 +1,24 @@
 //! Takes the carriers out again, so that they cost nothing at run time.
 
-use super::Lowering;
-use super::marks::Mark;
-use super::subjects::guard_after;
+use super::marks::{Mark, address_in};
+use super::statements::guard_after;
+use super::{Lowering, coverage};
 use crate::carrier::{MARK, Payload, Site};
-use crate::ir::{Builder, Module, Opcode, Value, edit, pointer};
+use crate::ir::reach::{self, Edges};
+use crate::ir::{Block, Module, Opcode, Value, edit, pointer};
 use indexmap::IndexSet;
+use std::collections::HashSet;
+
+/// The local of a guard, whose address its tag is compared with.
+fn local_of_guard<'c>(mark: &Mark<'c>) -> Option<Value<'c>> {
+    address_in(mark.comparison()?.operand(1)).filter(|local| local.is(Opcode::LLVMAlloca))
+}
+
+/// The instructions that are there only for a mark.
+pub fn code_of_mark<'c>(mark: &Mark<'c>) -> IndexSet<Value<'c>> {
+    let own_local = Some(mark.object).filter(|_| is_on_own_local(mark));
+    pointer::with_users(mark.comparison().into_iter().chain(local_of_guard(mark)).chain(own_local))
+}
 
 /// Erases instructions, and what was computed only for them.
 fn erase_with_operands(instructions: IndexSet<Value>) {
@@ -43,24 +56,39 @@ fn is_on_own_local(mark: &Mark) -> bool {
         }
 }
 
-/// Makes `if (false) {} else STATEMENT` the statement alone.
-fn remove_guard(guard: Value) {
-    let [empty, statement] = guard.block().successors()[..] else { return };
-    Builder::before(guard).jump(statement);
-    guard.erase();
-    let end = empty.successors();
-    empty.erase();
-    for mut end in end {
-        // After a statement that always jumps away, only the guard led on.
-        if let ([], [next]) = (&end.predecessors()[..], &end.successors()[..])
-            && end.first() == Some(end.terminator())
-            && !next.has_phi()
-        {
-            std::mem::replace(&mut end, *next).erase();
+/// Takes out the branches that marks have brought, and the code that clang emitted only because of those.
+fn remove_edges<'c>(function: Value<'c>, never: &Edges<'c>) {
+    let dead = reach::dead_edges(function, never);
+    let ends: HashSet<_> = never.iter().flat_map(|edge| edge.1.successors()).collect();
+    let mut seams: HashSet<_> = dead.iter().map(|edge| edge.1).collect();
+    seams.extend(never.iter().flat_map(|edge| edge.0.successors()));
+
+    // Clang emits the increment of a `for`, and the test of a `do`, also where the body never comes to it.
+    let onwards = |from: Block<'c>| from.successors().into_iter().filter(|&to| !dead.contains(&(from, to))).collect();
+    let live = reach::reachable(vec![function.entry()], onwards);
+    let (mut earlier, mut increments) = (HashSet::new(), HashSet::new());
+    for block in function.blocks() {
+        if live.contains(&block) {
+            earlier.insert(block);
+        } else if !ends.contains(&block) && block.normal_successors().iter().any(|to| earlier.contains(to)) {
+            increments.extend(Some(block).filter(|block| block.terminator().is(Opcode::LLVMBr)));
         }
-        edit::join_to_predecessor(end);
     }
-    edit::join_to_predecessor(statement);
+    reach::prune(function, never, |block| increments.contains(&block));
+    function.blocks().into_iter().filter(|block| seams.contains(block)).for_each(edit::join_to_predecessor);
+}
+
+/// Makes a `switch` on a constant a jump. Clang does that itself, unless a guard stands around the case's `break`.
+fn constant_switches(function: Value) -> Edges {
+    let mut never = Edges::new();
+    for block in function.blocks() {
+        let switch = block.terminator();
+        if switch.is(Opcode::LLVMSwitch) && switch.operand(0).is_integer() {
+            let taken = switch.case_for(switch.operand(0)).unwrap_or(block.successors()[0]);
+            never.extend(block.successors().into_iter().filter(|&to| to != taken).map(|to| (block, to)));
+        }
+    }
+    never
 }
 
 /// Returns whether there were any.
@@ -72,24 +100,24 @@ pub fn reset_source_cookies(module: &Module) -> bool {
 
 impl<'c> Lowering<'_, 'c> {
     pub(super) fn remove_carriers(&mut self, marks: &[Mark<'c>]) {
-        let is_guarded =
-            |mark: &&Mark| matches!(mark.directive(), Some((_, Site::Statement(region))) if region.guarded);
-        let guards: IndexSet<_> = marks.iter().filter(is_guarded).filter_map(|mark| guard_after(mark.call?)).collect();
-        let locals: IndexSet<_> = marks.iter().filter(|mark| is_on_own_local(mark)).map(|mark| mark.object).collect();
-        let hosts: IndexSet<_> = locals.iter().map(|local| local.function()).collect();
+        let guards = marks.iter().filter(|mark| mark.is_guard()).filter_map(|mark| guard_after(mark.call?));
+        coverage::hide_guards(self.module, guards);
+        let mut doomed: IndexSet<_> = marks.iter().flat_map(code_of_mark).collect();
+        let hosts: IndexSet<_> = doomed.iter().map(|one| one.function()).collect();
         for call in marks.iter().filter_map(|mark| mark.call) {
-            if !call.ty().is_void() {
+            if call.ty().is_void() {
+                doomed.insert(call);
+            } else {
                 call.replace_uses(call.operand(0));
+                doomed.swap_remove(&call);
+                self.vanishing.swap_remove(&call);
+                call.erase();
             }
-            call.erase();
-        }
-        let mut doomed = locals;
-        let mut next = 0;
-        while let Some(&one) = doomed.get_index(next) {
-            next += 1;
-            doomed.extend(one.each_user());
         }
         for one in std::mem::take(&mut self.vanishing) {
+            if doomed.contains(&one) {
+                continue;
+            }
             if one.is_call() {
                 let call = edit::without_unwinding(one);
                 if call.ty().is_sized() {
@@ -107,7 +135,6 @@ impl<'c> Lowering<'_, 'c> {
         let slots = hosts.into_iter().flat_map(|function| function.entry().instructions()).filter(is_slot);
         doomed.extend(slots.filter(|slot| slot.name().is_empty() || slot.name().starts_with(MARK)));
         erase_with_operands(doomed);
-        guards.into_iter().for_each(remove_guard);
 
         let mut entries = self.module.list(Module::ANNOTATIONS);
         let count = entries.len();
@@ -116,6 +143,15 @@ impl<'c> Lowering<'_, 'c> {
             self.module.set_list(Module::ANNOTATIONS, &entries);
         }
         self.remove_companions(marks);
+    }
+
+    /// The last change to the code, since it erases blocks.
+    pub(super) fn remove_guards(&mut self) {
+        for (function, ways) in std::mem::take(&mut self.shapes.never_taken) {
+            let mut never = ways.edges();
+            never.extend(constant_switches(function));
+            remove_edges(function, &never);
+        }
     }
 
     fn remove_companions(&mut self, marks: &[Mark<'c>]) {

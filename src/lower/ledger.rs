@@ -1,13 +1,14 @@
 //! Keeps account: which directives arrived, where they landed, and which contradict each other.
 
 use super::job::{Job, Subject};
+use super::marks::Mark;
 use super::{FIRST_TRACE, Landing, Outcome, Place, Report};
-use crate::carrier::Directive;
+use crate::carrier::{Directive, Payload};
 use crate::catalog;
 use crate::diagnostic::{Origin, Warning};
-use crate::ir::{Attribute, Metadata, Slot, Value};
+use crate::ir::{Attribute, Metadata, Module, Slot, Value};
 use indexmap::{IndexMap, IndexSet};
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::rc::Rc;
 
 /// What a directive says of its target.
@@ -49,6 +50,29 @@ pub struct Ledger<'c> {
 impl<'c> Ledger<'c> {
     pub fn new(is_tracing: bool) -> Self {
         Self { is_tracing, ..Self::default() }
+    }
+
+    /// Reports each directive that a mark expects and no annotation has brought, whatever became of it.
+    pub fn take_stock(&mut self, module: &Module<'c>, marks: &[Mark<'c>]) {
+        // A static local is a global, and so in no function.
+        let came: HashSet<_> =
+            marks.iter().filter_map(|mark| Some((&mark.directive()?.0.id, mark.function()))).collect();
+        let mut reported = HashSet::new();
+        for mark in marks {
+            let Payload::Mark { expected, .. } = &mark.tag.payload else { continue };
+            for directive in expected {
+                let has_come = [mark.function(), None].iter().any(|&place| came.contains(&(&directive.id, place)));
+                if !has_come && reported.insert(&directive.id) {
+                    self.report.diagnostics.push(directive.lost());
+                }
+            }
+        }
+        self.report.accounted = came.iter().map(|&(id, _)| id).chain(reported).cloned().collect();
+        let marked: HashSet<_> =
+            marks.iter().filter(|mark| mark.directive().is_some()).map(|mark| mark.object).collect();
+        let globals = module.functions().into_iter().chain(module.variables());
+        let is_named = |global: &Value| global.linkage() != crate::ir::Linkage::LLVMPrivateLinkage;
+        self.report.unmarked = globals.filter(|one| is_named(one) && !marked.contains(one)).map(Value::name).collect();
     }
 
     pub fn arrive(&mut self, directive: &Rc<Directive>) {

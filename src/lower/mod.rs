@@ -12,6 +12,7 @@ mod attributes;
 mod check;
 mod classes;
 mod cleanup;
+mod coverage;
 mod extensions;
 mod inert;
 mod instructions;
@@ -27,11 +28,12 @@ mod regions;
 mod restrict;
 mod snippet;
 mod standalone;
+mod statements;
 mod subjects;
 mod variables;
 mod wrappers;
 
-use crate::carrier::Directive;
+use crate::carrier::{Directive, Table};
 use crate::catalog::{Operation, Position};
 use crate::diagnostic::{Diagnostic, Origin};
 use crate::extension::Extension;
@@ -60,6 +62,8 @@ pub struct Options {
     pub explain: bool,
     /// Whether to make each `!srcloc` harmless. Its number means nothing to a clang that has not read the source.
     pub reset_srcloc: bool,
+    /// What the numbered tags stand for.
+    pub tags: Rc<Table>,
 }
 
 #[derive(Default)]
@@ -67,6 +71,10 @@ pub struct Report {
     pub diagnostics: Vec<Diagnostic>,
     /// The ids of the directives that arrived in the IR.
     pub arrived: HashSet<String>,
+    /// The ids of those that marks have accounted for: they arrived, are in dead code, or have been reported.
+    pub accounted: HashSet<String>,
+    /// The functions and variables that clang emitted or declared, and that no directive arrived on.
+    pub unmarked: Vec<String>,
     /// An error belongs at a call, and the module has no line table to find it by. Lowering the same source
     /// compiled with one gives the same diagnostics, better placed.
     pub wants_line_table: bool,
@@ -121,6 +129,8 @@ struct Lowering<'l, 'c> {
     skipped: &'l HashSet<String>,
     extensions: &'l mut [Box<dyn Extension>],
     tags: marks::Tags<'c>,
+    /// The address space that the target wants the strings of annotations in.
+    string_space: u32,
     shapes: regions::Shapes<'c>,
     ledger: ledger::Ledger<'c>,
     nodes: metadata::Nodes<'c>,
@@ -200,6 +210,7 @@ fn attempt(
         skipped,
         extensions,
         tags: Default::default(),
+        string_space: 0,
         shapes: Default::default(),
         ledger: ledger::Ledger::new(options.explain),
         nodes: Default::default(),
@@ -213,12 +224,15 @@ fn attempt(
         sweep: Sweep::new(&module),
     };
     let was_reset = options.reset_srcloc && cleanup::reset_source_cookies(&module);
-    if !lowering.run()? && !was_reset {
-        return Ok(Attempt { bitcode: Ok(bitcode.into()), report: Report::default(), directives: Vec::new() });
-    }
+    let records = coverage::Records::new(&module);
+    let is_changed = lowering.run()? || was_reset;
     let Lowering { ledger, sweep, variables, .. } = lowering;
     let (report, directives) = ledger.close();
+    if !is_changed {
+        return Ok(Attempt { bitcode: Ok(bitcode.into()), report, directives });
+    }
     sweep.finish(&module);
+    records.remove_orphans(&module);
     let bitcode = module.verify().and_then(|()| variables.write(&module));
     Ok(Attempt { bitcode, report, directives })
 }
@@ -227,6 +241,7 @@ impl<'c> Lowering<'_, 'c> {
     /// Returns whether there was anything to do.
     fn run(&mut self) -> Result<bool, String> {
         let mut marks = self.read_marks()?;
+        self.ledger.take_stock(self.module, &marks);
         if marks.is_empty() {
             return Ok(false);
         }
@@ -234,6 +249,8 @@ impl<'c> Lowering<'_, 'c> {
         if self.expand_pseudo_intrinsics(&marks, &mut jobs) {
             marks = self.read_marks()?;
         }
+        self.shapes.never_taken = statements::ways_of_marks(&marks);
+        self.vanishing.extend(marks.iter().flat_map(cleanup::code_of_mark));
         jobs.extend(self.jobs(&marks));
         let mut jobs = self.expand_markers(jobs, &marks);
         self.copy_to_wrappers(&mut jobs);
@@ -255,6 +272,7 @@ impl<'c> Lowering<'_, 'c> {
         let annotated = self.place_annotations();
         self.remove_carriers(&marks);
         self.finish_variables(annotated);
+        self.remove_guards();
         if self.options.optimising && own.iter().any(|job| job.known_name() == "callees") {
             self.promote_calls();
         }

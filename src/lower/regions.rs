@@ -3,7 +3,9 @@
 use super::Lowering;
 use super::abi::Prologue;
 use super::job::{Code, Job, Object, Subject};
+use super::statements::NeverTaken;
 use crate::ir::flow::Flow;
+use crate::ir::reach::{self, is_selector};
 use crate::ir::{Module, Opcode, Slot, Type, Value, pointer};
 use indexmap::IndexSet;
 use std::collections::HashMap;
@@ -11,20 +13,27 @@ use std::rc::Rc;
 
 pub const NOT_DEFINED: &str = "it needs the definition, which this unit lacks; put it there";
 
+/// What clang calls at the start and the end of a handler.
+const HANDLER_CALLS: [&str; 4] = ["__cxa_begin_catch", "__cxa_end_catch", "objc_begin_catch", "objc_end_catch"];
+
 type Captures<'c> = HashMap<(Type<'c>, usize), Vec<Value<'c>>>;
 
 /// What has been worked out about the module's code.
 #[derive(Default)]
 pub struct Shapes<'c> {
+    /// By function, the ways that only marks have brought.
+    pub never_taken: HashMap<Value<'c>, NeverTaken<'c>>,
     flows: HashMap<Value<'c>, Rc<Flow<'c>>>,
     prologues: HashMap<Value<'c>, Rc<Prologue<'c>>>,
-    statements: HashMap<Value<'c>, Code<'c>>,
+    /// By the instruction that each starts at, or that marks it.
+    pub statements: HashMap<Value<'c>, Code<'c>>,
     captures: Option<Captures<'c>>,
 }
 
 impl<'c> Shapes<'c> {
     pub fn flow(&mut self, function: Value<'c>) -> Rc<Flow<'c>> {
-        self.flows.entry(function).or_insert_with(|| Rc::new(Flow::new(function))).clone()
+        let dead = || self.never_taken.get(&function).map(|never| reach::dead_edges(function, &never.edges()));
+        self.flows.entry(function).or_insert_with(|| Rc::new(Flow::new(function, dead().unwrap_or_default()))).clone()
     }
 
     pub fn prologue(&mut self, function: Value<'c>) -> Rc<Prologue<'c>> {
@@ -52,6 +61,7 @@ impl<'c> Shapes<'c> {
     /// The addresses at which a variable is found: its own, and those that lambdas capture it in or by.
     pub fn places(&mut self, module: &Module<'c>, address: Value<'c>) -> Vec<Value<'c>> {
         let (mut places, mut next) = (IndexSet::from([address]), 0);
+        places.extend(self.same_capture(module, address).unwrap_or_default());
         while let Some(&place) = places.get_index(next) {
             next += 1;
             let aliases =
@@ -141,21 +151,19 @@ fn copies_parameter(store: Value) -> bool {
 /// Whether a branch is a guard of ours, a sanitizer's, or clang's way of going on after a clean-up that several paths share.
 fn is_dispatch(instruction: Value) -> bool {
     let Some(condition) = instruction.condition() else { return false };
-    let is_selector = |slot: Value| {
-        let sets_constant =
-            |user: Value| user.is(Opcode::LLVMLoad) || (user.is(Opcode::LLVMStore) && user.operand(0).is_integer());
-        slot.is(Opcode::LLVMAlloca) && slot.each_user().all(sets_constant)
-    };
     condition.is_constant()
         || (condition.is_instruction() && condition.metadata("nosanitize").is_some())
         || (instruction.is(Opcode::LLVMSwitch) && condition.is(Opcode::LLVMLoad) && is_selector(condition.operand(0)))
 }
 
-/// The functions that OpenMP made of parts of some code.
+/// The functions that clang made of parts of some code: OpenMP's regions, and each `__finally` of Windows.
 fn outlined<'c>(code: &[Value<'c>]) -> Vec<Value<'c>> {
     let operands = code.iter().filter(|one| one.is_call()).flat_map(|call| call.operands());
-    let is_outlined = |one: &Value| one.is_function() && !one.is_declaration() && one.name().contains("omp_outlined");
-    operands.filter(is_outlined).collect()
+    let is_part = |name: String| {
+        name.starts_with("?fin$") || ["omp_outlined", ".omp_task_entry."].iter().any(|part| name.contains(part))
+    };
+    let parts = operands.filter(|one| one.is_function() && !one.is_declaration() && is_part(one.name()));
+    parts.collect::<IndexSet<_>>().into_iter().collect()
 }
 
 impl<'c> Lowering<'_, 'c> {
@@ -187,9 +195,9 @@ impl<'c> Lowering<'_, 'c> {
                 flow.is_written(one.block())
                     && !self.vanishing.contains(one)
                     && !one.is(Opcode::LLVMAlloca)
+                    && !one.is_pad()
                     && !pointer::is_bookkeeping(*one)
-                    && !one.calls("__cxa_begin_catch")
-                    && !one.calls("__cxa_end_catch")
+                    && !HANDLER_CALLS.iter().any(|name| one.calls(name))
                     && !is_dispatch(*one)
             };
             let is_expansion = matches!(subject, Subject::Expansion { .. });

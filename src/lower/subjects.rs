@@ -3,12 +3,16 @@
 use super::argument::Argument;
 use super::job::{Code, Job, Object, Subject};
 use super::marks::Mark;
+use super::statements::{Bounds, guard_after, marked_loop};
 use super::{Lowering, Outcome};
-use crate::carrier::{FromType, Payload, Region, Site};
+use crate::carrier::{FromType, Payload, Point, Region, Site};
 use crate::catalog;
 use crate::ir::{Opcode, Value, pointer};
 use std::collections::{HashMap, HashSet};
 use std::rc::Rc;
+
+const GONE: &str = "clang emitted no code for it";
+const NO_LOOP: &str = "this loop never repeats";
 
 /// The marks of a module by what refers to them.
 pub struct Index<'m, 'c> {
@@ -17,11 +21,18 @@ pub struct Index<'m, 'c> {
     twins: HashMap<&'m str, Vec<&'m Mark<'c>>>,
     /// The carriers of types, by key function and directive.
     keys: HashMap<(Value<'c>, &'m str), &'m Mark<'c>>,
+    /// For each carrier of a [`Site::Marked`], by its call, the mark that it is in or before.
+    points: HashMap<Value<'c>, &'m Mark<'c>>,
+    /// By function, the directives whose subject clang says is a reference.
+    references: HashSet<(Value<'c>, &'m str)>,
+    bounds: Bounds<'m, 'c>,
 }
 
 impl<'m, 'c> Index<'m, 'c> {
     pub fn new(marks: &'m [Mark<'c>]) -> Self {
-        let mut index = Self { signals: HashMap::new(), twins: HashMap::new(), keys: HashMap::new() };
+        let (signals, twins, keys, points, references) = Default::default();
+        let mut index = Self { signals, twins, keys, points, references, bounds: Bounds::new(marks) };
+        let mut waiting = Vec::new();
         for (mark, function) in marks.iter().filter_map(|mark| Some((mark, mark.function()?))) {
             match &mark.tag.payload {
                 Payload::End(key) | Payload::BeforeLoop(key) | Payload::Object(key) => {
@@ -29,6 +40,17 @@ impl<'m, 'c> Index<'m, 'c> {
                 }
                 Payload::Twin(key) => index.twins.entry(key).or_default().push(mark),
                 Payload::Directive(directive, Site::Type) => _ = index.keys.insert((function, &directive.id), mark),
+                Payload::Directive(_, Site::Marked) => waiting.extend(mark.call),
+                Payload::Mark { point, expected, .. } => {
+                    index.points.extend(waiting.drain(..).map(|call| (call, mark)));
+                    match point {
+                        Point::End(key) => index.signals.entry((function, key)).or_default().push(mark),
+                        Point::Typed if mark.comparison().is_some_and(|test| !test.operand(1).is_null()) => {
+                            index.references.extend(expected.iter().map(|one| (function, one.id.as_str())));
+                        }
+                        _ => {}
+                    }
+                }
                 _ => {}
             }
         }
@@ -43,12 +65,6 @@ impl<'m, 'c> Index<'m, 'c> {
     ) -> impl Iterator<Item = &'m Mark<'c>> {
         self.signals.get(&(function, key)).into_iter().flatten().copied().filter(move |mark| wanted(&mark.tag.payload))
     }
-}
-
-/// The branch of a guard, which follows its mark.
-pub fn guard_after(mark: Value) -> Option<Value> {
-    Some(mark.block().terminator())
-        .filter(|branch| branch.is(Opcode::LLVMBr) && branch.condition().is_some_and(Value::is_null))
 }
 
 impl<'c> Lowering<'_, 'c> {
@@ -79,7 +95,9 @@ impl<'c> Lowering<'_, 'c> {
             Some(object).filter(|object| pointer::base(*object).initialiser().and_then(Value::bytes) != Some(vec![0]))
         };
         let arguments = match holder.map(|holder| &holder.values) {
-            Some(Some(values)) => Argument::decode(&directive.arguments, &mut values.iter().copied(), &operand),
+            Some(Some(values)) => {
+                Argument::decode(self.module, &directive.arguments, &mut values.iter().copied(), &operand)
+            }
             Some(None) => Err("had its arguments mixed up by clang, which is rare and random; compile again".into()),
             None => Err("cannot be evaluated for this use of the type; write it on the declaration".into()),
         };
@@ -96,7 +114,9 @@ impl<'c> Lowering<'_, 'c> {
             .filter_map(|mark| Some((&mark.directive()?.0.id, mark.function())))
             .collect();
         for mark in marks {
-            if mark.function().is_some_and(|function| self.pseudo_intrinsics.contains(&function)) {
+            // A guard gets the code after a jump emitted, which clang would have left out.
+            let is_dead = mark.call.is_some_and(|call| self.is_dead(call));
+            if is_dead || mark.function().is_some_and(|function| self.pseudo_intrinsics.contains(&function)) {
                 continue;
             }
             let Some((job, (directive, site))) = self.job(mark, &index).zip(mark.directive()) else { continue };
@@ -120,10 +140,17 @@ impl<'c> Lowering<'_, 'c> {
         jobs
     }
 
+    fn is_dead(&mut self, instruction: Value<'c>) -> bool {
+        let function = instruction.function();
+        self.shapes.never_taken.contains_key(&function) && !self.shapes.flow(function).is_live(instruction.block())
+    }
+
     /// The error says why the subject is not in the IR.
     fn subject<'m>(&mut self, mark: &'m Mark<'c>, site: &'m Site, index: &Index<'m, 'c>) -> Outcome<Subject<'c>> {
-        const GONE: &str = "clang emitted no code for it";
-        let object = |reference| Object { mark: mark.call, reference, ..Object::at(mark.object) };
+        let id = mark.directive().map_or("", |(directive, _)| &directive.id);
+        let is_reference = mark.function().is_some_and(|function| index.references.contains(&(function, id)));
+        let object =
+            |written: bool| Object { mark: mark.call, reference: written || is_reference, ..Object::at(mark.object) };
         let is_from_type = mark.directive().is_some_and(|(directive, _)| directive.from_type.is_some());
         Ok(match site {
             Site::Module | Site::Type => Subject::Module,
@@ -145,10 +172,17 @@ impl<'c> Lowering<'_, 'c> {
                 if let Some(variable) = self.variable_behind(address) {
                     return Ok(Subject::Variable(Object::at(variable)));
                 }
+                // A lambda's copy of a variable whose own function is not emitted.
+                if pointer::capture(address).is_some() {
+                    return Ok(Subject::Variable(Object::at(address)));
+                }
                 // An `extern` reference, or a parameter of a template that clang instantiates from an earlier declaration.
                 let (function, reference) = (mark.function().ok_or(GONE)?, address.is(Opcode::LLVMLoad));
                 let slot = if reference { pointer::plain(address.operand(0)) } else { address };
                 if slot.is_variable() {
+                    return Ok(Subject::Variable(Object { reference, ..Object::at(slot) }));
+                }
+                if pointer::capture(slot).is_some() {
                     return Ok(Subject::Variable(Object { reference, ..Object::at(slot) }));
                 }
                 let index = self.index_in(function, slot);
@@ -161,6 +195,7 @@ impl<'c> Lowering<'_, 'c> {
                     .map(|call| self.initialiser(mark.object, call, end.as_deref(), index));
                 Subject::Variable(Object { initialiser: code.unwrap_or_default(), ..object(*reference) })
             }
+            Site::Marked => self.marked(mark.call.and_then(|call| index.points.get(&call)).ok_or(GONE)?, index)?,
             Site::Statement(region) => Subject::Statement(self.statement(mark.call.ok_or(GONE)?, region, index)),
             Site::Loop(key) => {
                 let call = mark.call.ok_or(GONE)?;
@@ -169,12 +204,23 @@ impl<'c> Lowering<'_, 'c> {
                 let mut is_own = |&found: &usize| {
                     !outside.any(|mark| mark.call.is_some_and(|call| flow.loops[found].blocks.contains(&call.block())))
                 };
-                Subject::Loop(
-                    function,
-                    flow.loop_around(call).filter(|found| is_own(found)).ok_or("this loop never repeats")?,
-                )
+                Subject::Loop(function, flow.loop_around(call).filter(|found| is_own(found)).ok_or(NO_LOOP)?)
             }
         })
+    }
+
+    /// The statement or the loop of a mark.
+    fn marked(&mut self, mark: &Mark<'c>, index: &Index<'_, 'c>) -> Outcome<Subject<'c>> {
+        let (call, point) = (mark.object, mark.point().ok_or(GONE)?);
+        let flow = self.shapes.flow(call.function());
+        let code = match (self.shapes.statements.get(&call), point) {
+            (Some(known), _) => known.clone(),
+            (None, Point::Begin(key)) => index.bounds.between_marks(&flow, call, key),
+            (None, Point::Guard(key)) => index.bounds.behind_guard(&flow, call, key).ok_or(GONE)?,
+            (None, _) => return Ok(Subject::Loop(call.function(), marked_loop(&flow, call, point).ok_or(NO_LOOP)?)),
+        };
+        self.shapes.statements.insert(call, code.clone());
+        Ok(Subject::Statement(code))
     }
 
     /// A `thread_local` that is only declared is reached through a function.
@@ -189,10 +235,12 @@ impl<'c> Lowering<'_, 'c> {
 
     fn end<'m>(&mut self, begin: Value<'c>, key: &'m str, index: &Index<'m, 'c>) -> Option<Value<'c>> {
         let flow = self.shapes.flow(begin.function());
-        let ends = index.signals(begin.function(), key, |payload| matches!(payload, Payload::End(_)));
+        let ends =
+            index.signals(begin.function(), key, |payload| matches!(payload, Payload::End(_) | Payload::Mark { .. }));
         ends.filter_map(|end| end.call).find(|&end| flow.position(end) > flow.position(begin))
     }
 
+    /// The statement of a carrier of version 1.
     fn statement<'m>(&mut self, call: Value<'c>, region: &'m Region, index: &Index<'m, 'c>) -> Code<'c> {
         // The first of the statement's annotations, so that all its directives have one subject.
         let is_sibling = |one: &Value<'c>| one.calls("llvm.var.annotation.") && one.operand(0) == call.operand(0);

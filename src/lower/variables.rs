@@ -150,8 +150,7 @@ impl<'c> Lowering<'_, 'c> {
         annotation: &Annotation,
         strings: &mut HashMap<Vec<u8>, Value<'c>>,
     ) -> [Value<'c>; 4] {
-        // Each target wants the strings in the address space that clang gave ours.
-        let space = self.tags.keys().next().map_or(0, |string| string.ty().address_space());
+        let space = self.string_space;
         let mut string = |text: Vec<u8>| {
             *strings.entry(text).or_insert_with_key(|text| {
                 let string = self.module.add_string(text, space);

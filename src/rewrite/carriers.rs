@@ -221,7 +221,7 @@ impl Rewriter<'_, '_> {
             format!(", \"\", {}, {}", signs.join(", "), spelled.join(", "))
         };
         let copies = (1..if values.is_empty() { 1 } else { COPIES }).map(Payload::Copy);
-        let tags = std::iter::once(payload).chain(copies).map(|payload| Tag { id: id.clone(), payload }.encode());
+        let tags = std::iter::once(payload).chain(copies).map(|payload| Tag { id: id.clone(), payload }.to_json());
         Annotations(tags.map(|tag| format!("__annotate__({}{arguments})", quote(tag.as_bytes()))).collect())
     }
 

@@ -47,6 +47,15 @@ pub struct Dialect {
     pub namespaces: Vec<String>,
 }
 
+/// Which carriers a test leaves out, to see that their directives are reported.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Loss {
+    /// What travels by `annotate`.
+    Annotations,
+    /// The marks too.
+    All,
+}
+
 /// Runs libclang on a text, for what follows an offset. The reason is for `-v`.
 pub type Parse<'p> = dyn FnMut(&[u8], usize, &str) -> Result<Facts, String> + 'p;
 

@@ -96,6 +96,7 @@ impl Rewriter<'_, '_> {
             index: parameter.index,
             count: all.len(),
             has_this: function.scope == Scope::Class && !has("static") && !has("friend") && !all[0].has(stream, "this"),
+            plain_to_end: false,
             plain: !is_constructor && all[..=parameter.index].iter().all(|earlier| earlier.is_plainly_scalar(stream)),
         };
         let is_incomplete = |(declaration, declarator): (&Declaration, &Declarator)| {

@@ -3,7 +3,8 @@
 //! The names of a directive must not expand as macros, so each gets a suffix, which [`restore`] takes off the
 //! output again. The suffix holds a number that leads back to where the name was written, also inside a macro.
 //! `#pragma umlaut` becomes plain tokens, so that macros in its arguments expand where it stands, and a macro that
-//! answers `__has_cpp_attribute`.
+//! answers `__has_cpp_attribute`. `#pragma clang attribute` becomes plain tokens too: clang expands the macros in it
+//! when it compiles, but not when it only preprocesses.
 
 use super::{Edit, File, apply, line_endings};
 use crate::catalog::{self, Kind as Parameter, LLVM_GROUPS, UMLAUT_GROUPS};
@@ -15,7 +16,9 @@ use std::collections::{BTreeSet, HashMap};
 use std::ops::Range;
 
 const SUFFIX: &str = "__umlaut";
-const PRAGMA: &str = "_pragma";
+/// What follows [`SUFFIX`] in the name that stands for the start of a pragma, and that start.
+const DEFINITION: (&str, &str) = ("_pragma", "#pragma umlaut");
+const CLANG_ATTRIBUTE: (&str, &str) = ("_push", "#pragma clang attribute");
 
 /// A query about any attribute that clang knows is true.
 const KNOWN: &str = "_Clang::__annotate__";
@@ -177,7 +180,19 @@ pub fn protect(name: &str, file: &File, defined: &BTreeSet<String>, spellings: &
             let suffixes = definition_names(file, line.clone()).into_iter().map(|index| suffix(index, base)).collect();
             let tokens = one_line(&apply(&file.text[base..whole.end], suffixes));
             let last_line = file.lines().position(whole.end as u32).0;
-            let text = format!("{SUFFIX}{PRAGMA} {tokens}\n{}\n#line {last_line}\n", answer(file, &line));
+            let text = format!("{SUFFIX}{} {tokens}\n{}\n#line {last_line}\n", DEFINITION.0, answer(file, &line));
+            edits.push(Edit { span: whole, text });
+            continue;
+        }
+        if line.len() > 4
+            && ["#", "pragma", "clang", "attribute"] == std::array::from_fn(|at| file.word(line.start + at))
+        {
+            let whole = span(file, line.clone());
+            let base = file.tokens()[line.start + 3].end as usize;
+            let suffixes =
+                line.flat_map(|start| directive_names(file, start)).map(|index| suffix(index, base)).collect();
+            let tokens = one_line(&apply(&file.text[base..whole.end], suffixes));
+            let text = format!("{SUFFIX}{} {tokens}{}", CLANG_ATTRIBUTE.0, line_endings(&file.text[whole.clone()]));
             edits.push(Edit { span: whole, text });
             continue;
         }
@@ -207,12 +222,14 @@ pub fn restore(output: &[u8]) -> (Vec<u8>, HashMap<u32, usize>) {
             text.extend_from_slice(&output[at..start]);
             numbers.insert(text.len() as u32, number);
             at = start + SUFFIX.len() + digits + 1;
-        } else if rest.starts_with(PRAGMA.as_bytes()) {
+        } else if let Some((name, pragma)) =
+            [DEFINITION, CLANG_ATTRIBUTE].into_iter().find(|(name, _)| rest.starts_with(name.as_bytes()))
+        {
             text.extend_from_slice(&output[at..start]);
             // In preprocessed text, clang takes a directive only in the first column.
             while text.pop_if(|byte| *byte == b' ').is_some() {}
-            text.extend_from_slice(b"#pragma umlaut");
-            at = start + SUFFIX.len() + PRAGMA.len();
+            text.extend_from_slice(pragma.as_bytes());
+            at = start + SUFFIX.len() + name.len();
         }
     }
     text.extend_from_slice(&output[at..]);

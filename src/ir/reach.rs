@@ -1,0 +1,134 @@
+//! Which edges of a function control can take, once some are known never to be taken, and the removal of the rest.
+//!
+//! One dead edge can make others dead that are far from it. Clang runs the destructors of a scope in one block, and
+//! a `switch` on a slot of its own says where to go on. Here the only way to `%cleanup.cont` is from `%if.end`:
+//!
+//! ```llvm
+//! if.else: store i32 1, ptr %cleanup.dest.slot  ; return
+//!          br label %cleanup
+//! if.end:  store i32 0, ptr %cleanup.dest.slot  ; the end of the scope
+//!          br label %cleanup
+//! cleanup: call void @destructor(ptr %local)
+//!          %dest = load i32, ptr %cleanup.dest.slot
+//!          switch i32 %dest, label %unreachable [i32 0, label %cleanup.cont  i32 1, label %return]
+//! ```
+
+use super::{Block, Builder, Opcode, Value};
+use std::collections::{HashMap, HashSet};
+
+pub type Edges<'c> = HashSet<(Block<'c>, Block<'c>)>;
+
+/// The blocks that `next` leads to from `starts`, and those.
+pub fn reachable<'c>(starts: Vec<Block<'c>>, mut next: impl FnMut(Block<'c>) -> Vec<Block<'c>>) -> HashSet<Block<'c>> {
+    let (mut seen, mut pending) = (HashSet::new(), starts);
+    while let Some(block) = pending.pop() {
+        if seen.insert(block) {
+            pending.extend(next(block));
+        }
+    }
+    seen
+}
+
+/// Whether a slot is only ever set to constants, and read.
+pub fn is_selector(slot: Value) -> bool {
+    let fits = |user: Value| user.is_plain_load() || (user.is(Opcode::LLVMStore) && user.operand(0).is_integer());
+    slot.is(Opcode::LLVMAlloca) && slot.each_user().all(fits)
+}
+
+/// The slot that a `switch` has just loaded its condition from.
+fn switched_slot(terminator: Value) -> Option<Value> {
+    let load = terminator.previous().filter(|_| terminator.is(Opcode::LLVMSwitch))?;
+    (load == terminator.operand(0) && load.is(Opcode::LLVMLoad)).then(|| load.operand(0))
+}
+
+/// The edges that control can take from `roots`, if it takes none of `never`.
+fn taken<'c>(function: Value<'c>, roots: &[Block<'c>], never: &Edges<'c>) -> Edges<'c> {
+    let blocks = function.blocks();
+    let slots: HashSet<_> = blocks.iter().filter_map(|block| switched_slot(block.terminator())).collect();
+    let selectors: HashSet<_> = slots.into_iter().filter(|&slot| is_selector(slot)).collect();
+    let mut last_stores = HashMap::new();
+    for user in selectors.iter().flat_map(|slot| slot.each_user()).filter(|user| user.is(Opcode::LLVMStore)) {
+        last_stores.entry(user.block()).or_insert_with(|| {
+            let sets = |one: &Value| one.is(Opcode::LLVMStore) && selectors.contains(&one.operand(1));
+            user.block().instructions().into_iter().rfind(sets).map(|store| (store.operand(1), store.operand(0)))
+        });
+    }
+
+    // A state is a block, with the selector that was last set on the way to it and its value.
+    let mut pending: Vec<_> = roots.iter().map(|&root| (root, None)).collect();
+    let (mut seen, mut edges) = (HashSet::new(), Edges::new());
+    while let Some((block, incoming)) = pending.pop() {
+        if !seen.insert((block, incoming)) {
+            continue;
+        }
+        let (terminator, mut known) = (block.terminator(), last_stores.get(&block).copied().flatten().or(incoming));
+        let mut successors = block.successors();
+        if let Some((_, value)) = known.filter(|&(slot, _)| switched_slot(terminator) == Some(slot)) {
+            let case = terminator.case_for(value);
+            successors = vec![case.unwrap_or(successors[0])];
+            // Only the default leads on to another clean-up that reads the same value.
+            known = known.filter(|_| case.is_none());
+        }
+        for next in successors.into_iter().filter(|&next| !never.contains(&(block, next))) {
+            edges.insert((block, next));
+            pending.push((next, known));
+        }
+    }
+    edges
+}
+
+/// `never`, and the edges that control could take only after one of those.
+pub fn dead_edges<'c>(function: Value<'c>, never: &Edges<'c>) -> Edges<'c> {
+    if never.is_empty() {
+        return Edges::new();
+    }
+    let entry = [function.entry()];
+    let after = taken(function, &entry, never);
+    let mut dead = taken(function, &entry, &Edges::new());
+    dead.retain(|edge| !after.contains(edge));
+    dead.extend(never);
+    dead
+}
+
+/// Makes a terminator lead only to those of its successors that are `live`, of which there is at least one.
+fn narrow<'c>(terminator: Value<'c>, live: &[Block<'c>]) {
+    if live.iter().all(|&one| one == live[0]) {
+        let condition = terminator.condition().filter(|_| switched_slot(terminator).is_some());
+        Builder::before(terminator).jump(live[0]);
+        terminator.erase();
+        condition.filter(|load| load.each_user().next().is_none()).inspect(|load| load.erase());
+        return;
+    }
+    for (index, successor) in terminator.block().successors().into_iter().enumerate() {
+        if !live.contains(&successor) {
+            terminator.set_successor(index, live[0]);
+        }
+    }
+}
+
+/// Removes the edges in `never`, and the code that only they lead to. A block for which `stays` is true is kept.
+pub fn prune<'c>(function: Value<'c>, never: &Edges<'c>, stays: impl Fn(Block<'c>) -> bool) {
+    let blocks = function.blocks();
+    let is_root = |&block: &Block<'c>| {
+        let mut users = block.as_value().each_user().peekable();
+        let is_needed = users.peek().is_none() || users.any(|user| !user.is_instruction());
+        // A phi must have a value for each predecessor, and for no other block.
+        is_needed || block.successors().into_iter().any(Block::has_phi) || stays(block)
+    };
+    let roots: Vec<_> = blocks.iter().copied().filter(is_root).collect();
+    let (before, after) = (taken(function, &roots, &Edges::new()), taken(function, &roots, never));
+    for &block in &blocks {
+        let successors = block.successors();
+        let is_dead = |&next: &Block<'c>| before.contains(&(block, next)) && !after.contains(&(block, next));
+        let live: Vec<_> = successors.iter().copied().filter(|&next| after.contains(&(block, next))).collect();
+        if !live.is_empty() && successors.iter().any(is_dead) {
+            narrow(block.terminator(), &live);
+        }
+    }
+    let kept = reachable(roots, Block::successors);
+    let doomed: Vec<_> = blocks.into_iter().filter(|block| !kept.contains(block)).collect();
+    for block in &doomed {
+        block.instructions().into_iter().rev().for_each(Value::erase);
+    }
+    doomed.into_iter().for_each(Block::erase);
+}
