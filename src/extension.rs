@@ -42,6 +42,11 @@ pub trait Extension {
     fn end_function(&mut self, _function: FunctionValue) {}
 }
 
+/// Whether a path, or an intrinsic's name with dots, is in an extension's namespace.
+pub(crate) fn is_for(extension: &dyn Extension, name: &str) -> bool {
+    name.replace('.', "::").strip_prefix(extension.namespace()).is_some_and(|rest| rest.starts_with("::"))
+}
+
 /// Why a handler did not do what it was asked. It is reported at the user's line.
 #[derive(Debug)]
 #[non_exhaustive]

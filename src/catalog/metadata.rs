@@ -5,7 +5,7 @@ use super::{Operation, Spec};
 
 /// The instructions that can carry a kind of metadata.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Carriers {
+pub enum Instructions {
     Loads,
     PointerLoads,
     PointerStores,
@@ -26,7 +26,7 @@ pub enum Carriers {
     All,
 }
 
-impl Carriers {
+impl Instructions {
     pub fn describe(self) -> &'static str {
         match self {
             Self::Loads => "load",
@@ -47,7 +47,7 @@ impl Carriers {
     }
 }
 
-use Carriers::*;
+use Instructions::*;
 
 const SIZES: &[Parameter] = &[one("x", COUNT), one("y", COUNT), one("z", COUNT)];
 const SCOPES: &[Parameter] = &[some("scope", Kind::Name)];
@@ -57,7 +57,7 @@ const CAPTURED: Kind = Kind::Words(&["address", "address_is_null", "provenance",
 const ADDRESS: Kind = Kind::Integer { bits: 64, min: i64::MIN as i128, max: u64::MAX as i128 };
 
 #[rustfmt::skip]
-const ON_INSTRUCTIONS: &[(&str, Carriers, &[Parameter], &str)] = &[
+const ON_INSTRUCTIONS: &[(&str, Instructions, &[Parameter], &str)] = &[
     ("alias.scope", Memory, SCOPES, "Puts accesses in the named scopes."),
     ("align", PointerLoads, ALIGNMENT, "The loaded pointer is aligned."),
     ("alloc_token", Calls, &[one("type", Kind::Name), one("has_pointers", Kind::Bool)], "The type that a call allocates."),
@@ -131,13 +131,16 @@ pub const UNSPELLED: &[(&str, &str)] = &[
 pub fn specs() -> Vec<Spec> {
     let mut specs = Vec::new();
     for (prefix, through_pointer) in [("llvm::metadata", false), ("llvm::pointee::metadata", true)] {
-        for &(name, carriers, parameters, doc) in ON_INSTRUCTIONS {
-            let on_accesses = !matches!(carriers, Choices | Branches | Calls | FloatOperations | IntegerToPointer);
+        for &(name, instructions, parameters, doc) in ON_INSTRUCTIONS {
+            let on_accesses = !matches!(instructions, Choices | Branches | Calls | FloatOperations | IntegerToPointer);
             if through_pointer && !on_accesses {
                 continue;
             }
-            let operation =
-                if through_pointer { Operation::PointeeMetadata(carriers) } else { Operation::Metadata(carriers) };
+            let operation = if through_pointer {
+                Operation::PointeeMetadata(instructions)
+            } else {
+                Operation::Metadata(instructions)
+            };
             specs.push(Spec::new(prefix, name, operation, parameters, doc));
             // `llvm::metadata::loop::…` also drops the `llvm.` of its names.
             if let Some(short) = name.strip_prefix("llvm.") {

@@ -9,7 +9,7 @@ pub mod promises;
 pub mod reference;
 
 pub use attributes::Form;
-pub use metadata::Carriers;
+pub use metadata::Instructions;
 pub use parameter::{Arity, Kind, Parameter};
 
 use crate::diagnostic::nearest;
@@ -99,8 +99,8 @@ pub enum Operation {
     VariableMetadata,
     AddressSpace,
     Annotation,
-    Metadata(Carriers),
-    PointeeMetadata(Carriers),
+    Metadata(Instructions),
+    PointeeMetadata(Instructions),
     Restrict,
     LoopProperty,
     Bundle,

@@ -18,7 +18,44 @@ const UNCHECKED: &[&str] = &[
     "nounwind", "readnone", "readonly", "returned", "speculatable", "vscale_range", "willreturn", "writable", "writeonly",
 ];
 
+/// The promises about one value, as against what is done with it.
+const ABOUT_VALUES: &[&str] =
+    &["range", "nonnull", "align", "nofpclass", "noundef", "dereferenceable", "dereferenceable_or_null"];
+
+/// The promises that hold for a function which only moves its arguments and calls one for which they hold.
+const OF_WRAPPERS: &[&str] = &["nounwind", "noreturn", "willreturn", "mustprogress", "nofree", "nosync", "norecurse"];
+
+/// The switches that LLVM takes to be on if they are there at all.
+#[rustfmt::skip]
+const READ_BY_NAME: &[&str] = &[
+    "llvm.loop.pipeline.disable", "allow_direct_access_in_hot_patch_function", "loader-replaceable",
+    "marked_for_windows_hot_patching", "no-inline-line-tables", "profile-sample-accurate", "use-sample-profile",
+];
+
 impl Spec {
+    pub fn is_about_value(&self) -> bool {
+        ABOUT_VALUES.contains(&self.name)
+    }
+
+    pub fn holds_for_wrappers(&self) -> bool {
+        !self.is_promise() || OF_WRAPPERS.contains(&self.name)
+    }
+
+    /// Whether `false` must be said by leaving it out.
+    pub fn is_read_by_name(&self) -> bool {
+        READ_BY_NAME.contains(&self.name)
+    }
+
+    /// Whether the lowering reads the names of clang's values, to tell where it may land.
+    pub fn needs_value_names(&self) -> bool {
+        match self.operation {
+            Operation::PointeeMetadata(_) => true,
+            Operation::Metadata(_) if self.name == "prof" => true,
+            Operation::LoopProperty => false,
+            _ => self.is_promise(),
+        }
+    }
+
     /// Whether `--umlaut-check` tests it.
     pub fn is_checked(&self) -> bool {
         match self.operation {

@@ -8,7 +8,7 @@ fn meaning(spec: &Spec) -> String {
     match spec.operation {
         Operation::Attribute(_, Form::Refused(reason)) => format!("Refused: {reason}."),
         Operation::Attribute(_, Form::Abi) => format!("{} Direct calls follow it.", spec.doc),
-        Operation::Metadata(carriers) => format!("{} On each {}.", spec.doc, carriers.describe()),
+        Operation::Metadata(instructions) => format!("{} On each {}.", spec.doc, instructions.describe()),
         _ => spec.doc.into(),
     }
 }

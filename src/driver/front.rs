@@ -99,7 +99,8 @@ pub(super) fn carriers(macros: &IndexMap<String, String>) -> mend::Carriers<'_> 
 fn emitting_bitcode(job: Job, file: &Path) -> Job {
     let job = job.without(BACK_END_OUTPUTS).without(&["-fpass-plugin=*", "-fembed-bitcode=*", "-emit-llvm-uselists"]);
     // The process ends where its back end would start, so freeing memory is wasted.
-    let job = job.without(&["-clear-ast-before-backend"]).with(["-disable-llvm-passes"]);
+    let job =
+        job.without(&["-clear-ast-before-backend"]).with(["-disable-llvm-passes"]).without(&["-discard-value-names"]);
     match annotations::may_be_ill_typed(&job) {
         true => job.with_action("-emit-llvm", file),
         false => job.with_action("-emit-llvm-bc", file).with(["-emit-llvm-uselists"]),

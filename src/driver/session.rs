@@ -170,6 +170,7 @@ impl<'r> Session<'r> {
             optimising: job.is_optimising(),
             check: self.request.arguments.check,
             explain: self.request.explain,
+            discard_names: job.has(&["-discard-value-names"]),
             tags: Default::default(),
         }
     }

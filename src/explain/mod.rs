@@ -8,10 +8,11 @@ mod evidence;
 use crate::catalog::{self, Operation, Spec};
 use crate::diagnostic::{Location, count};
 use crate::ir::Module;
-use crate::lower::{Landing, Place, Report};
+use crate::lower::{Landing, Omission, Place, Report};
 use evidence::Evidence;
 use inkwell::context::Context;
 use serde::Serialize;
+use std::collections::HashMap;
 use std::fmt::{self, Write};
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize)]
@@ -42,6 +43,8 @@ pub struct Entry {
     reason: String,
     /// For a promise, whether `--umlaut-check` tests it.
     checkable: Option<bool>,
+    /// Why a promise was left off some of what it reaches here.
+    left_off: Vec<String>,
 }
 
 #[derive(Serialize)]
@@ -72,6 +75,7 @@ impl Entry {
             status,
             reason: reason.into(),
             checkable: catalog::find(path).filter(|spec| spec.is_promise()).map(Spec::is_checked),
+            left_off: Vec::new(),
         }
     }
 
@@ -87,6 +91,24 @@ impl Entry {
     }
 }
 
+/// Adds each reason to the entry for its directive and function, or to a new one if nothing landed there.
+fn add_omissions(entries: &mut Vec<Entry>, omissions: &[Omission]) {
+    let key = |entry: &Entry| (entry.location.clone(), entry.directive.clone(), entry.symbol.clone());
+    let mut indices: HashMap<_, _> = entries.iter().map(key).zip(0..).collect();
+    for Omission { path, text, origin, symbol, reason } in omissions {
+        let alone = Entry {
+            symbol: Some(symbol.clone()),
+            instantiation: Some(demangle(symbol)),
+            ..Entry::new(&origin.location, text, path, (Status::Lost, "it was left off, since it might be false there"))
+        };
+        let index = *indices.entry(key(&alone)).or_insert(entries.len());
+        if index == entries.len() {
+            entries.push(alone);
+        }
+        entries[index].left_off.push(reason.clone());
+    }
+}
+
 impl Explanation {
     /// From the bitcode of a module that was lowered with traces, before and after optimisation.
     pub fn new(report: &Report, lowered: &[u8], optimised: &[u8]) -> Result<Self, String> {
@@ -95,6 +117,7 @@ impl Explanation {
         let (before, after) = (Evidence::new(&lowered), Evidence::new(&optimised));
         let mut directives: Vec<_> =
             report.landings.iter().map(|landing| Entry::landed(landing, &before, &after)).collect();
+        add_omissions(&mut directives, &report.omissions);
         directives.extend(report.unplaced.iter().map(|(directive, miss)| {
             let verdict = match (catalog::find(&directive.path).map(|spec| spec.operation), miss) {
                 (_, Some(why)) => (Status::Lost, why.as_str()),
@@ -121,7 +144,7 @@ impl fmt::Display for Explanation {
         {
             let Entry { location, directive, checkable, .. } = &entries[0];
             writeln!(out, "{location}: {directive}")?;
-            for Entry { instantiation, place, ir, status, reason, .. } in entries {
+            for Entry { instantiation, place, ir, status, reason, left_off, .. } in entries {
                 let home = instantiation.as_ref().map_or_else(String::new, |name| format!(" in {name}"));
                 let place = place.as_deref().unwrap_or("nowhere");
                 writeln!(out, "  {place}{home}: {} ({reason})", format!("{status:?}").to_lowercase())?;
@@ -129,6 +152,7 @@ impl fmt::Display for Explanation {
                 if ir.len() > SHOWN {
                     writeln!(out, "      and {}", count(ir.len() - SHOWN, "other"))?;
                 }
+                left_off.iter().try_for_each(|why| writeln!(out, "    left off: {why}"))?;
             }
             if *checkable == Some(false) {
                 writeln!(unchecked, "  {location}: {directive}")?;

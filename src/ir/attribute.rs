@@ -108,6 +108,15 @@ impl<'c> Value<'c> {
         }
     }
 
+    /// Removes a string attribute of the function or the call itself.
+    pub fn remove_text_attribute(self, key: &str) {
+        let (index, start, length) = (Slot::Function.index(), key.as_ptr().cast(), key.len() as u32);
+        match self.is_call() {
+            true => ffi!(LLVMRemoveCallSiteStringAttribute(self.0, index, start, length)),
+            false => ffi!(self.is_function() => LLVMRemoveStringAttributeAtIndex(self.0, index, start, length)),
+        }
+    }
+
     pub fn remove_attribute(self, slot: Slot, keyword: &str) {
         match self.is_call() {
             _ if self.attribute(slot, keyword).is_none() => {}

@@ -127,8 +127,7 @@ impl<'c> Builder<'c> {
         Value::new(ffi!(value.ty().is_sized() => LLVMBuildStore(self.0, value.0, address.0)))
     }
 
-    /// `getelementptr`.
-    pub fn step(&self, ty: Type<'c>, address: Value<'c>, indices: &[Value<'c>]) -> Value<'c> {
+    pub fn gep(&self, ty: Type<'c>, address: Value<'c>, indices: &[Value<'c>]) -> Value<'c> {
         let (list, count) = (Value::raw_list(indices), indices.len() as u32);
         Value::new(ffi!(ty.is_sized() => LLVMBuildGEP2(self.0, ty.0, address.0, list, count, UNNAMED)))
     }

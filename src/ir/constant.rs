@@ -48,6 +48,11 @@ impl<'c> Value<'c> {
         }
     }
 
+    pub fn constant_gep(self, ty: Type<'c>, indices: &[Self]) -> Self {
+        let is_valid = ty.is_sized() && self.is_constant() && indices.iter().all(|index| index.is_constant());
+        Self::new(ffi!(is_valid => LLVMConstGEP2(ty.0, self.0, Self::raw_list(indices), indices.len() as u32)))
+    }
+
     /// A constant pointer in another address space, or itself.
     pub fn cast_pointer(self, ty: Type<'c>) -> Self {
         let is_valid = self.is_constant() && self.ty().is_pointer() && ty.is_pointer();
@@ -64,6 +69,11 @@ impl<'c> Type<'c> {
         Value::new(
             ffi!(self.bits().is_some() => LLVMConstIntOfArbitraryPrecision(self.0, words.len() as u32, words.as_ptr())),
         )
+    }
+
+    /// An integer 1, or a vector of those.
+    pub fn one(self) -> Value<'c> {
+        Value::new(ffi!(self.scalar().bits().is_some() => LLVMConstNeg(LLVMConstAllOnes(self.0))))
     }
 
     pub fn constant_real(self, value: f64) -> Value<'c> {

@@ -7,7 +7,7 @@ impl<'c> Module<'c> {
     pub fn declared_type(&self, address: Value<'c>) -> Option<Type<'c>> {
         let plain = pointer::plain(address);
         match pointer::field(plain) {
-            Some((owner, index)) => Some(owner.fields()[index]),
+            Some((owner, index)) => owner.field(index),
             None if plain == address => pointer::object_type(address).map(|ty| self.as_array(ty)),
             // Clang makes no step to a union's member, nor to the first field of a global.
             None => type_of_uses(address).or_else(|| pointer::object_type(plain)?.fields().first().copied()),

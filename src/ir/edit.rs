@@ -1,6 +1,6 @@
 //! Changes to control flow that LLVM's C API lacks.
 
-use super::{Block, Builder, Opcode, Value};
+use super::{Block, Builder, Module, Opcode, Value};
 use std::collections::HashMap;
 
 /// Puts `new` in the place of an instruction, with its name.
@@ -12,6 +12,23 @@ pub fn replace<'c>(old: Value<'c>, new: Value<'c>) {
     old.erase();
     if new.is_instruction() && new.name().is_empty() {
         new.set_name(&name);
+    }
+}
+
+/// Gives an access or a block copy a pointer in another address space, in the place of one of its operands.
+pub fn replace_pointer<'c>(module: &Module<'c>, user: Value<'c>, old: Value<'c>, new: Value<'c>) {
+    for (index, operand) in (0..).zip(user.operands()) {
+        if operand == old {
+            user.set_operand(index, new);
+        }
+    }
+    if user.is_call() {
+        // The intrinsic is overloaded on the types of its pointers and its length.
+        let (name, arguments) = (user.callee().name(), user.arguments());
+        let overloaded = if user.calls("llvm.memset") { &[0, 2][..] } else { &[0, 1, 2] };
+        let types: Vec<_> = overloaded.iter().map(|&index| arguments[index].ty()).collect();
+        let callee = module.intrinsic(&name, &types);
+        replace(user, Builder::before(user).call(callee, &arguments));
     }
 }
 
@@ -32,6 +49,13 @@ pub fn split_before(first: Value) -> Block {
         .into_iter()
         .for_each(|one| builder.take(one));
     tail
+}
+
+/// Moves the instructions after one that is no terminator to a new block, and jumps there.
+pub fn split_after(last: Value) -> Block {
+    let rest = split_before(last.next().expect("a terminator follows any other instruction"));
+    Builder::at_end(last.block()).jump(rest);
+    rest
 }
 
 /// Joins a block to its only predecessor, if that leads nowhere else and its branch has no metadata to lose.

@@ -163,20 +163,6 @@ impl<'c> Flow<'c> {
         blocks.into_iter().flat_map(code).collect()
     }
 
-    /// The code that can run after `begin` and before any of `ends`.
-    pub fn until(&self, begin: Value<'c>, ends: &[Value<'c>]) -> Vec<Value<'c>> {
-        let (mut code, mut seen, mut pending) = (Vec::new(), HashSet::new(), vec![begin.next()]);
-        while let Some(start) = pending.pop() {
-            code.extend(
-                std::iter::successors(start, |one| one.next()).take_while(|one| *one != begin && !ends.contains(one)),
-            );
-            let next =
-                code.last().filter(|last| last.is_terminator()).map_or_else(Vec::new, |last| last.block().successors());
-            pending.extend(next.into_iter().filter(|&block| seen.insert(block)).map(Block::first));
-        }
-        code
-    }
-
     /// The loops that start in some code of this function.
     pub fn loops_in(&self, code: &[Value<'c>]) -> Vec<usize> {
         let starts = code.iter().filter(|one| one.previous().is_none() && !one.is(Opcode::LLVMPHI));

@@ -25,6 +25,15 @@ impl<'c> Value<'c> {
         Self::list(ffi!(self.is_function() => LLVMGetFirstParam(self.0)), |one| ffi!(LLVMGetNextParam(one.0)))
     }
 
+    pub fn parameter(self, index: u32) -> Option<Self> {
+        let count = ffi!(self.is_function() => LLVMCountParams(self.0));
+        (index < count).then(|| Self::new(ffi!(LLVMGetParam(self.0, index))))
+    }
+
+    pub fn is_coroutine(self) -> bool {
+        self.attribute(Slot::Function, "presplitcoroutine").is_some()
+    }
+
     /// The parameter through which a function returns its result in memory. It may follow `this`.
     pub fn result_slot(self) -> Option<Self> {
         let mut leading = (0..2).zip(self.parameters());

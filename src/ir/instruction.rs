@@ -1,6 +1,6 @@
 //! Instructions.
 
-use super::{Block, Opcode, Type, Value, borrowed};
+use super::{Block, Opcode, Slot, Type, Value, borrowed};
 use crate::catalog::Flag;
 use inkwell::llvm_sys::core::*;
 use inkwell::llvm_sys::debuginfo::*;
@@ -138,11 +138,30 @@ impl<'c> Value<'c> {
         self.is(Opcode::LLVMLoad) && ffi!(LLVMGetVolatile(self.0) == 0 && LLVMIsAtomic(self.0) == 0)
     }
 
+    /// An atomic access, or a fence.
+    pub fn is_atomic(self) -> bool {
+        self.is_instruction() && ffi!(LLVMIsAtomic(self.0)) != 0
+    }
+
+    /// Whether an `fcmp` has a predicate that no operator of C has, such as `uno`.
+    pub fn tests_for_nan(self) -> bool {
+        use inkwell::llvm_sys::LLVMRealPredicate::*;
+        let predicate = ffi!(self.is(Opcode::LLVMFCmp) => LLVMGetFCmpPredicate(self.0));
+        !matches!(predicate, LLVMRealOEQ | LLVMRealUNE | LLVMRealOLT | LLVMRealOLE | LLVMRealOGT | LLVMRealOGE)
+    }
+
+    /// What a call may do to memory, as `memory(…)` keeps it: for each kind of memory, a bit to read and one to write.
+    pub fn memory_effects(self) -> u64 {
+        let of = |owner: Self| owner.attribute(Slot::Function, "memory").and_then(|effects| effects.number());
+        let callee = Some(self.callee()).filter(|callee| callee.is_function());
+        of(self).unwrap_or(u64::MAX) & callee.and_then(of).unwrap_or(u64::MAX)
+    }
+
     pub fn allocated_type(self) -> Type<'c> {
         Type::new(ffi!(self.is(Opcode::LLVMAlloca) => LLVMGetAllocatedType(self.0)))
     }
 
-    /// The type that a `getelementptr` steps over.
+    /// The source element type of a GEP.
     pub fn source_type(self) -> Type<'c> {
         Type::new(ffi!(self.is(Opcode::LLVMGetElementPtr) => LLVMGetGEPSourceElementType(self.0)))
     }

@@ -1,4 +1,4 @@
-//! IR as text, without the names of local values.
+//! IR without the names of local values.
 
 use super::Module;
 use inkwell::context::Context;
@@ -11,4 +11,15 @@ pub fn text_without_value_names(bitcode: &[u8], identifier: &str) -> Result<Stri
     let module = Module::parse(&context, bitcode)?;
     module.inkwell().set_name(identifier);
     Ok(module.text())
+}
+
+/// Takes the names off all parameters, blocks and instructions, as clang's `-discard-value-names` would have.
+pub fn discard_value_names(module: &Module) {
+    for function in module.functions() {
+        function.parameters().into_iter().for_each(|parameter| parameter.set_name(""));
+        for block in function.blocks() {
+            block.as_value().set_name("");
+            block.instructions().into_iter().for_each(|instruction| instruction.set_name(""));
+        }
+    }
 }

@@ -47,6 +47,13 @@ pub fn capture(step: Value) -> Option<(Type, usize)> {
     field(step).filter(|(ty, _)| ty.name().is_some_and(|name| name == "class.anon" || name.starts_with("class.anon.")))
 }
 
+/// Whether an address is that of a local, a parameter or a capture, or of a member of one, rather than an array's element.
+pub fn is_own_slot(address: Value) -> bool {
+    let is_element = |part: &Value| part.is(Opcode::LLVMGetElementPtr) && field(*part).is_none();
+    let mut members = path(address).take_while(|part| !is_element(part));
+    members.any(|part| capture(part).is_some() || (!part.is_constant() && object_type(part).is_some()))
+}
+
 /// The type of what is at an `alloca`, a global or an argument that is passed in memory.
 pub fn object_type(object: Value) -> Option<Type> {
     match object.parameter_index() {
@@ -131,7 +138,7 @@ pub fn sole_value(slot: Value) -> Option<Value> {
 }
 
 /// Whether a constant is used by nothing that reaches the output: only by annotations and lists such as `llvm.used`.
-fn is_only_listed(constant: Value) -> bool {
+pub fn is_only_listed(constant: Value) -> bool {
     if constant.is_global() {
         return constant.is_variable()
             && (constant.name().starts_with("llvm.") || constant.name().starts_with(".args"));

@@ -49,8 +49,4 @@ impl Value<'_> {
         let start = ffi!(LLVMGetStringAttributeValue(found.0, &mut length));
         Some(String::from_utf8_lossy(&borrowed(start, length as usize)).into())
     }
-
-    pub fn remove_text_attribute(self, key: &str) {
-        self.to_function().remove_string_attribute(inkwell::attributes::AttributeLoc::Function, key);
-    }
 }

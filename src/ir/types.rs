@@ -99,6 +99,11 @@ impl<'c> Type<'c> {
         (0..count).map(|index| Self::new(ffi!(LLVMStructGetTypeAtIndex(self.0, index)))).collect()
     }
 
+    pub fn field(self, index: usize) -> Option<Self> {
+        let exists = self.is_struct() && index < ffi!(LLVMCountStructElementTypes(self.0)) as usize;
+        exists.then(|| Self::new(ffi!(LLVMStructGetTypeAtIndex(self.0, index as u32))))
+    }
+
     /// A struct's fields without the bytes that clang pads a packed one with.
     pub fn members(self) -> Vec<Self> {
         let mut fields = self.fields();

@@ -251,3 +251,29 @@ pub fn check(spec: &Spec, arguments: &[Argument]) -> Outcome {
         _ => Ok(()),
     }
 }
+
+/// Half-open ranges as integers of `bits`. `None` if every value is in them.
+pub fn bounds(arguments: &[Argument], bits: u32) -> Outcome<Option<Vec<(i128, i128)>>> {
+    let numbers: Vec<_> = arguments.iter().filter_map(Argument::integer).collect();
+    if numbers.len() % 2 == 1 {
+        return Err("takes its bounds in pairs".into());
+    }
+    let size = 1i128 << bits.min(126);
+    let wrap = |value: i128| if bits > 126 { value } else { (value + size / 2).rem_euclid(size) - size / 2 };
+    let mut pairs = Vec::new();
+    for pair in numbers.chunks(2) {
+        let (low, high) = (pair[0], pair[1]);
+        if low >= high {
+            return Err(format!("is empty: the range is half-open, and {low} is not less than {high}"));
+        }
+        if low < -size / 2 || high > if low < 0 { size / 2 } else { size } {
+            return Err(format!("has bounds that do not fit an integer of {bits} bits"));
+        }
+        if high - low == size {
+            return Ok(None);
+        }
+        pairs.push((wrap(low), wrap(high)));
+    }
+    pairs.sort();
+    Ok(Some(pairs))
+}

@@ -2,7 +2,7 @@
 
 use super::argument::Argument;
 use crate::carrier::Directive;
-use crate::catalog::{Operation, Spec};
+use crate::catalog::{Kind, Operation, Spec};
 use crate::diagnostic::{Location, Note, Origin};
 use crate::ir::Value;
 use std::rc::Rc;
@@ -25,6 +25,26 @@ impl<'c> Object<'c> {
     }
 }
 
+/// Why no one parameter of the IR carries a parameter of the source.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum NoParameter {
+    Dropped,
+    Split,
+    Unknown,
+}
+
+impl std::fmt::Display for NoParameter {
+    fn fmt(&self, out: &mut std::fmt::Formatter) -> std::fmt::Result {
+        out.write_str(match self {
+            Self::Dropped => "the ABI drops this parameter",
+            Self::Split => "the ABI splits this parameter into several",
+            Self::Unknown => {
+                "the ABI splits or drops a parameter, and this prototype does not show which; put it on the definition"
+            }
+        })
+    }
+}
+
 #[derive(Clone)]
 pub enum Subject<'c> {
     Module,
@@ -35,7 +55,7 @@ pub enum Subject<'c> {
     /// `index` is that of the IR parameter, or why there is none. A prototype has no `slot`.
     Parameter {
         function: Value<'c>,
-        index: Result<u32, &'static str>,
+        index: Result<u32, NoParameter>,
         slot: Option<Object<'c>>,
     },
     Variable(Object<'c>),
@@ -106,6 +126,16 @@ pub struct Job<'c> {
 impl<'c> Job<'c> {
     pub fn operation(&self) -> Option<Operation> {
         self.spec.map(|spec| spec.operation)
+    }
+
+    pub fn is_promise(&self) -> bool {
+        self.spec.is_some_and(Spec::is_promise)
+    }
+
+    /// Whether it is a switch that is given `false`.
+    pub fn is_switched_off(&self) -> bool {
+        let takes_bool = self.spec.and_then(|spec| spec.parameter(0)).is_some_and(|first| first.kind == Kind::Bool);
+        takes_bool && self.arguments.first().and_then(Argument::integer) == Some(0)
     }
 
     /// What LLVM calls it, if the catalog knows. Empty for `named`.

@@ -1,8 +1,9 @@
 //! Keeps account: which directives arrived, where they landed, and which contradict each other.
 
 use super::job::{Job, Subject};
-use super::marks::Mark;
-use super::{FIRST_TRACE, Landing, Outcome, Place, Report};
+use super::read::Mark;
+use super::written::{LeftOff, Verdict};
+use super::{Landing, Omission, Outcome, Place, Report};
 use crate::carrier::{Directive, Payload};
 use crate::catalog;
 use crate::diagnostic::{Origin, Warning};
@@ -10,6 +11,51 @@ use crate::ir::{Attribute, Metadata, Module, Slot, Value};
 use indexmap::{IndexMap, IndexSet};
 use std::collections::{HashMap, HashSet};
 use std::rc::Rc;
+
+/// Past the lines of any source.
+const FIRST_TRACE: u32 = 1 << 30;
+
+/// What two directives can disagree about, on one target.
+#[derive(Clone, PartialEq, Eq, Hash)]
+pub enum Key {
+    Keyword(Slot, String),
+    /// A string attribute.
+    Text(Slot, String),
+    Metadata(String),
+    LoopProperty(String),
+    ModuleFlag(String),
+    Convention,
+    Linkage,
+    Visibility,
+    Collector,
+    AddressSpace,
+}
+
+impl Key {
+    /// What the IR calls it.
+    pub fn name(&self) -> &str {
+        match self {
+            Self::Keyword(_, name) | Self::Text(_, name) => name,
+            Self::Metadata(name) | Self::LoopProperty(name) | Self::ModuleFlag(name) => name,
+            Self::Convention => "convention",
+            Self::Linkage => "linkage",
+            Self::Visibility => "visibility",
+            Self::Collector => "gc",
+            Self::AddressSpace => "addrspace",
+        }
+    }
+
+    /// The keys that cannot hold beside this one, and then this one.
+    fn with_rivals(&self) -> Vec<Self> {
+        let mut keys: Vec<_> = match self {
+            Self::Keyword(slot, name) => catalog::rivals(name).map(|one| Self::Keyword(*slot, one.into())).collect(),
+            Self::LoopProperty(name) => catalog::rivals(name).map(|one| Self::LoopProperty(one.into())).collect(),
+            _ => Vec::new(),
+        };
+        keys.push(self.clone());
+        keys
+    }
+}
 
 /// What a directive says of its target.
 #[derive(Clone, PartialEq)]
@@ -30,7 +76,8 @@ struct Claim<'c> {
 struct Entry {
     directive: Rc<Directive>,
     reached: bool,
-    has_landing: bool,
+    /// Whether a landing or an omission names it.
+    is_explained: bool,
     failed: bool,
     /// The first time that it found nothing to land on.
     miss: Option<(Rc<Origin>, String)>,
@@ -40,9 +87,10 @@ struct Entry {
 pub struct Ledger<'c> {
     report: Report,
     entries: IndexMap<String, Entry>,
-    claims: HashMap<(Option<Value<'c>>, Slot, String), Claim<'c>>,
+    claims: HashMap<(Option<Value<'c>>, Key), Claim<'c>>,
     /// The index of each landing.
     landed: HashMap<(Rc<Origin>, String, String, Place, String), usize>,
+    omissions: IndexSet<Omission>,
     is_tracing: bool,
     traced: IndexSet<(Value<'c>, bool)>,
 }
@@ -82,7 +130,7 @@ impl<'c> Ledger<'c> {
     fn entry(&mut self, directive: &Rc<Directive>) -> &mut Entry {
         let index = self.entries.get_index_of(&directive.id).unwrap_or_else(|| {
             let entry =
-                Entry { directive: directive.clone(), reached: false, has_landing: false, failed: false, miss: None };
+                Entry { directive: directive.clone(), reached: false, is_explained: false, failed: false, miss: None };
             self.entries.insert_full(directive.id.clone(), entry).0
         });
         &mut self.entries[index]
@@ -119,6 +167,26 @@ impl<'c> Ledger<'c> {
         self.entry(&job.directive).reached = true;
     }
 
+    /// Notes that a promise is not put on a function or an instruction, which is no fault of the user's.
+    pub fn leave_off(&mut self, job: &Job, target: Value<'c>, why: LeftOff) {
+        self.reach(job);
+        if self.is_tracing {
+            self.omissions.insert(Omission {
+                path: job.directive.path.clone(),
+                text: job.directive.text.clone(),
+                origin: Origin::clone(&job.origin),
+                symbol: if target.is_global() { target } else { target.function() }.name(),
+                reason: why.to_string(),
+            });
+            self.entry(&job.directive).is_explained = true;
+        }
+    }
+
+    /// Whether a promise may land. If not, it is noted as left off.
+    pub fn allows(&mut self, job: &Job, target: Value<'c>, verdict: Verdict) -> bool {
+        verdict.map_err(|why| self.leave_off(job, target, why)).is_ok()
+    }
+
     /// Notes an effect on a global, an instruction, or with `None` the module.
     pub fn land(&mut self, job: &Job, target: Option<Value<'c>>, place: Place, key: &str) {
         self.reach(job);
@@ -141,7 +209,7 @@ impl<'c> Ledger<'c> {
             });
             self.report.landings.len() - 1
         });
-        self.entry(&job.directive).has_landing = true;
+        self.entry(&job.directive).is_explained = true;
         if let Some(instruction) = target.filter(|target| self.is_tracing && target.is_instruction()) {
             let trace = self.traced.insert_full((instruction, place == Place::Loop)).0;
             self.report.landings[index].traces.push(FIRST_TRACE + trace as u32);
@@ -159,19 +227,24 @@ impl<'c> Ledger<'c> {
     }
 
     /// What has been claimed under a key.
-    pub fn claimed(&self, target: Value<'c>, slot: Slot, key: &str) -> Option<&Fact<'c>> {
-        self.claims.get(&(Some(target), slot, key.into())).map(|claim| &claim.fact)
+    pub fn claimed(&self, target: Value<'c>, key: Key) -> Option<&Fact<'c>> {
+        self.claims.get(&(Some(target), key)).map(|claim| &claim.fact)
+    }
+
+    /// Whether a key or a rival of it has been claimed.
+    pub fn is_contested(&self, target: Value<'c>, key: &Key) -> bool {
+        key.with_rivals().into_iter().any(|one| self.claimed(target, one).is_some())
     }
 
     /// Whether a directive gets to say this. If not, a nearer one overrides it, or the contradiction is reported.
-    pub fn claim(&mut self, job: &Job, target: Option<Value<'c>>, slot: Slot, key: &str, fact: Fact<'c>) -> bool {
+    pub fn claim(&mut self, job: &Job, target: Option<Value<'c>>, key: &Key, fact: Fact<'c>) -> bool {
         self.reach(job);
         let breadth = job.breadth();
-        for other in catalog::rivals(key).chain([key]) {
-            let place = (target, slot, other.to_owned());
+        for other in key.with_rivals() {
+            let place = (target, other);
             match self.claims.get(&place) {
                 Some(claim) if claim.breadth > breadth => _ = self.claims.remove(&place),
-                Some(claim) if other == key && claim.fact == fact => return true,
+                Some(claim) if place.1 == *key && claim.fact == fact => return true,
                 Some(claim) if claim.breadth == breadth => {
                     let message = match claim.directive.text == job.directive.text {
                         true => format!("'{}' contradicts another use of it with other values", job.directive.text),
@@ -189,7 +262,7 @@ impl<'c> Ledger<'c> {
             }
         }
         let claim = Claim { fact, breadth, directive: job.directive.clone(), origin: job.origin.clone() };
-        self.claims.insert((target, slot, key.into()), claim);
+        self.claims.insert((target, key.clone()), claim);
         true
     }
 
@@ -201,12 +274,13 @@ impl<'c> Ledger<'c> {
             };
             self.report.diagnostics.extend(miss.as_ref().map(warning));
         }
-        let unplaced = self.entries.values().filter(|entry| self.is_tracing && !entry.has_landing);
+        let unplaced = self.entries.values().filter(|entry| self.is_tracing && !entry.is_explained);
         self.report.unplaced = unplaced
             .map(|entry| {
                 (Directive::clone(&entry.directive), entry.miss.clone().filter(|_| !entry.reached).map(|miss| miss.1))
             })
             .collect();
+        self.report.omissions = self.omissions.into_iter().collect();
         self.report.arrived = self.entries.keys().cloned().collect();
         (self.report, self.entries.into_values().filter(|entry| !entry.failed).map(|entry| entry.directive).collect())
     }

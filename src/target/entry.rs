@@ -122,7 +122,7 @@ fn rebuild<'c>(module: &Module<'c>, device: &Device, old: Value<'c>, passings: &
                 new.add_attribute(slot, module.keyword("align", object.alignment().into()));
                 own.set_name(&object.name());
                 for &(piece, offset) in pieces {
-                    let load = builder.load(piece.ty(), builder.step(byte, own, &[size.constant(offset)]));
+                    let load = builder.load(piece.ty(), builder.gep(byte, own, &[size.constant(offset)]));
                     load.set_alignment(1 << (offset | i128::from(object.alignment())).trailing_zeros());
                     piece.replace_uses(load);
                 }

@@ -148,7 +148,7 @@ fn open_restricted_closures<'c>(module: &Module<'c>, old: Value<'c>) {
             } else {
                 own
             };
-            builder.store(value, builder.step(closure, copy, &[0, at].map(|index| module.integer(32).constant(index))));
+            builder.store(value, builder.gep(closure, copy, &[0, at].map(|index| module.integer(32).constant(index))));
         }
         parameter.replace_uses(copy);
     }

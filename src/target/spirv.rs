@@ -174,7 +174,7 @@ fn compute_addresses(user: Value) {
         let stand_in = builder.load(source.ty(), source.ty().poison());
         let computed = match is_cast(operand) {
             true => builder.cast(Opcode::LLVMAddrSpaceCast, stand_in, operand.ty()),
-            false => builder.step(operand.source_type(), stand_in, indices),
+            false => builder.gep(operand.source_type(), stand_in, indices),
         };
         computed.set_operand(0, source);
         stand_in.erase();

@@ -1,0 +1,255 @@
+//! Attributes of functions, parameters, results and calls. LLVM's parser makes them from text.
+
+use super::checks::Checks;
+use crate::catalog::{self, Form, Position};
+use crate::ir::text::{ParseError, quote};
+use crate::ir::{Attribute, Module, Slot, Type, Value, pointer};
+use crate::lower::analysis::Analysis;
+use crate::lower::argument::{self, Argument, bounds};
+use crate::lower::job::{Job, Subject};
+use crate::lower::ledger::{Fact, Key, Ledger};
+use crate::lower::{Outcome, Place};
+use std::collections::HashMap;
+
+#[derive(Default)]
+pub struct Attributes<'c> {
+    /// By the declaration that was parsed.
+    parsed: HashMap<String, Attribute<'c>>,
+    /// What the retired spellings on a function or call allow together.
+    retired: HashMap<Value<'c>, u64>,
+}
+
+/// The type of the value that a slot of a function or call describes.
+fn described<'c>(owner: Value<'c>, slot: Slot) -> Option<Type<'c>> {
+    match slot {
+        Slot::Function => None,
+        Slot::Result if owner.is_call() => Some(owner.ty()),
+        Slot::Result => Some(owner.value_type().result()),
+        Slot::Parameter(index) => (if owner.is_call() { owner.arguments() } else { owner.parameters() })
+            .get(index as usize)
+            .map(|one| one.ty()),
+    }
+}
+
+/// An attribute as the LLVM reference writes it. `None` for a range that every value is in.
+fn spell(name: &str, arguments: &[Argument], ty: Option<Type>) -> Outcome<Option<String>> {
+    let joined = |arguments, separator| argument::join(arguments, separator, ["0", "1"]);
+    let text =
+        |arguments, separator| joined(arguments, separator).map(|text| String::from_utf8_lossy(&text).into_owned());
+    let inside = match name {
+        _ if arguments.is_empty() => return Ok(Some(name.into())),
+        "allockind" => quote(&joined(arguments, ",")?),
+        "nofpclass" => text(arguments, " ")?,
+        "range" => {
+            let bits = ty.and_then(|ty| ty.scalar().bits()).ok_or("applies to an integer, and this is none")?;
+            let Some(&[(low, high)]) = bounds(arguments, bits)?.as_deref() else { return Ok(None) };
+            format!("i{bits} {low}, {high}")
+        }
+        "initializes" => {
+            let mut pairs = Vec::new();
+            for argument in arguments {
+                let Argument::Tuple(pair) = argument else { continue };
+                pairs.push(format!("({})", text(pair, ", ")?));
+            }
+            pairs.join(", ")
+        }
+        _ => text(arguments, ", ")?,
+    };
+    Ok(Some(format!("{name}({inside})")))
+}
+
+/// The value of a string attribute.
+fn text_value(job: &Job) -> Outcome<Vec<u8>> {
+    let is_switch = job.spec.and_then(|spec| spec.parameter(0)).is_some_and(|first| first.kind == catalog::Kind::Bool);
+    match is_switch {
+        true => Ok((!job.is_switched_off()).to_string().into()),
+        false => argument::attribute_value(job.name().1),
+    }
+}
+
+/// Adds an attribute, in place of any that cannot hold beside it.
+fn overrule<'c>(module: &Module<'c>, owner: Value<'c>, slot: Slot, key: &Key, attribute: Attribute<'c>) {
+    let keyword = if let Key::Keyword(_, keyword) = key { keyword.as_str() } else { "" };
+    for rival in catalog::rivals(keyword) {
+        owner.remove_attribute(slot, rival);
+    }
+    owner.add_attribute(slot, attribute);
+    match keyword {
+        "optnone" => owner.add_attribute(slot, module.keyword("noinline", 0)),
+        "jumptable" if owner.is_function() => owner.set_unnamed_address(),
+        _ => {}
+    }
+}
+
+impl<'c> Attributes<'c> {
+    pub fn apply(
+        &mut self,
+        analysis: &Analysis<'_, 'c>,
+        ledger: &mut Ledger<'c>,
+        checks: &mut Checks<'c>,
+        job: &Job<'c>,
+        position: Position,
+        form: Form,
+    ) -> Outcome {
+        let (function, slot) = match (&job.subject, position) {
+            (_, Position::Call) => (None, Slot::Function),
+            (Subject::Function(function), Position::Result) => (Some(*function), Slot::Result),
+            (Subject::Function(function), _) => (Some(*function), Slot::Function),
+            (Subject::Parameter { function, index, .. }, _) => {
+                (Some(*function), Slot::Parameter(index.map_err(|why| format!("cannot be honoured: {why}"))?))
+            }
+            (Subject::Expansion { operand: Some(index), .. }, _) => (None, Slot::Parameter(*index)),
+            (_, Position::Result) => (None, Slot::Result),
+            (_, Position::Function) => (None, Slot::Function),
+            _ => return Err("needs a parameter, and this object is none".into()),
+        };
+        let owners = match function {
+            Some(function) if form == Form::OnCalls => pointer::calls(function),
+            Some(function) => vec![function],
+            None => {
+                super::miss(ledger, job, "call");
+                analysis.region(&job.subject).into_iter().filter(|&one| job.counts_as_call(one)).collect()
+            }
+        };
+        for owner in owners {
+            let calls = match form {
+                _ if owner.is_call() => Vec::new(),
+                Form::Abi => direct_calls(owner)?,
+                _ => pointer::calls(owner),
+            };
+            let Some((key, attribute)) = self.make(analysis, ledger, job, form, owner, slot)? else { continue };
+            if form == Form::Text || !checks.replace_attribute(job, owner, slot) {
+                overrule(analysis.module, owner, slot, &key, attribute);
+                follow_at_calls(analysis.module, ledger, owner, calls, form, (slot, &key, attribute));
+            }
+        }
+        Ok(())
+    }
+
+    /// The attribute that a directive gets to put on one function or call, if any.
+    fn make(
+        &mut self,
+        analysis: &Analysis<'_, 'c>,
+        ledger: &mut Ledger<'c>,
+        job: &Job<'c>,
+        form: Form,
+        owner: Value<'c>,
+        slot: Slot,
+    ) -> Outcome<Option<(Key, Attribute<'c>)>> {
+        let (module, (name, arguments), ty) = (analysis.module, job.name(), described(owner, slot));
+        if slot != Slot::Function && ty.is_none_or(Type::is_void) {
+            return Err("has no value to describe: there is none here, or the ABI passes it through memory".into());
+        }
+        if !ledger.allows(job, owner, super::promises::attribute(analysis, job, owner, slot)) {
+            return Ok(None);
+        }
+        let (mut key, mut attribute) = if form == Form::Text {
+            let given = job.spec.filter(|spec| spec.name.is_empty()).and_then(|_| job.arguments[0].text());
+            let attribute = module.text_attribute(&given.unwrap_or(name.clone().into()), &text_value(job)?);
+            (Key::Text(slot, name), attribute)
+        } else if form == Form::OnCalls {
+            (Key::Keyword(slot, name.clone()), module.keyword(&name, 0))
+        } else if let Some(text) = spell(&name, arguments, ty)? {
+            let keyword = if name == "nocapture" { "captures".into() } else { name };
+            (Key::Keyword(slot, keyword), self.parse(module, &text, slot)?)
+        } else {
+            ledger.inert(job, "says nothing: every value of the type is in that range");
+            return Ok(None);
+        };
+        if !ledger.claim(job, Some(owner), &key, Fact::Attribute(attribute)) {
+            return Ok(None);
+        }
+        if job.is_switched_off() && job.spec.is_some_and(catalog::Spec::is_read_by_name) {
+            owner.remove_text_attribute(key.name());
+            return Ok(None);
+        }
+        if attribute.is("memory") {
+            key = Key::Keyword(slot, "memory".into());
+            let effects = self.join_memory(ledger, job, form, owner, attribute)?;
+            attribute = module.keyword("memory", super::promises::widen_memory(analysis, ledger, job, owner, effects));
+        }
+        let place = match slot {
+            _ if owner.is_call() => Place::Instruction,
+            Slot::Function => Place::Function,
+            Slot::Result => Place::Result,
+            Slot::Parameter(_) => Place::Parameter,
+        };
+        ledger.land(job, Some(owner), place, key.name());
+        Ok(Some((key, attribute)))
+    }
+
+    fn parse(&mut self, module: &Module<'c>, text: &str, slot: Slot) -> Outcome<Attribute<'c>> {
+        // The parser does not look at types. The verifier does, later.
+        let (declaration, slot) = match slot {
+            Slot::Function => (format!("declare void @f() {text}"), slot),
+            _ => (format!("declare void @f(ptr {text})"), Slot::Parameter(0)),
+        };
+        if let Some(&known) = self.parsed.get(&declaration) {
+            return Ok(known);
+        }
+        let rejected = |why: &str| format!("is not valid as '{text}': {why}");
+        let parsed =
+            module.parse_beside(&declaration).map_err(|report| rejected(&ParseError::read(&report).message))?;
+        let attribute = parsed.function("f").and_then(|function| function.attributes(slot).first().copied());
+        Ok(*self.parsed.entry(declaration).or_insert(attribute.ok_or_else(|| rejected("it says nothing"))?))
+    }
+
+    /// Retired spellings narrow each other. `memory(…)` must say what they do.
+    fn join_memory(
+        &mut self,
+        ledger: &Ledger<'c>,
+        job: &Job<'c>,
+        form: Form,
+        owner: Value<'c>,
+        attribute: Attribute<'c>,
+    ) -> Outcome<u64> {
+        let effects = attribute.number().unwrap_or_default();
+        let retired = match form {
+            Form::RetiredMemory => {
+                Some(*self.retired.entry(owner).and_modify(|all| *all &= effects).or_insert(effects))
+            }
+            _ => self.retired.get(&owner).copied(),
+        };
+        let stated = match ledger.claimed(owner, Key::Keyword(Slot::Function, "memory".into())) {
+            Some(Fact::Attribute(stated)) => stated.number(),
+            _ => None,
+        };
+        match (stated, retired) {
+            (Some(stated), Some(retired)) if stated & retired != stated && !owner.is_call() => Err(format!(
+                "contradicts another attribute about the memory that this function touches, as '{}'",
+                job.directive.text
+            )),
+            _ => Ok(stated.or(retired).unwrap_or(effects)),
+        }
+    }
+}
+
+/// Clang repeats at each call what it inferred of a function, and there it would prevail.
+fn follow_at_calls<'c>(
+    module: &Module<'c>,
+    ledger: &Ledger<'c>,
+    function: Value<'c>,
+    calls: Vec<Value<'c>>,
+    form: Form,
+    (slot, key, attribute): (Slot, &Key, Attribute<'c>),
+) {
+    let is_same_kind = |other: Attribute| match attribute.key() {
+        Some(key) => other.key() == Some(key),
+        None => other.is(key.name()) || catalog::rivals(key.name()).any(|rival| other.is(rival)),
+    };
+    for call in calls {
+        let fits = slot == Slot::Function || call.call_type() == function.value_type();
+        let must_follow = form == Form::Abi || call.attributes(slot).into_iter().any(is_same_kind);
+        if fits && must_follow && !ledger.is_contested(call, key) {
+            overrule(module, call, slot, key, attribute);
+        }
+    }
+}
+
+/// The calls that must follow a change to a function's ABI.
+pub fn direct_calls(function: Value) -> Outcome<Vec<Value>> {
+    match pointer::calls_and_escapes(function) {
+        (calls, escapes) if escapes.is_empty() => Ok(calls),
+        _ => Err("changes the ABI of a function whose address is taken, and indirect calls would not follow it".into()),
+    }
+}

@@ -1,0 +1,225 @@
+//! Metadata on instructions, functions and variables.
+
+use super::checks::Checks;
+use super::nodes::Nodes;
+use super::{promises, scopes};
+use crate::catalog::{Instructions, Operation};
+use crate::ir::{Metadata, Module, Opcode, Value, pointer};
+use crate::lower::analysis::Analysis;
+use crate::lower::argument::bounds;
+use crate::lower::job::{Job, Subject};
+use crate::lower::ledger::{Fact, Key, Ledger};
+use crate::lower::written::{LeftOff, branches};
+use crate::lower::{Outcome, Place};
+
+fn takes(instruction: Value, takers: Instructions) -> bool {
+    use Opcode::*;
+    let Some(opcode) = instruction.opcode() else { return false };
+    let touches_memory = instruction.address().is_some() || instruction.is_call();
+    match takers {
+        Instructions::Loads => opcode == LLVMLoad,
+        Instructions::PointerLoads => opcode == LLVMLoad && instruction.ty().is_pointer(),
+        Instructions::PointerStores => opcode == LLVMStore && instruction.operand(0).ty().is_pointer(),
+        Instructions::Integers => {
+            (opcode == LLVMLoad || instruction.is_call()) && instruction.ty().scalar().bits().is_some()
+        }
+        Instructions::LoadsAndStores => matches!(opcode, LLVMLoad | LLVMStore),
+        Instructions::Memory => touches_memory,
+        Instructions::MemoryAndFences => touches_memory || opcode == LLVMFence,
+        Instructions::Choices => instruction.condition().is_some(),
+        Instructions::Branches => opcode == LLVMBr && instruction.condition().is_some(),
+        Instructions::Calls => instruction.is_call(),
+        Instructions::IndirectCalls => instruction.is_indirect_call(),
+        Instructions::FloatOperations => {
+            instruction.ty().scalar().is_real()
+                && matches!(opcode, LLVMFAdd | LLVMFSub | LLVMFMul | LLVMFDiv | LLVMFRem | LLVMCall)
+        }
+        Instructions::IntegerToPointer => opcode == LLVMIntToPtr,
+        Instructions::All => true,
+    }
+}
+
+fn ways(choice: Value) -> usize {
+    if choice.is_terminator() { choice.block().successors().len() } else { 2 }
+}
+
+/// The instructions that a directive reaches, and that LLVM lets carry its kind.
+fn candidates<'c>(analysis: &Analysis<'_, 'c>, job: &Job<'c>, takers: Instructions) -> Vec<Value<'c>> {
+    let is_pointee = matches!(job.operation(), Some(Operation::PointeeMetadata(_)));
+    let mut found = if is_pointee { Vec::new() } else { analysis.region(&job.subject) };
+    if let Some(object) = job.subject.object() {
+        let accesses = match is_pointee {
+            true => pointer::accesses(analysis.pointers(object)),
+            false => analysis.own_accesses(object),
+        };
+        if takers == Instructions::IndirectCalls {
+            for callee in accesses {
+                found.extend(callee.each_user().filter(|user| user.is_call() && user.callee() == callee));
+            }
+        } else {
+            found.extend(accesses);
+        }
+    }
+    let name = job.known_name();
+    // Every access of a parallel loop must be in its group, and an operator's result can have a bound on its error.
+    let takes_any = matches!(name, "llvm.access.group" | "fpmath");
+    let suits =
+        |call: Value<'c>| (takes_any || job.counts_as_call(call)) && (name != "mmra" || call.memory_effects() != 0);
+    found.retain(|&one| takes(one, takers) && (!one.is_call() || suits(one)));
+    found
+}
+
+pub fn on_instructions<'c>(
+    analysis: &Analysis<'_, 'c>,
+    ledger: &mut Ledger<'c>,
+    nodes: &mut Nodes<'c>,
+    checks: &mut Checks<'c>,
+    job: &Job<'c>,
+    takers: Instructions,
+) -> Outcome {
+    let (module, (kind, arguments), known) = (analysis.module, job.name(), job.known_name());
+    refuse_debug_information(&kind)?;
+    super::miss(ledger, job, takers.describe());
+    let mut candidates = candidates(analysis, job, takers);
+    let count = candidates.len();
+    candidates.retain(|&one| ledger.allows(job, one, promises::metadata(analysis, job, one)));
+    match known {
+        "prof" => return branch_weights(module, ledger, nodes, job, candidates),
+        "range" => return range(module, ledger, checks, job, &candidates, candidates.len() < count),
+        "llvm.access.group" => {
+            let reused = promises::reused_locals(analysis, &job.subject);
+            candidates.retain(|&one| {
+                let is_reused = one.operands().into_iter().any(|operand| reused.contains(&pointer::base(operand)));
+                ledger.allows(job, one, if is_reused { Err(LeftOff::Reused) } else { Ok(()) })
+            });
+        }
+        _ => {}
+    }
+    for instruction in candidates {
+        let function = instruction.function();
+        let items = match known {
+            "alias.scope" | "noalias" => {
+                arguments.iter().map(|name| nodes.scope(analysis, function, name.text().unwrap_or_default())).collect()
+            }
+            "llvm.access.group" | "annotation" => nodes.operands(module, job, Some(function)),
+            "mmra" => vec![nodes.node(module, job, Some(function))],
+            _ => {
+                let node = nodes.node(module, job, Some(function));
+                if claim(ledger, job, instruction, node) && !checks.replace_metadata(job, instruction) {
+                    instruction.set_metadata(&kind, Some(node));
+                }
+                continue;
+            }
+        };
+        scopes::extend_list(module, instruction, known, &items);
+        ledger.land(job, Some(instruction), Place::Instruction, known);
+    }
+    Ok(())
+}
+
+/// Whether a directive gets to give an instruction its one node of a kind.
+fn claim<'c>(ledger: &mut Ledger<'c>, job: &Job<'c>, instruction: Value<'c>, node: Metadata<'c>) -> bool {
+    let key = Key::Metadata(job.name().0);
+    let is_free = ledger.claim(job, Some(instruction), &key, Fact::Metadata(node));
+    if is_free {
+        ledger.land(job, Some(instruction), Place::Instruction, key.name());
+    }
+    is_free
+}
+
+/// The first weight is for the way that a condition of the source takes when it is true.
+fn branch_weights<'c>(
+    module: &Module<'c>,
+    ledger: &mut Ledger<'c>,
+    nodes: &mut Nodes<'c>,
+    job: &Job<'c>,
+    choices: Vec<Value<'c>>,
+) -> Outcome {
+    let (mut has_own, mut has_fit) = (false, false);
+    for choice in choices {
+        let is_swapped = match job.subject {
+            Subject::Expansion { .. } => Ok(false),
+            _ => branches::is_swapped(choice),
+        };
+        let Ok(is_swapped) = is_swapped.map_err(|why| ledger.leave_off(job, choice, why)) else { continue };
+        has_own = true;
+        let mut operands = nodes.operands(module, job, None);
+        if ways(choice) != operands.len() - 1 {
+            continue;
+        }
+        has_fit = true;
+        if is_swapped {
+            operands.swap(1, 2);
+        }
+        let node = module.node(&operands);
+        if claim(ledger, job, choice, node) {
+            choice.set_metadata("prof", Some(node));
+        }
+    }
+    if has_own && !has_fit { Err("needs one weight for each way that the branch can go".into()) } else { Ok(()) }
+}
+
+/// A region may hold integers of several widths. Those that the range does not suit are passed over.
+fn range<'c>(
+    module: &Module<'c>,
+    ledger: &mut Ledger<'c>,
+    checks: &mut Checks<'c>,
+    job: &Job<'c>,
+    candidates: &[Value<'c>],
+    was_left_off: bool,
+) -> Outcome {
+    bounds(&job.arguments, 127)?;
+    let (mut has_suited, mut last) = (false, None);
+    for &instruction in candidates {
+        let ty = instruction.ty().scalar();
+        let pairs = bounds(&job.arguments, ty.bits().unwrap_or_default());
+        if let Ok(Some(pairs)) = &pairs {
+            has_suited = true;
+            let numbers = pairs.iter().flat_map(|&(low, high)| [low, high]);
+            let node = module.node(&numbers.map(|number| ty.constant(number).to_metadata()).collect::<Vec<_>>());
+            if claim(ledger, job, instruction, node) && !checks.replace_metadata(job, instruction) {
+                instruction.set_metadata("range", Some(node));
+            }
+        }
+        last = Some(pairs);
+    }
+    if let Some(last) = last.filter(|_| !has_suited && !was_left_off && !job.from_type) {
+        last?;
+        ledger.inert(job, "says nothing: every value of the type is in that range");
+    }
+    Ok(())
+}
+
+pub fn on_object<'c>(module: &Module<'c>, ledger: &mut Ledger<'c>, nodes: &mut Nodes<'c>, job: &Job<'c>) -> Outcome {
+    let (target, place) = match &job.subject {
+        Subject::Function(function) => (*function, Place::Function),
+        Subject::Variable(object) if object.address.is_variable() => (object.address, Place::Global),
+        Subject::Variable(object) if object.address.is(Opcode::LLVMAlloca) => (object.address, Place::Local),
+        _ if job.from_type => return Ok(()),
+        Subject::Expansion { .. } => {
+            return Err("cannot stand on a pseudo-intrinsic, which leaves no function".into());
+        }
+        _ => return Err("has nothing to stand on: this object lives in its caller's memory".into()),
+    };
+    let kind = job.name().0;
+    refuse_debug_information(&kind)?;
+    let node = nodes.node(module, job, job.subject.function());
+    if kind == "type" && place != Place::Local {
+        if nodes.is_new(Some(target), &kind, node) {
+            target.add_metadata(&kind, node);
+        }
+    } else if job.known_name() == "annotation" {
+        scopes::extend_list(module, target, &kind, &node.operands());
+    } else if ledger.claim(job, Some(target), &Key::Metadata(kind.clone()), Fact::Metadata(node)) {
+        target.set_metadata(&kind, Some(node));
+    } else {
+        return Ok(());
+    }
+    ledger.land(job, Some(target), place, &kind);
+    Ok(())
+}
+
+/// LLVM casts these nodes before its verifier can look at them.
+fn refuse_debug_information(kind: &str) -> Outcome {
+    if matches!(kind, "dbg" | "DIAssignID") { Err("cannot write debug information".into()) } else { Ok(()) }
+}

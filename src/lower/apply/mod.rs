@@ -1,0 +1,170 @@
+//! The third stage: does what each job says. One file has each family of operations.
+//!
+//! It adds attributes, metadata and flags, and erases nothing. What would make a handle stale is left in [`Edits`].
+
+mod attributes;
+pub mod checks;
+mod extensions;
+mod flags;
+mod globals;
+mod inert;
+pub mod loops;
+mod metadata;
+mod nodes;
+mod promises;
+mod restrict;
+mod scopes;
+mod standalone;
+pub mod variables;
+
+use super::analysis::Analysis;
+use super::job::{Job, Subject};
+use super::ledger::Ledger;
+use super::{Options, Outcome, argument};
+use crate::catalog::{Form, Kind, Operation, Position};
+use crate::extension::Extension;
+use crate::ir::sweep::Sweep;
+use crate::ir::{Opcode, Value, pointer};
+use indexmap::{IndexMap, IndexSet};
+
+const NOT_DEFINED: &str = "it needs the definition, which this unit lacks; put it there";
+
+/// The tag and the values of an operand bundle.
+pub type Bundle<'c> = (Vec<u8>, Vec<Value<'c>>);
+
+/// What is left to do, since it replaces or erases something.
+#[derive(Default)]
+pub struct Edits<'c> {
+    pub checks: checks::Checks<'c>,
+    /// Each `i + -1` that must become `i - 1` to be `nuw`.
+    pub decrements: IndexSet<Value<'c>>,
+    pub bundles: IndexMap<Value<'c>, Vec<Bundle<'c>>>,
+    pub variables: variables::Variables<'c>,
+    /// The calls that extensions have put code in the place of.
+    pub replaced_calls: Vec<Value<'c>>,
+    pub has_callees: bool,
+}
+
+pub fn apply<'c>(
+    analysis: &Analysis<'_, 'c>,
+    mut jobs: Vec<Job<'c>>,
+    options: &Options,
+    extensions: &mut [Box<dyn Extension>],
+    ledger: &mut Ledger<'c>,
+    sweep: &mut Sweep<'c>,
+) -> Edits<'c> {
+    // Which visibilities are allowed depends on the linkage.
+    jobs.sort_by_key(|job| matches!(job.operation(), Some(Operation::Visibility(_))));
+    let (own, foreign): (Vec<_>, Vec<_>) = jobs.into_iter().partition(|job| job.spec.is_some());
+    let (calls, own): (Vec<_>, Vec<_>) = own.into_iter().partition(|job| job.operation() == Some(Operation::Intrinsic));
+
+    let mut edits = Edits { checks: checks::Checks::new(options.check), ..Edits::default() };
+    let mut families = Families::default();
+    for job in &own {
+        let outcome = families.apply(analysis, ledger, &mut edits, job);
+        if ledger.settle(job, outcome).is_some() {
+            keep_what_it_needs(sweep, job);
+        }
+    }
+    let Families { mut nodes, restricted, .. } = families;
+    extensions::Offers { analysis, ledger, sweep, extensions, nodes: &mut nodes, edits: &mut edits }
+        .run(&foreign, &calls);
+    restricted.give_scopes(analysis, ledger);
+    inert::warn(ledger, &own);
+    edits.has_callees = own.iter().any(|job| job.known_name() == "callees");
+    edits
+}
+
+/// What the families of operations remember from one job to the next.
+#[derive(Default)]
+struct Families<'c> {
+    attributes: attributes::Attributes<'c>,
+    nodes: nodes::Nodes<'c>,
+    restricted: restrict::Restricted<'c>,
+}
+
+impl<'c> Families<'c> {
+    fn apply(
+        &mut self,
+        analysis: &Analysis<'_, 'c>,
+        ledger: &mut Ledger<'c>,
+        edits: &mut Edits<'c>,
+        job: &Job<'c>,
+    ) -> Outcome {
+        let Some(spec) = job.spec else { return Ok(()) };
+        argument::check(spec, &job.arguments)?;
+        let (module, nodes) = (analysis.module, &mut self.nodes);
+        match spec.operation {
+            Operation::Attribute(position, form) => {
+                self.attributes.apply(analysis, ledger, &mut edits.checks, job, position, form)
+            }
+            Operation::Metadata(takers) | Operation::PointeeMetadata(takers) => {
+                metadata::on_instructions(analysis, ledger, nodes, &mut edits.checks, job, takers)
+            }
+            Operation::FunctionMetadata | Operation::VariableMetadata => {
+                metadata::on_object(module, ledger, nodes, job)
+            }
+            Operation::Convention(number) => globals::convention(module, ledger, job, number),
+            Operation::Linkage(_) => globals::linkage(ledger, job),
+            Operation::Visibility(_) => globals::visibility(ledger, job),
+            Operation::Collector => globals::collector(ledger, job),
+            Operation::VariableAttribute(form) => edits.variables.attribute(ledger, job, form),
+            Operation::AddressSpace => edits.variables.address_space(ledger, job),
+            Operation::Annotation => {
+                edits.variables.annotate(ledger, job, argument::join(&job.arguments, "", ["0", "1"])?)
+            }
+            Operation::Restrict => self.restricted.add(analysis, ledger, job),
+            Operation::LoopProperty => loops::property(analysis, ledger, nodes, job),
+            Operation::Bundle => flags::bundle(analysis, ledger, edits, job),
+            Operation::Flag(flag) => flags::flag(analysis, ledger, edits, job, flag),
+            Operation::ModuleFlag => standalone::module_flag(module, ledger, nodes, job),
+            Operation::ModuleMetadata => standalone::module_metadata(module, ledger, nodes, job),
+            Operation::Check => standalone::check_that(ledger, job),
+            Operation::MustTail | Operation::Intrinsic | Operation::InlineIr | Operation::Marker(_) => {
+                Err("cannot stand here".into())
+            }
+        }
+    }
+}
+
+/// Keeps the globals that a directive names, and a definition that it has changed, which may be all that it is there for.
+fn keep_what_it_needs<'c>(sweep: &mut Sweep<'c>, job: &Job<'c>) {
+    let Some(spec) = job.spec else { return };
+    for (index, argument) in job.arguments.iter().enumerate() {
+        match (spec.parameter(index).map(|parameter| parameter.kind), argument.value()) {
+            (Some(Kind::Function | Kind::Global), Some(global)) => sweep.keep(global),
+            _ => argument.constants(&mut |constant| sweep.keep(constant)),
+        }
+    }
+    let is_for_others = match spec.operation {
+        Operation::Attribute(position, form) => position == Position::Call || form == Form::OnCalls,
+        Operation::PointeeMetadata(_) | Operation::Restrict | Operation::AddressSpace => true,
+        operation => operation.takes_region() || operation.is_standalone(),
+    };
+    if let (Some(subject), false) = (job.subject.identity().0, is_for_others) {
+        sweep.keep_defined(subject);
+    }
+}
+
+/// Notes that a directive found no `wanted` in its region, unless that region is elsewhere.
+fn miss<'c>(ledger: &mut Ledger<'c>, job: &Job<'c>, wanted: &str) {
+    let is_elsewhere = match &job.subject {
+        Subject::Function(function) if function.is_declaration() => return ledger.miss(job, NOT_DEFINED),
+        Subject::Parameter { slot: None, .. } => return ledger.miss(job, NOT_DEFINED),
+        // Other units may use a field or a global in the way that the directive is for.
+        Subject::Field(object) | Subject::Variable(object) if object.address.is_call() || is_shared(object.address) => {
+            let is_pointee = matches!(job.operation(), Some(Operation::PointeeMetadata(_) | Operation::Restrict));
+            let mut loads = pointer::accesses([object.address]).into_iter().filter(|one| one.is(Opcode::LLVMLoad));
+            loads.all(|load| load.ty().is_pointer() && (is_pointee || job.known_name() == "callees"))
+        }
+        _ => false,
+    };
+    if !is_elsewhere {
+        ledger.miss(job, format!("there is no {wanted} in its region"));
+    }
+}
+
+/// Whether an address is of a global that is neither `static` nor inside a function.
+fn is_shared(address: Value) -> bool {
+    address.is_global() && !address.is_local() && !address.name().starts_with("_ZZ")
+}

@@ -1,0 +1,155 @@
+//! Restricted fields and globals. A copy of one may have been made before the function began, so few accesses are
+//! proven not to be based on it. And the promise holds only in one [stretch](super::stretches) at a time.
+
+use super::stretches::{Barriers, stretches};
+use super::{MAX_POINTERS, Pointer, may_be_set_apart, scopes};
+use crate::ir::{Opcode, Type, Value, pointer};
+use crate::lower::analysis::Analysis;
+use crate::lower::ledger::Ledger;
+use crate::lower::written::LeftOff;
+use indexmap::IndexMap;
+use std::collections::{HashMap, HashSet};
+
+/// What an address is in.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+enum Root<'c> {
+    /// A local, a global or a closure.
+    Named(Value<'c>),
+    /// What a local that is set once points to, and whether that local is a parameter.
+    Behind(Value<'c>, bool),
+    Unknown,
+}
+
+#[derive(Default)]
+struct Roots<'c>(HashMap<Value<'c>, Root<'c>>);
+
+impl<'c> Roots<'c> {
+    fn of(&mut self, address: Value<'c>) -> Root<'c> {
+        let base = pointer::base(address);
+        if pointer::object_type(base).is_some() || pointer::path(address).any(|part| pointer::capture(part).is_some()) {
+            return Root::Named(base);
+        }
+        if !base.is(Opcode::LLVMLoad) {
+            return Root::Unknown;
+        }
+        let slot = pointer::plain(base.operand(0));
+        let read = || pointer::sole_value(slot).map_or(Root::Unknown, |value| Root::Behind(slot, value.is_argument()));
+        *self.0.entry(slot).or_insert_with(read)
+    }
+}
+
+/// The class of the outermost object that an address is a member of.
+fn class_of(address: Value) -> Option<Type> {
+    let outermost = pointer::path(address).filter(|part| part.is(Opcode::LLVMGetElementPtr)).last()?;
+    pointer::field(outermost).map(|(class, _)| class)
+}
+
+/// What one function shows of a restricted pointer.
+struct Uses<'c> {
+    /// The objects that it is read from.
+    holders: HashSet<Root<'c>>,
+    /// The classes whose members are accessed through it.
+    pointees: HashSet<Type<'c>>,
+    /// Whether all its holders are made in this function, so that no parameter is based on it.
+    is_fresh: bool,
+}
+
+impl<'c> Uses<'c> {
+    fn is_apart_from(&self, root: Root<'c>, class: Option<Type<'c>>) -> bool {
+        match root {
+            Root::Named(_) => true,
+            Root::Behind(_, true) if self.is_fresh => true,
+            // In a list, the object that holds one `next` is what another points to.
+            Root::Behind(..) => self.holders.contains(&root) && class.is_some_and(|one| !self.pointees.contains(&one)),
+            Root::Unknown => false,
+        }
+    }
+}
+
+/// Where a value of a restricted pointer was read from.
+fn source(value: Value) -> Value {
+    let load = pointer::plain(value);
+    load.address().unwrap_or(load)
+}
+
+/// Whether the IR shows where a local ceases to exist, or it lives as long as the function runs.
+fn has_known_end(slot: Value) -> bool {
+    let is_passed = |access: &Value| {
+        access.is(Opcode::LLVMStore) && {
+            let value = access.operand(0);
+            value.is_argument() || value.is_cast() && value.operand(0).is_argument()
+        }
+    };
+    let is_marked =
+        pointer::derived([slot]).iter().flat_map(|one| one.users()).any(|user| user.calls("llvm.lifetime."));
+    is_marked || pointer::accesses([slot]).iter().any(is_passed)
+}
+
+pub fn give_scopes<'c>(
+    analysis: &Analysis<'_, 'c>,
+    ledger: &mut Ledger<'c>,
+    barriers: &mut Barriers<'c>,
+    function: Value<'c>,
+    pointers: &[&Pointer<'c>],
+) {
+    let (mut roots, mut reads, mut all_uses) = (Roots::default(), HashMap::new(), Vec::new());
+    let mut known_ends = HashMap::new();
+    for (index, pointer) in pointers.iter().enumerate() {
+        let mut uses = Uses { holders: HashSet::new(), pointees: HashSet::new(), is_fresh: true };
+        for &value in &pointer.values[&function] {
+            let base = pointer::base(source(value));
+            let is_local = base.is(Opcode::LLVMAlloca);
+            if is_local && !*known_ends.entry(base).or_insert_with(|| has_known_end(base)) {
+                ledger.leave_off(&pointer.job, function, LeftOff::UnknownLifetime);
+                continue;
+            }
+            reads.insert(value, index);
+            uses.is_fresh &= is_local && analysis.prologue(function).first_source(base).is_none();
+            uses.holders.insert(roots.of(source(value)));
+            uses.pointees.extend(pointer::derived([value]).into_iter().filter_map(pointer::field).map(|field| field.0));
+        }
+        all_uses.push(uses);
+    }
+
+    let (code, slots) = (function.instructions(), known_ends.into_keys().collect());
+    let found = code.iter().copied().filter(|&one| barriers.is_barrier(one, &reads, &slots)).collect();
+    let starts = stretches(function, &analysis.flow(function), &found);
+
+    // The accesses of each stretch, each with the pointer that it goes through.
+    let mut by_stretch: IndexMap<_, Vec<_>> = IndexMap::new();
+    for access in code {
+        let Some((address, &start)) = access.address().zip(starts.get(&access)) else { continue };
+        match pointer::path(address).find(|part| reads.contains_key(part)) {
+            Some(read) if starts.get(&read) != Some(&start) => {
+                ledger.leave_off(&pointers[reads[&read]].job, access, LeftOff::MayHaveChanged);
+            }
+            read => by_stretch.entry(start).or_default().push((access, address, read.map(|read| reads[&read]))),
+        }
+    }
+
+    for (start, accesses) in by_stretch {
+        let start = if start.is(Opcode::LLVMAlloca) { analysis.after_allocas(function) } else { start };
+        let mut own = IndexMap::new();
+        for &(access, _, through) in &accesses {
+            let Some(index) = through else { continue };
+            if own.len() == MAX_POINTERS && !own.contains_key(&index) {
+                ledger.leave_off(&pointers[index].job, access, LeftOff::TooManyPointers);
+                continue;
+            }
+            let scope = *own.entry(index).or_insert_with(|| pointers[index].declare_scope(analysis.module, start));
+            pointers[index].put_in_scope(analysis, ledger, access, scope);
+        }
+        for (access, address, through) in accesses {
+            if own.is_empty() || !may_be_set_apart(analysis, access) {
+                continue;
+            }
+            let (root, class) = (roots.of(address), class_of(address));
+            let is_apart = |index: usize| match through {
+                Some(other) => other != index,
+                None => all_uses[index].is_apart_from(root, class),
+            };
+            let list: Vec<_> = own.iter().filter(|&(&index, _)| is_apart(index)).map(|(_, &scope)| scope).collect();
+            scopes::extend_list(analysis.module, access, "noalias", &list);
+        }
+    }
+}

@@ -1,0 +1,149 @@
+//! `umlaut::pointee::restrict`: an alias scope for the accesses through a pointer, and `!noalias` on the accesses that
+//! are proven not to be based on it. Any doubt about an access leaves it without.
+//!
+//! | Pointer | How |
+//! |---|---|
+//! | A parameter, in its own function | LLVM's `noalias` |
+//! | A local, or either in a lambda that runs while it lives | [`locals`]: every copy of it can be followed |
+//! | A field, a global, any other capture | [`fields`]: copies may be anywhere, and it may change at any call |
+
+mod cells;
+mod fields;
+mod lifetimes;
+mod locals;
+mod origins;
+mod stretches;
+
+use super::scopes;
+use crate::diagnostic::Location;
+use crate::ir::{Metadata, Module, Opcode, Slot, Value, pointer};
+use crate::lower::analysis::Analysis;
+use crate::lower::job::{Job, Subject};
+use crate::lower::ledger::Ledger;
+use crate::lower::written::{LeftOff, abi};
+use crate::lower::{Outcome, Place};
+use indexmap::{IndexMap, IndexSet};
+
+/// A set of restricted pointers, by their indices.
+type Set = u64;
+
+/// Each access lists the pointers that it is apart from, so the IR grows with their number times that of the accesses.
+const MAX_POINTERS: usize = Set::BITS as usize;
+
+fn members(set: Set) -> impl Iterator<Item = usize> {
+    (0..MAX_POINTERS).filter(move |index| set >> index & 1 == 1)
+}
+
+#[derive(PartialEq, Eq, Hash)]
+enum Key<'c> {
+    Variable(Value<'c>),
+    /// The directive, where it came to the field, and the field's index.
+    Field(String, Location, Option<usize>),
+}
+
+/// One restricted pointer. A field is one for all objects of its class.
+struct Pointer<'c> {
+    job: Job<'c>,
+    /// By function, its value each time that it is read.
+    values: IndexMap<Value<'c>, IndexSet<Value<'c>>>,
+}
+
+impl<'c> Pointer<'c> {
+    /// The slot of a local or a parameter, and the mark of its declaration.
+    fn declaration(&self) -> Option<(Value<'c>, Value<'c>)> {
+        let object = self.job.subject.object().filter(|object| object.address.is(Opcode::LLVMAlloca))?;
+        Some((object.address, object.mark?))
+    }
+
+    fn is_parameter(&self) -> bool {
+        matches!(self.job.subject, Subject::Parameter { .. })
+    }
+
+    /// A new scope, which holds from `start` until control comes there again.
+    fn declare_scope(&self, module: &Module<'c>, start: Value<'c>) -> Metadata<'c> {
+        let domain = module.identity(&[module.string(start.function().name())]);
+        let name = format!("restrict at line {}", self.job.origin.location.line);
+        scopes::declare(module, domain, name.as_bytes(), start)
+    }
+
+    /// Puts an access through the pointer in its scope.
+    fn put_in_scope(
+        &self,
+        analysis: &Analysis<'_, 'c>,
+        ledger: &mut Ledger<'c>,
+        access: Value<'c>,
+        scope: Metadata<'c>,
+    ) {
+        match analysis.written.access(access).location() {
+            Ok(()) => {
+                scopes::extend_list(analysis.module, access, "alias.scope", &[scope]);
+                ledger.land(&self.job, Some(access), Place::Instruction, "alias.scope");
+            }
+            Err(why) => ledger.leave_off(&self.job, access, why),
+        }
+    }
+}
+
+/// Whether an access is worth setting apart. The optimiser keeps a local's own slot in a register.
+fn may_be_set_apart<'c>(analysis: &Analysis<'_, 'c>, access: Value<'c>) -> bool {
+    let Some(address) = access.address() else { return false };
+    let is_register = pointer::is_own_slot(address) && pointer::base(address).is(Opcode::LLVMAlloca);
+    !is_register && analysis.written.access(access).location().is_ok()
+}
+
+/// The restricted pointers of a module. They get their scopes together, once all are known.
+#[derive(Default)]
+pub struct Restricted<'c>(IndexMap<Key<'c>, Pointer<'c>>);
+
+impl<'c> Restricted<'c> {
+    pub fn add(&mut self, analysis: &Analysis<'_, 'c>, ledger: &mut Ledger<'c>, job: &Job<'c>) -> Outcome {
+        if let Subject::Parameter { function, index, .. } = job.subject {
+            let index = index.map_err(|why| format!("cannot be honoured: {why}"))?;
+            if !function.parameter(index).is_some_and(|parameter| parameter.ty().is_pointer()) {
+                return Err("applies to a pointer, and this is none".into());
+            }
+            let verdict =
+                if function.is_coroutine() { Err(LeftOff::Coroutine) } else { abi::parameter(function, index) };
+            if !ledger.allows(job, function, verdict) {
+                return Ok(());
+            }
+            function.add_attribute(Slot::Parameter(index), analysis.module.keyword("noalias", 0));
+            ledger.land(job, Some(function), Place::Parameter, "noalias");
+        }
+        let Some(object) = job.subject.object() else { return Ok(()) };
+        super::miss(ledger, job, "access through the pointer");
+        let key = match job.subject {
+            Subject::Field(_) => {
+                let index = pointer::field(pointer::plain(object.address)).map(|(_, index)| index);
+                Key::Field(job.directive.id.clone(), job.origin.location.clone(), index)
+            }
+            _ => Key::Variable(object.address),
+        };
+        let pointer = self.0.entry(key).or_insert_with(|| Pointer { job: job.clone(), values: IndexMap::new() });
+        for value in analysis.pointers(object).into_iter().filter(|value| !value.is_constant()) {
+            pointer.values.entry(value.function()).or_default().insert(value);
+        }
+        Ok(())
+    }
+
+    pub fn give_scopes(self, analysis: &Analysis<'_, 'c>, ledger: &mut Ledger<'c>) {
+        let mut declared = Vec::new();
+        let mut held: IndexMap<_, Vec<_>> = IndexMap::new();
+        for pointer in self.0.values() {
+            let home = pointer.job.subject.function();
+            let is_captured = pointer.values.keys().any(|&function| Some(function) != home);
+            match pointer.declaration() {
+                _ if pointer.is_parameter() && !is_captured => {}
+                Some(_) => declared.push(pointer),
+                None => pointer.values.keys().for_each(|&function| held.entry(function).or_default().push(pointer)),
+            }
+        }
+        for (lambda, pointer) in locals::give_scopes(analysis, ledger, &declared) {
+            held.entry(lambda).or_default().push(pointer);
+        }
+        let mut barriers = stretches::Barriers::default();
+        for (function, pointers) in held {
+            fields::give_scopes(analysis, ledger, &mut barriers, function, &pointers);
+        }
+    }
+}

@@ -1,0 +1,140 @@
+//! Cuts a function into *stretches*, in each of which no restricted field changes, comes to be or ceases to.
+//!
+//! ```cpp
+//! t.a[0] = 1;           // one stretch
+//! std::swap(t.a, t.b);  // a barrier
+//! return t.b[0];        // another: nothing is promised between the two accesses
+//! ```
+
+use crate::ir::flow::Flow;
+use crate::ir::{Block, Linkage, Opcode, Type, Value, pointer};
+use crate::lower::written::stem;
+use std::collections::{HashMap, HashSet};
+
+/// How deep calls are followed, to find that they set no pointer.
+const MAX_DEPTH: usize = 16;
+
+/// The bits of `memory(…)` that allow writing through arguments, and to other memory that the program can name.
+const VISIBLE_WRITES: u64 = 0b10_00_00_10;
+
+fn may_hold_pointer(ty: Type) -> bool {
+    let is_buffer = ty.is_array() && ty.innermost().bits() == Some(8);
+    let is_union = ty.name().is_some_and(|name| name.starts_with("union."));
+    let inner = ty.innermost();
+    inner.scalar().is_pointer() || is_buffer || is_union || inner.fields().into_iter().any(may_hold_pointer)
+}
+
+/// The address at which an instruction may set a pointer.
+fn pointer_set_by(instruction: Value) -> Option<Value> {
+    if instruction.calls("llvm.mem") {
+        return Some(instruction.operand(0));
+    }
+    if !instruction.is(Opcode::LLVMStore) {
+        return None;
+    }
+    let (ty, address) = (instruction.operand(0).ty(), instruction.operand(1));
+    (may_hold_pointer(ty) || stem(address) == "coerce.dive").then_some(address)
+}
+
+/// Knows which calls may set a pointer that their caller can see.
+#[derive(Default)]
+pub struct Barriers<'c>(HashMap<Value<'c>, bool>);
+
+impl<'c> Barriers<'c> {
+    /// Whether an instruction lets other code run, or see to it, that may set a pointer.
+    fn lets_others_set(&mut self, instruction: Value<'c>, depth: usize) -> bool {
+        if !instruction.is_call() {
+            return instruction.is_atomic() || instruction.is_pad();
+        }
+        if pointer::is_bookkeeping(instruction) || instruction.calls("llvm.mem") {
+            return false;
+        }
+        if instruction.memory_effects() & VISIBLE_WRITES == 0 {
+            return false;
+        }
+        let callee = pointer::plain(instruction.callee());
+        let is_final = callee.is_function()
+            && !callee.is_declaration()
+            && !matches!(callee.linkage(), Linkage::LLVMWeakAnyLinkage | Linkage::LLVMLinkOnceAnyLinkage);
+        if !is_final || depth == MAX_DEPTH {
+            return true;
+        }
+        if let Some(&known) = self.0.get(&callee) {
+            return known;
+        }
+        self.0.insert(callee, true);
+        let sets = callee.instructions().into_iter().any(|one| {
+            let is_outside = |address: Value| !pointer::base(address).is(Opcode::LLVMAlloca);
+            pointer_set_by(one).is_some_and(is_outside) || self.lets_others_set(one, depth + 1)
+        });
+        self.0.insert(callee, sets);
+        sets
+    }
+
+    /// `reads` says which restricted pointer a value is, and `slots` are the locals that hold any.
+    pub fn is_barrier(
+        &mut self,
+        instruction: Value<'c>,
+        reads: &HashMap<Value<'c>, usize>,
+        slots: &HashSet<Value<'c>>,
+    ) -> bool {
+        let is_unrelated = |base: Value<'c>| {
+            let is_plain = |ty: Type| ty.is_pointer() || !may_hold_pointer(ty);
+            base.is(Opcode::LLVMAlloca) && !slots.contains(&base) && is_plain(base.allocated_type())
+        };
+        if instruction.calls("llvm.lifetime.") {
+            return instruction.arguments().last().is_some_and(|&slot| !is_unrelated(pointer::base(slot)));
+        }
+        let Some(address) = pointer_set_by(instruction) else { return self.lets_others_set(instruction, 0) };
+        let read_in = |address: Value<'c>| pointer::path(address).find(|part| reads.contains_key(part));
+        // `*view.data++` leaves the field in the same array.
+        let advances = instruction.is(Opcode::LLVMStore)
+            && read_in(instruction.operand(0)).is_some_and(|old| old.address() == Some(address));
+        !advances && !is_unrelated(pointer::base(address)) && read_in(address).is_none()
+    }
+}
+
+/// For each instruction of the function, the one at which its stretch starts. No path from there to it has a barrier.
+pub fn stretches<'c>(
+    function: Value<'c>,
+    flow: &Flow<'c>,
+    barriers: &HashSet<Value<'c>>,
+) -> HashMap<Value<'c>, Value<'c>> {
+    let blocks: Vec<_> = function.blocks().into_iter().filter(|&block| flow.is_live(block)).collect();
+    let numbers: HashMap<_, _> = blocks.iter().copied().zip(0usize..).collect();
+    let mut barriers_before = vec![0];
+    for block in &blocks {
+        let own = block.instructions().iter().filter(|one| barriers.contains(one)).count();
+        barriers_before.push(barriers_before[barriers_before.len() - 1] + own);
+    }
+
+    // A loop without a barrier is taken to stay in the stretch that enters it. A `goto` can prove that wrong.
+    for is_hopeful in [true, false] {
+        let (mut starts, mut at_start) = (HashMap::new(), Vec::new());
+        let mut at_end: Vec<Option<Value>> = Vec::new();
+        let sources =
+            |block: Block<'c>| block.predecessors().into_iter().filter_map(|from| numbers.get(&from).copied());
+        for (number, &block) in blocks.iter().enumerate() {
+            let (earlier, later): (Vec<_>, Vec<_>) = sources(block).partition(|&from| from < number);
+            let is_clear = later.iter().all(|&from| is_hopeful && barriers_before[from + 1] == barriers_before[number]);
+            let inherited = earlier.first().and_then(|&from| at_end[from]);
+            let inherited = inherited.filter(|_| is_clear && earlier.iter().all(|&from| at_end[from] == inherited));
+            at_start.push(inherited);
+            let mut current = Some(inherited.unwrap_or(block.start()));
+            for instruction in block.instructions() {
+                starts.extend(current.map(|start| (instruction, start)));
+                if barriers.contains(&instruction) {
+                    current = instruction.next();
+                }
+            }
+            at_end.push(current);
+        }
+        let holds = |number: usize| {
+            at_start[number].is_none() || sources(blocks[number]).all(|from| at_end[from] == at_start[number])
+        };
+        if (0..blocks.len()).all(holds) {
+            return starts;
+        }
+    }
+    HashMap::new()
+}

@@ -1,0 +1,116 @@
+//! Address spaces, annotations and attributes of variables.
+
+use super::globals::claim_global;
+use crate::catalog::Form;
+use crate::diagnostic::Location;
+use crate::ir::text::quote;
+use crate::ir::{Opcode, Slot, Value};
+use crate::lower::job::{Job, Subject};
+use crate::lower::ledger::{Fact, Key, Ledger};
+use crate::lower::{Outcome, Place, argument};
+use indexmap::{IndexMap, IndexSet};
+use std::collections::HashMap;
+
+pub struct Annotation<'c> {
+    pub pieces: IndexSet<Vec<u8>>,
+    pub location: Location,
+    /// For a local, the instruction that its annotation goes before.
+    pub before: Option<Value<'c>>,
+    pub is_field: bool,
+}
+
+/// The attributes of a global that the C API cannot set, as IR text.
+#[derive(Default)]
+pub struct Texts {
+    pub keywords: IndexSet<String>,
+    pub strings: IndexSet<String>,
+}
+
+#[derive(Default)]
+pub struct Variables<'c> {
+    pub annotations: IndexMap<Value<'c>, Annotation<'c>>,
+    /// Each variable's new address space, and the job that asks for it.
+    pub moves: IndexMap<Value<'c>, (u32, Job<'c>)>,
+    /// By the global's name.
+    pub texts: HashMap<String, Texts>,
+}
+
+impl<'c> Variables<'c> {
+    pub fn attribute(&mut self, ledger: &mut Ledger<'c>, job: &Job<'c>, form: Form) -> Outcome {
+        let (name, arguments) = job.name();
+        let value = argument::attribute_value(arguments)?;
+        let key = if form == Form::Text {
+            Key::Text(Slot::Function, name.clone())
+        } else {
+            Key::Keyword(Slot::Function, name.clone())
+        };
+        let Some(global) = claim_global(ledger, job, &key, &value)? else { return Ok(()) };
+        match (form, name.as_str()) {
+            (Form::Keyword, "externally_initialized") => global.set_externally_initialised(),
+            (Form::Keyword, "unnamed_addr") => global.set_unnamed_address(),
+            _ => {
+                let texts = self.texts.entry(global.name()).or_default();
+                match form {
+                    Form::Text => texts.strings.insert(format!("{}={}", quote(name.as_bytes()), quote(&value))),
+                    _ => texts.keywords.insert(name),
+                };
+            }
+        }
+        Ok(())
+    }
+
+    pub fn address_space(&mut self, ledger: &mut Ledger<'c>, job: &Job<'c>) -> Outcome {
+        let space = job.arguments[0].integer().unwrap_or_default() as u32;
+        let address = match &job.subject {
+            Subject::Variable(object) if object.address.is_thread_local() => {
+                return Err("cannot move a thread-local variable".into());
+            }
+            Subject::Variable(object) if object.address.is_variable() => object.address,
+            Subject::Variable(object)
+                if object.address.is(Opcode::LLVMAlloca) && object.address.operand(0).is_constant() =>
+            {
+                object.address
+            }
+            _ => {
+                return Err("cannot move this object: its size is not fixed, or it lives in its caller's memory".into());
+            }
+        };
+        if ledger.claim(job, Some(address), &Key::AddressSpace, Fact::Text(space.to_le_bytes().into())) {
+            ledger.land(
+                job,
+                Some(address),
+                if address.is_variable() { Place::Global } else { Place::Local },
+                "addrspace",
+            );
+            if space != address.ty().address_space() {
+                self.moves.insert(address, (space, job.clone()));
+            }
+        }
+        Ok(())
+    }
+
+    pub fn annotate(&mut self, ledger: &mut Ledger<'c>, job: &Job<'c>, piece: Vec<u8>) -> Outcome {
+        let (Subject::Variable(object) | Subject::Field(object)) = &job.subject else {
+            return Err("needs a variable or a field, and only a pointer to one is known here".into());
+        };
+        if piece.contains(&0) {
+            return Err("cannot hold a NUL, where a back end would stop reading".into());
+        }
+        let is_field = matches!(job.subject, Subject::Field(_));
+        // The field of a decorated class is found by its GEP, and one with directives of its own by its marks.
+        let marks = object.address.each_user().find(|user| is_field && user.calls("llvm.ptr.annotation."));
+        let address = marks.filter(|_| !object.address.is_call()).unwrap_or(object.address);
+        let location = job.origin.location.clone();
+        let entry = self.annotations.entry(address);
+        let annotation = entry.or_insert(Annotation { pieces: IndexSet::new(), location, before: None, is_field });
+        annotation.pieces.insert(piece);
+        annotation.before = annotation.before.or(object.mark);
+        let place = match address.is_global() {
+            true => Place::Global,
+            false if is_field => Place::Instruction,
+            false => Place::Local,
+        };
+        ledger.land(job, Some(address), place, "annotation");
+        Ok(())
+    }
+}

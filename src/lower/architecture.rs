@@ -1,0 +1,59 @@
+//! What only some architectures have.
+
+use super::Outcome;
+use crate::ir::Module;
+
+/// The prefixes of names that only some architectures know, each with the starts of those architectures' triples.
+#[rustfmt::skip]
+const ARCHITECTURES: &[(&[&str], &[&str])] = &[
+    (&["llvm.x86.", "x86_", "intel_ocl"], &["x86_64", "i386", "i486", "i586", "i686"]),
+    (&["llvm.nvvm.", "ptx_"], &["nvptx"]),
+    (&["llvm.amdgcn.", "llvm.r600.", "amdgpu_"], &["amdgcn", "r600", "spirv64-amd"]),
+    (&["llvm.spv."], &["spir"]),
+    (&["llvm.aarch64.", "aarch64_"], &["aarch64", "arm64"]),
+    (&["llvm.arm.", "arm_"], &["arm", "thumb"]),
+    (&["llvm.riscv.", "riscv_"], &["riscv"]),
+    (&["llvm.ppc."], &["powerpc", "ppc"]),
+    (&["llvm.wasm."], &["wasm"]),
+    (&["llvm.s390."], &["s390x", "systemz"]),
+    (&["llvm.mips."], &["mips"]),
+    (&["llvm.hexagon."], &["hexagon"]),
+    (&["llvm.loongarch."], &["loongarch"]),
+    (&["llvm.bpf."], &["bpf"]),
+    (&["avr_"], &["avr"]),
+    (&["msp430_"], &["msp430"]),
+    (&["m68k_"], &["m68k"]),
+];
+
+/// The starts of triples, each with the address spaces whose pointers it cannot turn into ordinary ones. They are
+/// WebAssembly's globals and tables, AVR's program memory, x86's segments, and AMD's region memory and buffers.
+const WITHOUT_CASTS: &[(&[&str], &[u32])] = &[
+    (&["wasm"], &[1]),
+    (&["avr"], &[1, 2, 3, 4, 5, 6]),
+    (&["x86_64", "i386", "i486", "i586", "i686"], &[256, 257, 258]),
+    (&["amdgcn"], &[2, 7, 8, 9]),
+];
+
+fn starts(text: &str, prefixes: &[&str]) -> bool {
+    prefixes.iter().any(|prefix| text.starts_with(prefix))
+}
+
+/// A back end would die of another's intrinsic or convention.
+pub fn check(module: &Module, name: &str) -> Outcome {
+    let triple = module.triple();
+    match ARCHITECTURES.iter().find(|(names, triples)| starts(name, names) && !starts(&triple, triples)) {
+        Some(_) => Err(format!("names '{name}', which the target '{triple}' does not have")),
+        None => Ok(()),
+    }
+}
+
+/// Whether an `addrspacecast` out of this address space gives a pointer to the same object.
+pub fn has_cast(module: &Module, space: u32) -> bool {
+    let triple = module.triple();
+    !WITHOUT_CASTS.iter().any(|(triples, spaces)| starts(&triple, triples) && spaces.contains(&space))
+}
+
+/// Whether the objects in an address space have no addresses, and can only be read and set as a whole.
+pub fn holds_registers(module: &Module, space: u32) -> bool {
+    space == 1 && module.triple().starts_with("wasm")
+}

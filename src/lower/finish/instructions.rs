@@ -1,0 +1,47 @@
+//! The instructions that must be made anew.
+
+use crate::catalog::Flag;
+use crate::ir::{Builder, Module, Opcode, Value, edit, pointer};
+use crate::lower::apply::Bundle;
+use indexmap::{IndexMap, IndexSet};
+
+pub fn add_bundles<'c>(bundles: IndexMap<Value<'c>, Vec<Bundle<'c>>>) {
+    // A call that is replaced may be a value in another's bundle, so all are made before any is replaced.
+    let mut made = Vec::new();
+    for (call, bundles) in bundles {
+        let edges = call.is(Opcode::LLVMInvoke).then(|| call.block().successors()).map(|edges| [edges[0], edges[1]]);
+        made.push((call, Builder::before(call).call_like(call, &bundles, edges)));
+    }
+    for (old, new) in made {
+        edit::replace(old, new);
+    }
+}
+
+/// Makes `sub nuw %i, 1` of each `add %i, -1`.
+pub fn rewrite_decrements(decrements: IndexSet<Value>) {
+    for old in decrements {
+        let new = Builder::before(old).binary(Opcode::LLVMSub, old.operand(0), old.ty().one());
+        if new.is_instruction() {
+            new.set(Flag::NoUnsignedWrap);
+            if old.has(Flag::NoSignedWrap) {
+                new.set(Flag::NoSignedWrap);
+            }
+        }
+        edit::replace(old, new);
+    }
+}
+
+/// LLVM's default pipeline leaves a call with `!callees` indirect.
+pub fn promote_calls(module: &Module) {
+    let calls: Vec<_> = module.instructions().filter(|one| one.is_indirect_call()).collect();
+    // Each takes the rest of its block with it, so the last goes first.
+    for call in calls.into_iter().rev() {
+        let listed = call.metadata("callees").map_or_else(Vec::new, |node| node.operands());
+        let targets: IndexSet<_> = listed.into_iter().filter_map(|one| one.constant()).map(pointer::plain).collect();
+        // C lets a function be called through another type, which a direct call could not inline anyway.
+        let fits = |target: &Value| target.is_global() && target.value_type() == call.call_type();
+        if !targets.is_empty() && targets.iter().all(fits) {
+            edit::promote(call, &targets.into_iter().collect::<Vec<_>>());
+        }
+    }
+}

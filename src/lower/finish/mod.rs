@@ -1,0 +1,88 @@
+//! The last stage: makes the edits that replace or erase something, takes the carriers out, and verifies the module.
+//!
+//! It takes the [`Analysis`] by value, since from its first edit on that no longer describes the code.
+
+mod address_spaces;
+mod annotations;
+mod checks;
+mod cleanup;
+mod coverage;
+mod instructions;
+mod output;
+
+pub use cleanup::reset_source_cookies;
+pub use coverage::Records;
+
+use super::analysis::Analysis;
+use super::apply::{Edits, loops};
+use super::ledger::Ledger;
+use super::read::Marks;
+use super::{Options, TRACE};
+use crate::ir::names;
+use crate::ir::sweep::Sweep;
+use std::collections::HashMap;
+
+/// Gives the bitcode, or what the verifier says.
+pub fn finish<'c>(
+    analysis: Analysis<'_, 'c>,
+    marks: &Marks<'c>,
+    edits: Edits<'c>,
+    options: &Options,
+    ledger: &mut Ledger<'c>,
+    mut sweep: Sweep<'c>,
+    records: Records<'c>,
+) -> Result<Vec<u8>, String> {
+    let module = analysis.module;
+    if options.discard_names {
+        names::discard_value_names(module);
+    }
+    // These add to the code, and need the marks in their places.
+    checks::insert(module, &edits.checks.all, &mut sweep)?;
+    leave_traces(&analysis, ledger);
+    let annotated = annotations::place(&analysis, &edits.variables, marks.string_space);
+
+    let Analysis { mut vanishing, never_taken, .. } = analysis;
+    vanishing.extend(edits.replaced_calls);
+    instructions::add_bundles(edits.bundles);
+    instructions::rewrite_decrements(edits.decrements);
+    cleanup::remove_carriers(module, marks, vanishing, &mut sweep);
+
+    let mut moved = HashMap::new();
+    for (old, (space, job)) in edits.variables.moves {
+        if let Some(new) = ledger.settle(&job, address_spaces::move_variable(module, &mut sweep, old, space)) {
+            moved.insert(old, new);
+        }
+    }
+    annotations::list(module, &annotated, &moved);
+
+    // These change control flow.
+    cleanup::remove_guards(never_taken);
+    if options.optimising && edits.has_callees {
+        instructions::promote_calls(module);
+    }
+    sweep.finish(module);
+    records.remove_orphans(module);
+    module.verify()?;
+    output::write(module, &edits.variables.texts)
+}
+
+/// Gives each loop that a directive landed on a property, and each instruction a line, by which `explain` finds it.
+fn leave_traces<'c>(analysis: &Analysis<'_, 'c>, ledger: &Ledger<'c>) {
+    let module = analysis.module;
+    let mut loop_of = HashMap::new();
+    for (trace, (instruction, is_latch)) in ledger.traced() {
+        if !is_latch {
+            instruction.set_line(trace);
+            continue;
+        }
+        let flow = analysis.flow(instruction.function());
+        let loops = loop_of.entry(instruction.function()).or_insert_with(|| {
+            let firsts = flow.loops.iter().enumerate().filter_map(|(index, one)| Some((*one.latches.first()?, index)));
+            firsts.collect::<HashMap<_, _>>()
+        });
+        if let Some(&index) = loops.get(&instruction) {
+            let number = module.integer(32).constant(trace.into()).to_metadata();
+            loops::add(module, &flow.loops[index].latches, &[], module.node(&[module.string(TRACE), number]));
+        }
+    }
+}

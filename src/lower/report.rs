@@ -1,0 +1,68 @@
+//! What the lowering tells its callers.
+
+use crate::carrier::Directive;
+use crate::diagnostic::{Diagnostic, Origin};
+use std::collections::HashSet;
+
+/// The loop property that holds a trace.
+pub const TRACE: &str = "umlaut.trace";
+
+#[derive(Default)]
+pub struct Report {
+    pub diagnostics: Vec<Diagnostic>,
+    /// The ids of the directives that arrived in the IR.
+    pub arrived: HashSet<String>,
+    /// The ids of those that marks have accounted for: they arrived, are in dead code, or have been reported.
+    pub accounted: HashSet<String>,
+    /// The functions and variables that clang emitted or declared, and that no directive arrived on.
+    pub unmarked: Vec<String>,
+    /// An error belongs at a call, and the module has no line table to find it by. Lowering the same source
+    /// compiled with one gives the same diagnostics, better placed.
+    pub wants_line_table: bool,
+    pub landings: Vec<Landing>,
+    pub omissions: Vec<Omission>,
+    /// With [`super::Options::explain`], the directives that landed nowhere, and why if they were meant to.
+    pub unplaced: Vec<(Directive, Option<String>)>,
+}
+
+/// One directive's effect on one function or global.
+#[derive(Clone, Debug)]
+pub struct Landing {
+    pub path: String,
+    /// The directive as written.
+    pub text: String,
+    pub origin: Origin,
+    /// The IR name of the function or global that it landed on or in. Empty for the module.
+    pub symbol: String,
+    pub place: Place,
+    /// What the IR calls it: an attribute's key, a metadata kind, a loop property, a flag, a bundle's tag.
+    pub key: String,
+    /// The index of the IR parameter, if it landed on one.
+    pub parameter: Option<u32>,
+    /// With [`super::Options::explain`], the line that each instruction was given, or the [`TRACE`] of each loop.
+    pub traces: Vec<u32>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Place {
+    Function,
+    Parameter,
+    Result,
+    Global,
+    Local,
+    Loop,
+    Instruction,
+    Module,
+}
+
+/// A promise that was left off something in one function, since it might be false there.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct Omission {
+    pub path: String,
+    /// The directive as written.
+    pub text: String,
+    pub origin: Origin,
+    /// The IR name of the function.
+    pub symbol: String,
+    pub reason: String,
+}

@@ -1,0 +1,60 @@
+//! The second stage: pairs each directive with what it stands on.
+//!
+//! Pseudo-intrinsics are expanded first, since their directives stand on what their calls become. That is the last
+//! change to control flow until all directives have been applied.
+
+mod classes;
+mod markers;
+mod parameters;
+mod pseudo;
+mod snippet;
+pub mod statements;
+mod subjects;
+mod wrappers;
+
+use super::analysis::Analysis;
+use super::job::Job;
+use super::ledger::Ledger;
+use super::read::{Marks, code_of_mark, read};
+use crate::carrier::Table;
+use crate::extension::Extension;
+use crate::ir::Module;
+use crate::ir::sweep::Sweep;
+use std::collections::HashSet;
+
+pub struct Request<'r> {
+    pub tags: &'r Table,
+    /// The ids of directives to leave out.
+    pub skipped: &'r HashSet<String>,
+    /// They expand the pseudo-intrinsics of their namespaces, later.
+    pub extensions: &'r [Box<dyn Extension>],
+}
+
+pub struct Resolved<'m, 'c> {
+    pub jobs: Vec<Job<'c>>,
+    /// The carriers that are still in the module.
+    pub marks: Marks<'c>,
+    pub analysis: Analysis<'m, 'c>,
+}
+
+pub fn resolve<'m, 'c>(
+    module: &'m Module<'c>,
+    mut marks: Marks<'c>,
+    request: &Request,
+    ledger: &mut Ledger<'c>,
+    sweep: &mut Sweep<'c>,
+) -> Result<Resolved<'m, 'c>, String> {
+    let mut analysis = Analysis::new(module);
+    let mut jobs = Vec::new();
+    if let Some(expanded) = pseudo::expand(module, &marks.all, request, ledger, sweep) {
+        marks = read(module, request.tags)?;
+        (jobs, analysis.pseudo_intrinsics) = (expanded.jobs, expanded.functions);
+        analysis.written.expansions = expanded.instructions;
+    }
+    analysis.never_taken = statements::ways_of_marks(&marks.all);
+    analysis.vanishing.extend(marks.all.iter().flat_map(code_of_mark));
+    jobs.extend(subjects::jobs(&analysis, &marks.all, request.skipped, ledger));
+    let mut jobs = markers::expand(&mut analysis, jobs, &marks.all, ledger, sweep);
+    jobs.extend(wrappers::copies(module, &jobs));
+    Ok(Resolved { jobs, marks, analysis })
+}

@@ -1,0 +1,369 @@
+//! Replaces the calls of intrinsics and inline IR by their instructions.
+//!
+//! The function that the rewriter supplied starts with clang's code for undoing the ABI. It is cut off there, made to
+//! call the [`snippet`](super::snippet) with the source's own types, simplified, and copied to each of its calls.
+
+use super::subjects::{self, Index};
+use super::{Request, snippet};
+use crate::carrier::{Payload, Sign, Site};
+use crate::catalog::Operation;
+use crate::ir::sweep::Sweep;
+use crate::ir::{Builder, Module, Opcode, Slot, Type, Value, edit, fold, pointer};
+use crate::lower::analysis::Prologue;
+use crate::lower::argument::{self, Argument, Constant};
+use crate::lower::job::{Code, Job, Subject};
+use crate::lower::ledger::Ledger;
+use crate::lower::read::Mark;
+use crate::lower::{Outcome, Place, architecture};
+use indexmap::IndexMap;
+use std::collections::HashSet;
+
+/// A pseudo-intrinsic's parameters and result, as its marks show them.
+pub struct Signature<'m, 'c> {
+    mark: &'m Mark<'c>,
+    /// Each with a constant of its type, where memory does not show that.
+    pub parameters: Vec<(&'m Mark<'c>, Constant<'c>)>,
+}
+
+impl<'m, 'c> Signature<'m, 'c> {
+    /// `marks` are those of one function.
+    pub fn read(marks: &[&'m Mark<'c>]) -> Option<Self> {
+        let mark = *marks.iter().find(|mark| matches!(mark.tag.payload, Payload::Signature))?;
+        let samples = mark.values.as_ref()?.iter().skip(1).filter(|sample| sample.sign != Sign::END_OF_PACK);
+        let mut operands: Vec<_> =
+            marks.iter().copied().filter(|mark| matches!(mark.tag.payload, Payload::Operand)).collect();
+        // Microsoft's ABI receives parameters from right to left.
+        let prologue = Prologue::new(mark.function()?);
+        if !operands.iter().filter_map(|operand| prologue.first_source(operand.call?)).is_sorted() {
+            operands.reverse();
+        }
+        Some(Self { mark, parameters: operands.into_iter().zip(samples.copied()).collect() })
+    }
+
+    /// An argument of a call, with the sign that the parameter's type gives it.
+    pub fn constant(&self, index: usize, value: Value<'c>) -> Constant<'c> {
+        let is_signed = self
+            .parameters
+            .get(index)
+            .map_or(value.ty().bits() != Some(1), |(_, sample)| sample.sign == Sign::NEGATIVE);
+        let is_negative = is_signed && value.integer(true).is_some_and(|value| value < 0);
+        Constant { value, sign: if is_negative { Sign::NEGATIVE } else { 0 } }
+    }
+}
+
+/// The marks of each function.
+pub fn by_function<'m, 'c>(marks: &'m [Mark<'c>]) -> IndexMap<Value<'c>, Vec<&'m Mark<'c>>> {
+    let mut all: IndexMap<_, Vec<_>> = IndexMap::new();
+    marks
+        .iter()
+        .for_each(|mark| mark.function().into_iter().for_each(|function| all.entry(function).or_default().push(mark)));
+    all
+}
+
+/// The type of a value that memory holds as `memory`. `sample` is that of a constant which the rewriter made of the
+/// source's type, such as `<4 x i1>` for a vector of `bool`. Where it can make none, it passes an `int`.
+fn source_type<'c>(memory: Type<'c>, sample: Type<'c>) -> Type<'c> {
+    if memory.is_pointer() || sample.bits() == Some(32) { memory.unnamed() } else { sample }
+}
+
+fn bit_vector(ty: Type) -> Option<u32> {
+    ty.lanes().filter(|_| ty.scalar().bits() == Some(1))
+}
+
+/// What a struct may stand for: itself, or itself without its padding and with `bool` for some of its bytes.
+fn struct_forms<'c>(module: &Module<'c>, memory: Type<'c>) -> Vec<Type<'c>> {
+    let fields = memory.unnamed().members();
+    let lanes = fields.iter().find_map(|field| field.lanes());
+    let mut forms = vec![Vec::new()];
+    for field in fields {
+        let bool = lanes.map_or(module.integer(1), |lanes| module.integer(1).vector(lanes));
+        let may_be_bool = field.bits() == Some(lanes.unwrap_or(1).next_power_of_two().max(8)) && forms.len() < 16;
+        let with = |ty| forms.iter().map(move |form: &Vec<_>| [&form[..], &[ty]].concat());
+        forms = with(field).chain(with(bool).filter(|_| may_be_bool)).collect();
+    }
+    forms.iter().map(|form| module.void().with_fields(form)).collect()
+}
+
+/// A pseudo-intrinsic whose text has been parsed.
+struct Expandable<'m, 'c> {
+    function: Value<'c>,
+    job: Job<'c>,
+    signature: Signature<'m, 'c>,
+    /// How memory holds the result.
+    memory: Type<'c>,
+    /// The name of the function that it is to call.
+    inner: String,
+    /// Its other directives, each with the parameter that it stands on.
+    others: Vec<(Job<'c>, Option<u32>)>,
+}
+
+/// What the pseudo-intrinsics of a module have become.
+#[derive(Default)]
+pub struct Expanded<'c> {
+    /// What is to be done at their calls.
+    pub jobs: Vec<Job<'c>>,
+    /// The functions that no call is left of.
+    pub functions: HashSet<Value<'c>>,
+    /// What stands in the place of those calls.
+    pub instructions: HashSet<Value<'c>>,
+}
+
+/// `None` if the module has no pseudo-intrinsic, and so is as it was.
+pub fn expand<'c>(
+    module: &Module<'c>,
+    marks: &[Mark<'c>],
+    request: &Request,
+    ledger: &mut Ledger<'c>,
+    sweep: &mut Sweep<'c>,
+) -> Option<Expanded<'c>> {
+    let is_pseudo = |mark: &Mark| {
+        let spec = mark.directive().and_then(|(directive, _)| crate::catalog::find(&directive.path));
+        spec.is_some_and(|spec| matches!(spec.operation, Operation::Intrinsic | Operation::InlineIr))
+    };
+    if !marks.iter().any(is_pseudo) {
+        return None;
+    }
+    let snippets = module.parse_beside("").ok()?;
+    let mut expander = Expander { module, request, ledger, done: Expanded::default() };
+    let (index, mut all) = (Index::new(marks), Vec::new());
+    for (function, marks) in by_function(marks) {
+        if marks.iter().copied().any(is_pseudo) {
+            all.extend(expander.prepare(function, &marks, &index, &snippets));
+        }
+    }
+    if let (Err(why), Some(first)) = (sweep.across_link(module, snippets), all.first()) {
+        expander.ledger.refuse(&first.job, format!("declares what clashes with this unit: {why}"));
+        return Some(expander.done);
+    }
+    for one in &all {
+        expander.call_inner(one);
+    }
+    for one in all {
+        module.function(&one.inner).into_iter().chain([one.function]).for_each(|function| sweep.offer(function));
+        expander.expand_calls(one);
+    }
+    Some(expander.done)
+}
+
+pub fn refuse_escapes<'c>(ledger: &mut Ledger<'c>, job: &Job<'c>, function: Value<'c>) {
+    for user in pointer::calls_and_escapes(function).1 {
+        let why = "makes this a pseudo-intrinsic, which has no address, but its address is taken";
+        ledger.refuse(&job.at_call(user), why);
+    }
+}
+
+struct Expander<'a, 'c> {
+    module: &'a Module<'c>,
+    request: &'a Request<'a>,
+    ledger: &'a mut Ledger<'c>,
+    done: Expanded<'c>,
+}
+
+impl<'c> Expander<'_, 'c> {
+    fn prepare<'m>(
+        &mut self,
+        function: Value<'c>,
+        marks: &[&'m Mark<'c>],
+        index: &Index<'m, 'c>,
+        snippets: &Module<'c>,
+    ) -> Option<Expandable<'m, 'c>> {
+        let signature = Signature::read(marks);
+        let (mut own, mut others) = (None::<Job>, Vec::new());
+        for &mark in marks {
+            let operand =
+                signature.iter().flat_map(|one| &one.parameters).position(|(own, _)| own.object == mark.object);
+            let is_own = matches!(mark.directive(), Some((_, Site::Function | Site::Parameter { .. } | Site::Module)));
+            let Some(job) =
+                is_own.then(|| subjects::job(self.module, mark, index, self.request.skipped, self.ledger)).flatten()
+            else {
+                continue;
+            };
+            if let Some(spec) = job.spec.filter(|spec| spec.operation.makes_pseudo_intrinsic()) {
+                let meaning = |job: &Job| (job.operation(), job.arguments.first().and_then(Argument::text));
+                let outcome = match own.as_ref().filter(|first| meaning(first) != meaning(&job)) {
+                    Some(first) => Err(format!("contradicts '{}'", first.directive.text)),
+                    None => argument::check(spec, &job.arguments),
+                };
+                own = self.ledger.settle(&job, outcome).map(|()| job).or(own);
+            } else if !job.is_for_calls() {
+                self.done.jobs.push(job);
+            } else if others.iter().all(|(other, _): &(Job, _)| other.directive.id != job.directive.id) {
+                others.push((job, operand.map(|operand| operand as u32)));
+            }
+        }
+        self.done.functions.insert(function);
+        let job = own.filter(|job| !matches!(job.operation(), Some(Operation::Marker(_))))?;
+        let signature = self.ledger.settle(&job, signature.ok_or(NO_BODY.into()))?;
+        refuse_escapes(self.ledger, &job, function);
+        let (parameters, memory, results) = self.ledger.settle(&job, types(self.module, function, &signature))?;
+        let (inner, name) = (format!("__umlaut_inner{}", self.done.functions.len()), job.arguments[0].string());
+        if job.operation() == Some(Operation::Intrinsic)
+            && self.request.extensions.iter().any(|one| crate::extension::is_for(one.as_ref(), &name))
+        {
+            self.module.declare(&inner, results[0].function(&parameters));
+        } else {
+            let snippet = snippet::snippet(self.module, &job, &inner, &parameters, &results)
+                .map_err(|error| self.ledger.report(&job, error))
+                .ok()?;
+            let is_called = !pointer::calls(function).is_empty();
+            let mut used =
+                snippet.functions().into_iter().map(Value::name).filter(|name| is_called && name.starts_with("llvm."));
+            let foreign = used.try_for_each(|name| architecture::check(self.module, &name));
+            self.ledger.settle(&job, foreign.and_then(|()| snippets.link(snippet)))?;
+        }
+        Some(Expandable { function, job, signature, memory, inner, others })
+    }
+
+    /// Replaces the body after the prologue by a call of the inner function.
+    fn call_inner(&mut self, one: &Expandable<'_, 'c>) {
+        let (module, function) = (self.module, one.function);
+        let (Some(start), Some(inner)) = (one.signature.mark.call, module.function(&one.inner)) else { return };
+        let builder = Builder::at_end(start.block());
+        edit::split_before(start);
+        let load = |((mark, _), parameter): (&(&Mark<'c>, _), Value<'c>)| {
+            let (ty, memory) =
+                (parameter.ty(), pointer::object_type(mark.object).filter(|memory| memory.bits().is_some()));
+            let value = builder.load(memory.unwrap_or(ty), mark.object);
+            value.set_alignment(1);
+            let narrow = |bits| builder.cast(Opcode::LLVMTrunc, value, module.integer(bits));
+            builder.cast(Opcode::LLVMBitCast, memory.and(bit_vector(ty).or(ty.bits())).map_or(value, narrow), ty)
+        };
+        let arguments: Vec<_> = one.signature.parameters.iter().zip(inner.parameters()).map(load).collect();
+        let (result, returned) = (builder.call(inner, &arguments), function.value_type().result());
+        let value = match function.result_slot() {
+            Some(slot) => {
+                self.store(&builder, result, slot, one.memory);
+                None
+            }
+            None if returned == result.ty() || returned.is_void() => Some(result).filter(|_| !returned.is_void()),
+            None => {
+                let larger = if module.size_of(returned) > module.size_of(one.memory) { returned } else { one.memory };
+                let slot = Builder::before(function.entry().start()).alloca(larger);
+                builder.store(larger.null(), slot);
+                self.store(&builder, result, slot, one.memory);
+                Some(builder.load(returned, slot)).inspect(|load| load.set_alignment(1))
+            }
+        };
+        builder.ret(value);
+        function
+            .instructions()
+            .into_iter()
+            .filter(|one| pointer::is_bookkeeping(*one) && one.ty().is_void())
+            .for_each(Value::erase);
+        function.remove_attribute(Slot::Function, "optnone");
+        module.run_passes(function, c"simplifycfg,sroa,instsimplify");
+        function.instructions().into_iter().for_each(|one| one.set_name(""));
+    }
+
+    /// Stores a value as memory holds its type.
+    fn store(&self, builder: &Builder<'c>, value: Value<'c>, address: Value<'c>, memory: Type<'c>) {
+        if value.ty().is_struct() {
+            let index = |index: usize| self.module.integer(32).constant(index as i128);
+            for (at, field) in memory.fields().into_iter().enumerate().take(value.ty().fields().len()) {
+                self.store(
+                    builder,
+                    builder.extract(value, at),
+                    builder.gep(memory, address, &[index(0), index(at)]),
+                    field,
+                );
+            }
+            return;
+        }
+        let value = bit_vector(value.ty())
+            .map_or(value, |lanes| builder.cast(Opcode::LLVMBitCast, value, self.module.integer(lanes)));
+        let is_narrow = value.ty().bits().zip(memory.bits()).is_some_and(|(own, stored)| own < stored);
+        builder
+            .store(if is_narrow { builder.cast(Opcode::LLVMZExt, value, memory) } else { value }, address)
+            .set_alignment(1);
+    }
+
+    fn expand_calls(&mut self, one: Expandable<'_, 'c>) {
+        let Some(inner) = self.module.function(&one.inner) else { return };
+        let calls: Vec<_> = pointer::calls(one.function).into_iter().map(edit::without_unwinding).collect();
+        // Copying a body with branches moves the rest of the call's block. Cut off first, that is moved only twice.
+        let has_branches = [one.function, inner].iter().any(|function| function.blocks().len() > 1);
+        let cuts = calls.iter().rev().filter(|call| has_branches && !call.is_must_tail());
+        let rests: Vec<_> = cuts.map(|&call| edit::split_after(call)).collect();
+        for call in calls {
+            let job = one.job.at_call(call);
+            if call.call_type() != one.function.value_type() || call.is_must_tail() {
+                self.ledger.refuse(&job, "cannot be called through another type, or as a guaranteed tail call");
+                continue;
+            }
+            let others: Vec<_> = one.others.iter().map(|(other, operand)| (other.at_call(call), *operand)).collect();
+            let Some(call) = edit::inline(call).into_iter().find(|made| made.is_call() && made.callee() == inner)
+            else {
+                continue;
+            };
+            let (operands, host) = (call.arguments(), call.function());
+            let code: Code = if inner.is_declaration() { [call].into() } else { edit::inline(call).into() };
+            self.done.instructions.extend(code.iter().copied());
+            if inner.is_declaration() {
+                self.done
+                    .jobs
+                    .push(Job { subject: Subject::Expansion { code: code.clone(), operand: None }, ..job.clone() });
+            } else {
+                let key =
+                    code.iter().find(|one| one.calls("llvm.")).map_or_else(String::new, |call| call.callee().name());
+                let targets = code.iter().copied().chain(code.is_empty().then_some(host));
+                targets.for_each(|target| self.ledger.land(&job, Some(target), Place::Instruction, &key));
+            }
+            self.ledger.settle(&job, code.iter().try_for_each(|&made| fold_immediates(self.module, made)));
+            for (other, operand) in others {
+                let mut of_call =
+                    |index: usize| Ok(one.signature.constant(index, *operands.get(index).ok_or(NO_ARGUMENT)?));
+                let arguments = self.ledger.settle(&other, Argument::fill(&other.arguments, &mut of_call));
+                let subject = Subject::Expansion { code: code.clone(), operand };
+                self.done.jobs.extend(arguments.map(|arguments| Job { arguments, subject, ..other }));
+            }
+        }
+        rests.into_iter().rev().for_each(edit::join_to_predecessor);
+    }
+}
+
+pub const NO_BODY: &str = "needs to stand on the function's first declaration, or on its definition in this unit";
+pub const NO_ARGUMENT: &str = "names an argument that this call does not have";
+
+/// The types of the parameters, how memory holds the result, and what the result's type may be.
+fn types<'c>(
+    module: &Module<'c>,
+    function: Value<'c>,
+    signature: &Signature<'_, 'c>,
+) -> Outcome<(Vec<Type<'c>>, Type<'c>, Vec<Type<'c>>)> {
+    if function.value_type().is_variadic() {
+        return Err("cannot stand on a function with '...'; use a pack".into());
+    }
+    let parameter = |(mark, sample): &(&Mark<'c>, Constant<'c>)| {
+        let memory = pointer::object_type(mark.object).ok_or("cannot take a class that is passed by its address")?;
+        Ok(source_type(memory, sample.value.ty()))
+    };
+    let parameters = signature.parameters.iter().map(parameter).collect::<Outcome<_>>()?;
+    let in_memory = function.result_slot().and_then(pointer::object_type);
+    let (returned, written) = (function.value_type().result(), signature.mark.named_type());
+    let sample = signature.mark.values.iter().flatten().next().map_or(returned, |sample| sample.value.ty());
+    let memory = match in_memory.or(written) {
+        _ if returned.is_void() && in_memory.is_none() => return Ok((parameters, returned, vec![returned])),
+        Some(memory)
+            if memory.is_struct()
+                && (in_memory.is_some() || function.attribute(Slot::Result, "dereferenceable").is_none()) =>
+        {
+            return Ok((parameters, memory, struct_forms(module, memory)));
+        }
+        Some(memory) if !returned.is_pointer() && sample.bits() != Some(32) => memory,
+        _ => in_memory.unwrap_or(returned),
+    };
+    Ok((parameters, memory, vec![source_type(memory, sample)]))
+}
+
+/// Makes constants of the operands that an intrinsic needs to be.
+fn fold_immediates<'c>(module: &Module<'c>, instruction: Value<'c>) -> Outcome {
+    let Some(callee) = Some(instruction).filter(|one| one.calls("llvm.")).map(Value::callee) else { return Ok(()) };
+    for (index, operand) in (0..).zip(instruction.arguments()) {
+        if callee.attribute(Slot::Parameter(index), "immarg").is_some() {
+            let constant = Some(fold::constant(module, operand)).filter(|operand| operand.is_constant());
+            let missing = || format!("needs a constant for operand {index} of '{}' in this call", callee.name());
+            instruction.set_operand(index, constant.ok_or_else(missing)?);
+        }
+    }
+    Ok(())
+}

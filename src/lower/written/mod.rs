@@ -1,0 +1,127 @@
+//! Tells what the user wrote from what clang made up for it. A promise may land only on the former.
+//!
+//! ```cpp
+//! return *(end - i);  // %idx.neg = sub i64 0, %i      the user wrote no subtraction of integers
+//! return s->level;    // %bf.load = load i32, ptr %s   nor a load of the whole storage unit
+//! ```
+//!
+//! Each test here lists the shapes that are the user's, and any other is not. Most go by the names that clang gives
+//! to values, so the front end must keep those: see [`crate::catalog::Spec::needs_value_names`].
+
+pub mod abi;
+mod accesses;
+pub mod branches;
+mod calls;
+pub mod mangling;
+mod openmp;
+mod operations;
+
+pub use accesses::Access;
+
+use crate::ir::{Opcode, Value};
+use std::cell::RefCell;
+use std::collections::{HashMap, HashSet};
+use std::fmt;
+use std::rc::Rc;
+
+/// Why a promise is left off something that LLVM would let it stand on.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum LeftOff {
+    Invented,
+    Narrowed,
+    Sanitized,
+    OpenMp,
+    BitField,
+    Lanes,
+    Packed,
+    InMemory,
+    HiddenArguments,
+    ReadsToStore,
+    DeletingDestructor,
+    Wrapper,
+    Coroutine,
+    VirtualCall,
+    UnknownWay,
+    UnknownLifetime,
+    MayHaveChanged,
+    Reused,
+    Escaped,
+    TooManyPointers,
+}
+
+impl fmt::Display for LeftOff {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        out.write_str(match self {
+            Self::Invented => "clang made this code up, and the source has no such operation",
+            Self::Narrowed => "the source computes in 'int', and clang in the narrow type",
+            Self::Sanitized => "the operation is checked for overflow at run time",
+            Self::OpenMp => "it may be OpenMP's own code",
+            Self::BitField => "a bit-field is accessed together with its neighbours",
+            Self::Lanes => "a lane is accessed together with the rest of its vector",
+            Self::Packed => "the ABI packs the value into another type",
+            Self::InMemory => "the ABI passes the value in memory",
+            Self::HiddenArguments => "the ABI accesses memory through arguments that the source does not show",
+            Self::ReadsToStore => "clang reads memory in order to store a bit-field or a lane",
+            Self::DeletingDestructor => "the deleting destructor also frees the object",
+            Self::Wrapper => "this function wraps the user's, and does more",
+            Self::Coroutine => "a coroutine keeps its state in memory, and returns before its body ends",
+            Self::VirtualCall => "the source does not call through a pointer to a function here",
+            Self::UnknownWay => "the IR does not show which way of this branch is the source's first",
+            Self::UnknownLifetime => "the IR does not show how long the object that holds the pointer lives",
+            Self::MayHaveChanged => "the pointer may be set again between its load and this access",
+            Self::Reused => "each iteration has a local of its own in the source, and all share one in the IR",
+            Self::Escaped => {
+                "a copy of the pointer escapes, so pointers that are loaded or returned may be based on it"
+            }
+            Self::TooManyPointers => "there are more than 64 restricted pointers in one function",
+        })
+    }
+}
+
+/// Whether a promise may land.
+pub type Verdict = Result<(), LeftOff>;
+
+/// The name that clang gave a value, without the number that makes it unique.
+pub fn stem(value: Value) -> String {
+    let mut name = value.name();
+    name.truncate(name.trim_end_matches(|last: char| last.is_ascii_digit()).len());
+    name
+}
+
+fn is_named(value: Value, stems: &[&str]) -> bool {
+    stems.contains(&stem(value).as_str())
+}
+
+/// What is worked out once for a function, before any directive has changed it.
+struct Body<'c> {
+    /// The loads of the pointer that a reference is kept as.
+    references: HashSet<Value<'c>>,
+    openmp: HashSet<Value<'c>>,
+}
+
+#[derive(Default)]
+pub struct Written<'c> {
+    /// The instructions that stand for calls of pseudo-intrinsics.
+    pub expansions: HashSet<Value<'c>>,
+    bodies: RefCell<HashMap<Value<'c>, Rc<Body<'c>>>>,
+}
+
+impl<'c> Written<'c> {
+    fn body(&self, function: Value<'c>) -> Rc<Body<'c>> {
+        let read = || {
+            let code = function.instructions();
+            // Clang says of a reference, and of no pointer, that it is not null and is aligned.
+            let is_reference = |one: &Value| {
+                one.is(Opcode::LLVMLoad) && (one.metadata("nonnull").is_some() || one.metadata("align").is_some())
+            };
+            let references = code.iter().copied().filter(is_reference).collect();
+            Rc::new(Body { references, openmp: openmp::own_operations(function, &code) })
+        };
+        self.bodies.borrow_mut().entry(function).or_insert_with(read).clone()
+    }
+
+    /// Whether a value is the address that a reference holds.
+    pub fn is_reference(&self, value: Value<'c>) -> bool {
+        value.is(Opcode::LLVMLoad) && self.body(value.function()).references.contains(&value)
+    }
+}
