@@ -2,9 +2,11 @@
 
 use super::Status::{self, *};
 use crate::catalog::{self, Operation, Position};
+use crate::ir::text::Listing;
 use crate::ir::{Metadata, Module, Opcode, Slot, Value, pointer};
 use crate::lower::{Landing, Place, TRACE};
-use indexmap::IndexSet;
+use indexmap::{IndexMap, IndexSet};
+use std::cell::RefCell;
 use std::collections::HashMap;
 
 const DEPTH: usize = 4;
@@ -24,12 +26,37 @@ pub struct Evidence<'m, 'c> {
     /// The properties of each loop.
     loops: HashMap<u32, Vec<Vec<Metadata<'c>>>>,
     code: Vec<Value<'c>>,
+    listing: Listing<'c>,
+    /// By function and name.
+    locals: HashMap<(Value<'c>, String), Value<'c>>,
+    /// The annotations of a global or in a function, by their lines.
+    annotations: HashMap<(Value<'c>, Place), IndexMap<u32, IndexSet<String>>>,
+    /// Whether any instruction has metadata of a kind.
+    kinds: RefCell<HashMap<String, bool>>,
 }
 
-/// An instruction without the attachments, whose numbers mean nothing here.
-fn brief(instruction: Value) -> String {
-    let text = instruction.to_string().split_whitespace().collect::<Vec<_>>().join(" ");
-    text.split(", !").next().unwrap_or_default().into()
+fn annotations<'c>(
+    module: &Module<'c>,
+    code: &[Value<'c>],
+) -> HashMap<(Value<'c>, Place), IndexMap<u32, IndexSet<String>>> {
+    let mut all: HashMap<_, IndexMap<_, IndexSet<_>>> = HashMap::new();
+    let mut add = |key, operands: Vec<Value>| {
+        if let Some(text) = pointer::plain(operands[1]).initialiser() {
+            let line = operands[3].integer(false).unwrap_or_default() as u32;
+            all.entry(key).or_default().entry(line).or_default().insert(format!("annotation {text}"));
+        }
+    };
+    for entry in module.list(Module::ANNOTATIONS).into_iter().map(Value::elements) {
+        add((pointer::plain(entry[0]), Place::Global), entry);
+    }
+    for &call in code {
+        if call.calls("llvm.var.annotation") {
+            add((call.function(), Place::Local), call.arguments());
+        } else if call.calls("llvm.ptr.annotation") {
+            add((call.function(), Place::Instruction), call.arguments());
+        }
+    }
+    all
 }
 
 fn operation(landing: &Landing) -> Option<Operation> {
@@ -51,7 +78,20 @@ impl<'m, 'c> Evidence<'m, 'c> {
                 loops.entry(trace as u32).or_default().push(properties.clone());
             }
         }
-        Self { module, instructions, loops, code }
+        let slots = code.iter().filter(|one| one.is(Opcode::LLVMAlloca));
+        let locals = slots.map(|&slot| ((slot.function(), slot.name()), slot)).collect();
+        let (listing, annotations) = (Listing::new(module), annotations(module, &code));
+        Self { module, instructions, loops, code, listing, locals, annotations, kinds: RefCell::default() }
+    }
+
+    /// An instruction without the attachments, whose numbers mean nothing here.
+    fn brief(&self, instruction: Value<'c>) -> String {
+        self.listing.line(instruction).split(", !").next().unwrap_or_default().into()
+    }
+
+    fn has_kind(&self, kind: &str) -> bool {
+        let search = || self.code.iter().any(|one| one.metadata(kind).is_some());
+        *self.kinds.borrow_mut().entry(kind.into()).or_insert_with(search)
     }
 
     fn global(&self, landing: &Landing) -> Option<Value<'c>> {
@@ -94,35 +134,24 @@ impl<'m, 'c> Evidence<'m, 'c> {
             Some(Operation::Intrinsic | Operation::InlineIr) | None => String::new(),
             _ => format!(", !{key} {}", instruction.metadata(key)?.spell(DEPTH)),
         };
-        Some(brief(instruction) + &addition)
+        Some(self.brief(instruction) + &addition)
     }
 
     fn annotations(&self, landing: &Landing) -> Vec<String> {
-        let text = |string: Value| pointer::plain(string).initialiser().map(|text| format!("annotation {text}"));
-        let global = self.global(landing);
-        let listed = self.module.list(Module::ANNOTATIONS).into_iter().map(Value::elements);
-        let listed = listed.filter(|entry| landing.place == Place::Global && Some(pointer::plain(entry[0])) == global);
-        let code = global.filter(|global| global.is_function()).map_or_else(Vec::new, Value::instructions).into_iter();
-        let name = if landing.place == Place::Local { "llvm.var.annotation" } else { "llvm.ptr.annotation" };
-        let calls = code.filter(|one| one.calls(name)).map(Value::arguments);
-        let is_own = |operands: &Vec<Value>| operands[3].integer(false) == Some(landing.origin.location.line.into());
-        let all: Vec<_> = listed.chain(calls).collect();
-        let any_own = all.iter().any(is_own);
-        all.iter().filter(|operands| !any_own || is_own(operands)).filter_map(|operands| text(operands[1])).collect()
+        let by_line = self.global(landing).and_then(|global| self.annotations.get(&(global, landing.place)));
+        let Some(by_line) = by_line else { return Vec::new() };
+        // The pieces for one object are joined, under the line of the first.
+        let line = landing.origin.location.line;
+        match by_line.get(&line) {
+            Some(own) => own.iter().cloned().collect(),
+            None => by_line.values().flatten().cloned().collect(),
+        }
     }
 
     /// The IR that shows a landing here. Empty if there is none.
     fn find(&self, landing: &Landing) -> Vec<String> {
         let (key, global) = (landing.key.as_str(), self.global(landing));
-        let head = |global: Value| {
-            global
-                .to_string()
-                .lines()
-                .find(|line| !line.starts_with(';'))
-                .unwrap_or_default()
-                .trim_end_matches(" {")
-                .into()
-        };
+        let head = |global| self.listing.line(global).into();
         let lines = match (landing.place, operation(landing)) {
             (_, Some(Operation::Annotation)) => self.annotations(landing),
             (_, None) if key == "annotation" => self.annotations(landing),
@@ -148,19 +177,12 @@ impl<'m, 'c> Evidence<'m, 'c> {
                 self.traced(landing).filter_map(|one| self.on_instruction(one, landing)).collect()
             }
             (Place::Local, Some(Operation::AddressSpace)) => {
-                let moved = self
-                    .module
-                    .variables()
-                    .into_iter()
-                    .filter(|one| one.name().starts_with(&format!("{}.", landing.symbol)));
-                moved.map(head).collect()
+                let moved = |name| self.module.variable(&format!("{}.{name}", landing.symbol));
+                landing.locals.iter().filter_map(moved).map(head).collect()
             }
             (Place::Local, _) => {
-                let slots = global
-                    .map_or_else(Vec::new, Value::instructions)
-                    .into_iter()
-                    .filter(|one| one.is(Opcode::LLVMAlloca));
-                slots.filter_map(|slot| self.on_instruction(slot, landing)).collect()
+                let slots = landing.locals.iter().filter_map(|name| self.locals.get(&(global?, name.clone())));
+                slots.filter_map(|&slot| self.on_instruction(slot, landing)).collect()
             }
             (place, Some(Operation::Attribute(..) | Operation::Restrict)) => {
                 let slot = landing
@@ -185,7 +207,7 @@ impl<'m, 'c> Evidence<'m, 'c> {
 
     /// The IR that a directive landed on, or the calls that the lowering made of it.
     pub fn show(&self, landing: &Landing) -> Vec<String> {
-        let calls = || self.traced(landing).filter(|one| one.is_call()).map(brief).collect();
+        let calls = || self.traced(landing).filter(|one| one.is_call()).map(|call| self.brief(call)).collect();
         Some(self.find(landing)).filter(|found| !found.is_empty()).unwrap_or_else(calls)
     }
 
@@ -251,7 +273,7 @@ impl<'m, 'c> Evidence<'m, 'c> {
         match key {
             "callees" if !left.any(Value::is_indirect_call) => (Consumed, "no indirect call is left"),
             "alwaysinline" if !left.any(Value::is_call) => (Consumed, "no call is left"),
-            _ if is_metadata && is_vendors && self.code.iter().all(|one| one.metadata(key).is_none()) => {
+            _ if is_metadata && is_vendors && !self.has_kind(key) => {
                 (Lost, "no instruction of the optimised IR has it")
             }
             _ => (Unknown, "its instructions were removed or rewritten, and a pass may have used it first"),

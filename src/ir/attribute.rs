@@ -44,6 +44,13 @@ impl<'c> Attribute<'c> {
         Some(borrowed(start, length as usize))
     }
 
+    /// The value of a string attribute.
+    pub fn text(self) -> Option<Vec<u8>> {
+        let mut length = 0;
+        let start = self.is_text().then(|| ffi!(LLVMGetStringAttributeValue(self.0, &mut length)))?;
+        Some(borrowed(start, length as usize))
+    }
+
     /// Whether it is this keyword, with any arguments.
     pub fn is(self, keyword: &str) -> bool {
         !self.is_text() && ffi!(LLVMGetEnumAttributeKind(self.0)) == kind(keyword)

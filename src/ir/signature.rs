@@ -1,6 +1,6 @@
 //! Changes to a whole function or module that the finishing steps of targets need.
 
-use super::{Attribute, Module, Slot, Type, Value, borrowed, owned};
+use super::{Attribute, Module, Slot, Type, Value, owned};
 use inkwell::llvm_sys::core::*;
 use inkwell::llvm_sys::error::LLVMGetErrorMessage;
 use inkwell::llvm_sys::transforms::pass_builder::*;
@@ -45,8 +45,6 @@ impl Value<'_> {
     /// The value of a string attribute of a function.
     pub fn text_attribute(self, slot: Slot, key: &str) -> Option<String> {
         let found = self.attributes(slot).into_iter().find(|one| one.key().is_some_and(|own| own == key.as_bytes()));
-        let (found, mut length) = (found?, 0);
-        let start = ffi!(LLVMGetStringAttributeValue(found.0, &mut length));
-        Some(String::from_utf8_lossy(&borrowed(start, length as usize)).into())
+        Some(String::from_utf8_lossy(&found?.text()?).into())
     }
 }

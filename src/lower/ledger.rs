@@ -206,6 +206,7 @@ impl<'c> Ledger<'c> {
                 key: key.into(),
                 parameter,
                 traces: Vec::new(),
+                locals: Vec::new(),
             });
             self.report.landings.len() - 1
         });
@@ -213,6 +214,9 @@ impl<'c> Ledger<'c> {
         if let Some(instruction) = target.filter(|target| self.is_tracing && target.is_instruction()) {
             let trace = self.traced.insert_full((instruction, place == Place::Loop)).0;
             self.report.landings[index].traces.push(FIRST_TRACE + trace as u32);
+            if place == Place::Local {
+                self.report.landings[index].locals.push(instruction.name());
+            }
         }
     }
 

@@ -41,6 +41,8 @@ pub struct Landing {
     pub parameter: Option<u32>,
     /// With [`super::Options::explain`], the line that each instruction was given, or the [`TRACE`] of each loop.
     pub traces: Vec<u32>,
+    /// With [`super::Options::explain`], the names of the locals that it landed on.
+    pub locals: Vec<String>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]

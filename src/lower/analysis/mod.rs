@@ -43,14 +43,15 @@ pub struct Analysis<'m, 'c> {
     flows: ByFunction<'c, Rc<Flow<'c>>>,
     prologues: ByFunction<'c, Rc<Prologue<'c>>>,
     starts: ByFunction<'c, Value<'c>>,
+    calls: ByFunction<'c, Rc<[Value<'c>]>>,
     captures: OnceCell<Captures<'c>>,
 }
 
 impl<'m, 'c> Analysis<'m, 'c> {
     pub fn new(module: &'m Module<'c>) -> Self {
         let (written, never_taken, vanishing, pseudo_intrinsics) = Default::default();
-        let (flows, prologues, starts, captures) = Default::default();
-        Self { module, written, never_taken, vanishing, pseudo_intrinsics, flows, prologues, starts, captures }
+        let (flows, prologues, starts, calls, captures) = Default::default();
+        Self { module, written, never_taken, vanishing, pseudo_intrinsics, flows, prologues, starts, calls, captures }
     }
 
     pub fn flow(&self, function: Value<'c>) -> Rc<Flow<'c>> {
@@ -68,6 +69,11 @@ impl<'m, 'c> Analysis<'m, 'c> {
     /// The IR parameter that carries the parameter which this call annotates.
     pub fn parameter_index(&self, annotation: Value<'c>) -> Result<u32, NoParameter> {
         self.prologue(annotation.function()).index_of(annotation)
+    }
+
+    /// The direct calls of a function.
+    pub fn calls(&self, function: Value<'c>) -> Rc<[Value<'c>]> {
+        self.calls.borrow_mut().entry(function).or_insert_with(|| pointer::calls(function).into()).clone()
     }
 
     /// A function's first instruction of its own that is no `alloca`.

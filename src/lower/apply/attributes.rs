@@ -1,6 +1,6 @@
 //! Attributes of functions, parameters, results and calls. LLVM's parser makes them from text.
 
-use super::checks::Checks;
+use super::{DEFERRED, Edits};
 use crate::catalog::{self, Form, Position};
 use crate::ir::text::{ParseError, quote};
 use crate::ir::{Attribute, Module, Slot, Type, Value, pointer};
@@ -11,12 +11,17 @@ use crate::lower::ledger::{Fact, Key, Ledger};
 use crate::lower::{Outcome, Place};
 use std::collections::HashMap;
 
+/// How many string attributes one function gets through the C API, which copies all that it has for each.
+const MAX_ONE_BY_ONE: usize = 64;
+
 #[derive(Default)]
 pub struct Attributes<'c> {
     /// By the declaration that was parsed.
     parsed: HashMap<String, Attribute<'c>>,
     /// What the retired spellings on a function or call allow together.
     retired: HashMap<Value<'c>, u64>,
+    /// How many string attributes each function or call has been given.
+    texts: HashMap<Value<'c>, usize>,
 }
 
 /// The type of the value that a slot of a function or call describes.
@@ -86,7 +91,7 @@ impl<'c> Attributes<'c> {
         &mut self,
         analysis: &Analysis<'_, 'c>,
         ledger: &mut Ledger<'c>,
-        checks: &mut Checks<'c>,
+        edits: &mut Edits<'c>,
         job: &Job<'c>,
         position: Position,
         form: Form,
@@ -113,17 +118,46 @@ impl<'c> Attributes<'c> {
         };
         for owner in owners {
             let calls = match form {
-                _ if owner.is_call() => Vec::new(),
-                Form::Abi => direct_calls(owner)?,
-                _ => pointer::calls(owner),
+                _ if owner.is_call() => Default::default(),
+                Form::Abi => direct_calls(owner)?.into(),
+                _ => analysis.calls(owner),
             };
             let Some((key, attribute)) = self.make(analysis, ledger, job, form, owner, slot)? else { continue };
-            if form == Form::Text || !checks.replace_attribute(job, owner, slot) {
-                overrule(analysis.module, owner, slot, &key, attribute);
-                follow_at_calls(analysis.module, ledger, owner, calls, form, (slot, &key, attribute));
+            if form == Form::Text || !edits.checks.replace_attribute(job, owner, slot) {
+                if !self.defer(analysis.module, edits, owner, &key, attribute) {
+                    overrule(analysis.module, owner, slot, &key, attribute);
+                }
+                follow_at_calls(analysis.module, ledger, owner, &calls, form, (slot, &key, attribute));
             }
         }
         Ok(())
+    }
+
+    /// Leaves a string attribute of a function that has many to be written as text, in the place of a stand-in.
+    fn defer(
+        &mut self,
+        module: &Module<'c>,
+        edits: &mut Edits<'c>,
+        owner: Value<'c>,
+        key: &Key,
+        attribute: Attribute<'c>,
+    ) -> bool {
+        let (Key::Text(Slot::Function, name), Some((key, value))) = (key, attribute.key().zip(attribute.text())) else {
+            return false;
+        };
+        let count = self.texts.entry(owner).or_default();
+        *count += 1;
+        if *count <= MAX_ONE_BY_ONE {
+            return false;
+        }
+        let entry = edits.deferred_attributes.entry(owner);
+        owner.remove_text_attribute(name);
+        owner.add_attribute(
+            Slot::Function,
+            module.text_attribute(format!("{DEFERRED}{}", entry.index()).as_bytes(), b""),
+        );
+        entry.or_default().insert(key, value);
+        true
     }
 
     /// The attribute that a directive gets to put on one function or call, if any.
@@ -229,7 +263,7 @@ fn follow_at_calls<'c>(
     module: &Module<'c>,
     ledger: &Ledger<'c>,
     function: Value<'c>,
-    calls: Vec<Value<'c>>,
+    calls: &[Value<'c>],
     form: Form,
     (slot, key, attribute): (Slot, &Key, Attribute<'c>),
 ) {
@@ -237,7 +271,7 @@ fn follow_at_calls<'c>(
         Some(key) => other.key() == Some(key),
         None => other.is(key.name()) || catalog::rivals(key.name()).any(|rival| other.is(rival)),
     };
-    for call in calls {
+    for &call in calls {
         let fits = slot == Slot::Function || call.call_type() == function.value_type();
         let must_follow = form == Form::Abi || call.attributes(slot).into_iter().any(is_same_kind);
         if fits && must_follow && !ledger.is_contested(call, key) {

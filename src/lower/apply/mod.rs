@@ -29,6 +29,8 @@ use indexmap::{IndexMap, IndexSet};
 
 const NOT_DEFINED: &str = "it needs the definition, which this unit lacks; put it there";
 
+pub const DEFERRED: &str = "umlaut.deferred.";
+
 /// The tag and the values of an operand bundle.
 pub type Bundle<'c> = (Vec<u8>, Vec<Value<'c>>);
 
@@ -39,6 +41,8 @@ pub struct Edits<'c> {
     /// Each `i + -1` that must become `i - 1` to be `nuw`.
     pub decrements: IndexSet<Value<'c>>,
     pub bundles: IndexMap<Value<'c>, Vec<Bundle<'c>>>,
+    /// The keys and values of string attributes. Each owner has one in their place, named [`DEFERRED`] and its index.
+    pub deferred_attributes: IndexMap<Value<'c>, IndexMap<Vec<u8>, Vec<u8>>>,
     pub variables: variables::Variables<'c>,
     /// The calls that extensions have put code in the place of.
     pub replaced_calls: Vec<Value<'c>>,
@@ -95,9 +99,7 @@ impl<'c> Families<'c> {
         argument::check(spec, &job.arguments)?;
         let (module, nodes) = (analysis.module, &mut self.nodes);
         match spec.operation {
-            Operation::Attribute(position, form) => {
-                self.attributes.apply(analysis, ledger, &mut edits.checks, job, position, form)
-            }
+            Operation::Attribute(position, form) => self.attributes.apply(analysis, ledger, edits, job, position, form),
             Operation::Metadata(takers) | Operation::PointeeMetadata(takers) => {
                 metadata::on_instructions(analysis, ledger, nodes, &mut edits.checks, job, takers)
             }

@@ -63,7 +63,7 @@ pub fn finish<'c>(
     sweep.finish(module);
     records.remove_orphans(module);
     module.verify()?;
-    output::write(module, &edits.variables.texts)
+    output::write(module, &edits.variables.texts, &edits.deferred_attributes.into_values().collect::<Vec<_>>())
 }
 
 /// Gives each loop that a directive landed on a property, and each instruction a line, by which `explain` finds it.

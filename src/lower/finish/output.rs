@@ -1,35 +1,53 @@
 //! The module as the back end reads it.
 
+use crate::ir::text::quote;
 use crate::ir::{Module, Slot, Value};
+use crate::lower::apply::DEFERRED;
 use crate::lower::apply::variables::Texts;
+use indexmap::IndexMap;
 use std::collections::HashMap;
 
 /// Bitcode, or text for the one attribute that LLVM 22 writes to bitcode and cannot read back. Its readers take both.
 fn readable(module: &Module) -> Vec<u8> {
     let has_it = |one: Value| one.attribute(Slot::Function, "hybrid_patchable").is_some();
-    let mut owners = module.functions().into_iter();
-    if owners.any(has_it) { module.text().into() } else { module.bitcode() }
+    if module.functions().into_iter().any(has_it) { module.text().into() } else { module.bitcode() }
+}
+
+/// `@x = global i32 0 #1` with more attributes, which go before the group.
+fn with_attributes(line: &str, Texts { keywords, strings }: &Texts) -> String {
+    let group = line.rfind(" #").filter(|at| line[at + 2..].parse::<u32>().is_ok()).unwrap_or(line.len());
+    let mut text = line[..group].to_owned();
+    text.extend(keywords.iter().flat_map(|keyword| [", ", keyword]));
+    text.extend(strings.iter().flat_map(|string| [" ", string]));
+    text + &line[group..]
+}
+
+/// A group of attributes with the deferred ones in the place of their stand-in.
+fn with_deferred(line: &str, deferred: &[IndexMap<Vec<u8>, Vec<u8>>]) -> Option<String> {
+    let (before, rest) = line.strip_prefix("attributes #")?.split_once(&format!("\"{DEFERRED}"))?;
+    let (index, after) = rest.split_once('"')?;
+    let all = deferred.get(index.parse::<usize>().ok()?)?;
+    let texts: Vec<_> = all.iter().map(|(key, value)| format!("{}={}", quote(key), quote(value))).collect();
+    Some(format!("attributes #{before}{}{after}", texts.join(" ")))
 }
 
 /// The module's bitcode. The C API cannot give a global attributes, so a module with any goes through text.
-pub fn write(module: &Module, texts: &HashMap<String, Texts>) -> Result<Vec<u8>, String> {
-    if texts.is_empty() {
+pub fn write(
+    module: &Module,
+    of_globals: &HashMap<String, Texts>,
+    deferred: &[IndexMap<Vec<u8>, Vec<u8>>],
+) -> Result<Vec<u8>, String> {
+    if of_globals.is_empty() && deferred.is_empty() {
         return Ok(readable(module));
     }
     let mut variables = module.variables().into_iter();
     let mut text = String::new();
     for line in module.text().lines() {
-        let own =
-            line.starts_with('@').then(|| variables.next()).flatten().and_then(|variable| texts.get(&variable.name()));
-        let Some(Texts { keywords, strings }) = own else {
-            text.extend([line, "\n"]);
-            continue;
+        let edited = match line.starts_with('@') {
+            true => variables.next().and_then(|one| of_globals.get(&one.name())).map(|own| with_attributes(line, own)),
+            false => with_deferred(line, deferred),
         };
-        let group = line.rfind(" #").filter(|at| line[at + 2..].parse::<u32>().is_ok()).unwrap_or(line.len());
-        text += &line[..group];
-        text.extend(keywords.iter().flat_map(|keyword| [", ", keyword]));
-        text.extend(strings.iter().flat_map(|attribute| [" ", attribute]));
-        text.extend([&line[group..], "\n"]);
+        text.extend([edited.as_deref().unwrap_or(line), "\n"]);
     }
     let context = inkwell::context::Context::create();
     let module = Module::parse(&context, text.as_bytes())?;
