@@ -29,6 +29,9 @@ pub const COPIES: usize = 3;
 /// The name of a local that is there only to be annotated.
 pub const MARK: &str = "__umlaut_mark";
 
+/// What the name of a parameter that had none starts with.
+pub const PARAMETER: &str = "__umlaut_parameter";
+
 /// IR integers have no sign, so it travels beside them.
 pub struct Sign;
 
@@ -71,6 +74,8 @@ pub enum Payload {
     Forced,
     /// Makes clang emit what the arguments refer to, and nothing else.
     Reference,
+    /// On the declarator after the one whose initialiser has this key.
+    Next(String),
     /// Version 1: where the statement or initialiser with this key ends.
     End(String),
     /// Version 1: just before the loop with this key.
@@ -170,6 +175,8 @@ pub enum Site {
     Field,
     /// On a local that is initialised with the subject's address.
     Address,
+    /// The same, for a variable that the function has a copy of: a lambda's capture, or OpenMP's counter of a loop.
+    Copy,
     /// In a mark, or on a local just before one. The subject is the statement or loop of that mark's [`Point`].
     Marked,
     /// On a local pointer to the class, in a function of the class's own, or on the class's first field.
@@ -238,6 +245,10 @@ impl Table {
 pub struct UnreadableTag;
 
 impl Tag {
+    pub fn directive(&self) -> Option<&Rc<Directive>> {
+        if let Payload::Directive(directive, _) = &self.payload { Some(directive) } else { None }
+    }
+
     /// The text that describes itself. It is printable ASCII, since clang takes no numeric escape in an annotation.
     pub fn to_json(&self) -> String {
         let json = serde_json::to_string(self).expect("a tag has no maps, so it always serialises");

@@ -101,12 +101,14 @@ fn quoted_line(plain: &str) -> Option<(Option<u32>, &str)> {
     Some((number, text.strip_prefix(' ').unwrap_or(text)))
 }
 
+type FindOrigin<'f> = dyn Fn(&[u8]) -> Option<Origin> + 'f;
+
 /// What it takes to recognise carriers in messages.
 pub struct Carriers<'c> {
     /// The bodies of the macros that hold them.
     pub macros: &'c IndexMap<String, String>,
     /// Where the directive was written whose tag a string is.
-    pub origin: fn(&[u8]) -> Option<Origin>,
+    pub origin: Box<FindOrigin<'c>>,
 }
 
 impl Carriers<'_> {

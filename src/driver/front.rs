@@ -7,7 +7,7 @@ use super::process::failure;
 use super::rewriting::{Rewriting, rewrite};
 use super::session::{Request, Session};
 use super::{Error, Result, annotations};
-use crate::carrier::{Payload, Table};
+use crate::carrier::Table;
 use crate::diagnostic::render::{Renderer, distinct};
 use crate::diagnostic::{Diagnostic, mend};
 use crate::lower::{self, Lowered, Report};
@@ -83,17 +83,14 @@ pub(super) fn run(session: &Session, rewriting: &Rewriting, job: Job) -> Result<
     let limit = (renderer.style.error_limit * 64).to_string();
     let output = job.with(["-ferror-limit", &limit]).process()?.capture_messages()?;
     let text = mend::merged(&rewriting.messages, &String::from_utf8_lossy(&output.stderr));
-    let messages = mend::front_end(&text, &mut renderer, &carriers(&rewriting.macros));
+    let messages = mend::front_end(&text, &mut renderer, &carriers(&rewriting.macros, &rewriting.tags));
     let status = if rewriting.failed && output.status.success() { failure() } else { output.status };
     Ok(FrontEnd { bitcode: None, report: Report::default(), status, messages, renderer })
 }
 
-pub(super) fn carriers(macros: &IndexMap<String, String>) -> mend::Carriers<'_> {
-    let origin = |text: &[u8]| match &Table::default().decode(text)?.ok()?.payload {
-        Payload::Directive(directive, _) => Some(directive.origin.clone()),
-        _ => None,
-    };
-    mend::Carriers { macros, origin }
+pub(super) fn carriers<'c>(macros: &'c IndexMap<String, String>, tags: &'c Table) -> mend::Carriers<'c> {
+    let origin = |text: &[u8]| Some(tags.decode(text)?.ok()?.directive()?.origin.clone());
+    mend::Carriers { macros, origin: Box::new(origin) }
 }
 
 fn emitting_bitcode(job: Job, file: &Path) -> Job {
@@ -115,15 +112,16 @@ pub(super) fn lowered(session: &mut Session, rewriting: &Rewriting) -> Result<Fr
         if rewriting.job.has(&["-debug-info-kind=*"]) {
             restore_checksums(session, rewriting, &mut bitcode);
         }
-        let Lowered { bitcode, mut report } = lower_bitcode(session, &rewriting.job, &bitcode)?;
+        let Lowered { bitcode, mut report } = lower_bitcode(session, rewriting, &readable(&rewriting.job, bitcode))?;
         if report.wants_line_table
             && let Some(located) = with_line_table(session, rewriting)?
         {
             report.diagnostics = located.report.diagnostics;
         }
         diagnostics.append(&mut report.diagnostics);
-        let missing = rewriting.expected.iter().filter(|(id, _)| !report.arrived.contains(id));
-        diagnostics.extend(missing.map(|(_, warning)| warning.clone()));
+        if let Some(accounts) = &rewriting.accounts {
+            diagnostics.extend(accounts.losses(session, &report)?);
+        }
         (front.bitcode, front.report) = (bitcode, report);
     }
     front.add(&diagnostics);
@@ -158,19 +156,30 @@ fn replay(session: &Session, rewriting: &Rewriting, front: &mut FrontEnd) -> Res
     Ok(())
 }
 
-fn lower_bitcode(session: &mut Session, job: &Job, bitcode: &[u8]) -> Result<Lowered> {
-    let mended = annotations::may_be_ill_typed(job).then(|| annotations::mend(bitcode));
-    Ok(lower::lower(mended.as_deref().unwrap_or(bitcode), &session.lowering(job), session.request.extensions)?)
+/// What a front end wrote, as LLVM can read it.
+fn readable(job: &Job, bitcode: Vec<u8>) -> Vec<u8> {
+    if annotations::may_be_ill_typed(job) { annotations::mend(&bitcode) } else { bitcode }
 }
 
-/// The same module, compiled again so that its instructions know their lines and columns.
-pub(super) fn with_line_table(session: &mut Session, rewriting: &Rewriting) -> Result<Option<Lowered>> {
+fn lower_bitcode(session: &mut Session, rewriting: &Rewriting, bitcode: &[u8]) -> Result<Lowered> {
+    let options = lower::Options { tags: rewriting.tags.clone(), ..session.lowering(&rewriting.job) };
+    Ok(lower::lower(bitcode, &options, session.request.extensions)?)
+}
+
+/// The module of a job, compiled so that its instructions know their lines and columns. `None` after an error.
+pub(super) fn located_bitcode(session: &Session, job: Job) -> Result<Option<Vec<u8>>> {
     let file = session.scratch.name("bc");
     let paths = ["-debug-info-kind=*", "-gno-column-info", "-fdebug-prefix-map=*", "-fdebug-compilation-dir=*"];
-    let job = rewriting.job.clone().without(&[SIDE_EFFECTS, DEPENDENCY_OPTIONS, &paths].concat());
+    let job = job.without(&[SIDE_EFFECTS, DEPENDENCY_OPTIONS, &paths].concat());
     let job = job.with(["-debug-info-kind=line-tables-only", "-fdebug-compilation-dir=.", "-w"]);
-    emitting_bitcode(job, &file).process()?.capture()?;
-    std::fs::read(&file).ok().map(|bitcode| lower_bitcode(session, &rewriting.job, &bitcode)).transpose()
+    emitting_bitcode(job.clone(), &file).process()?.capture()?;
+    Ok(std::fs::read(&file).ok().map(|bitcode| readable(&job, bitcode)))
+}
+
+/// The same module, compiled again with a line table and lowered.
+pub(super) fn with_line_table(session: &mut Session, rewriting: &Rewriting) -> Result<Option<Lowered>> {
+    let bitcode = located_bitcode(session, rewriting.job.clone())?;
+    bitcode.map(|bitcode| lower_bitcode(session, rewriting, &bitcode)).transpose()
 }
 
 /// Debug information holds the MD5 of each file that clang read. In bitcode these are plain text, and all as long.

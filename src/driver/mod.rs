@@ -4,6 +4,7 @@
 //! drop-in binaries hold, so that they load no LLVM. [`wrap`] asks clang for the command's jobs and runs them itself,
 //! each compile as [`preprocess`], [`rewriting`], [`front`] end, lowering and [`back`] end.
 
+mod accounts;
 mod annotations;
 mod arguments;
 mod back;
@@ -15,6 +16,7 @@ mod expand;
 mod front;
 pub mod headers;
 mod job;
+mod libclang;
 mod options;
 mod overlay;
 mod precompiled;

@@ -158,8 +158,11 @@ pub fn for_user(session: &Session, job: &Job) -> Result<ExitStatus> {
     }
     let output = protected_job.process()?.capture()?;
     let mut renderer = session.renderer(job);
-    say(mend::front_end(&restored(&output.stderr), &mut renderer, &super::front::carriers(&Default::default()))
-        + &renderer.summary());
+    say(mend::front_end(
+        &restored(&output.stderr),
+        &mut renderer,
+        &super::front::carriers(&Default::default(), &Default::default()),
+    ) + &renderer.summary());
     let target = job.output().filter(|_| job.has(&["-E"])).unwrap_or(Path::new("-"));
     if output.status.success() || target == Path::new("-") {
         write_output(target, &prepare::restore(&output.stdout).0)?;

@@ -1,20 +1,21 @@
 //! Turns a front-end job into one over rewritten source.
 
+use super::accounts::Accounts;
 use super::arguments::Kind;
 use super::job::{Action, DEPENDENCY_OPTIONS, Job, PRELUDE_OPTIONS, SIDE_EFFECTS, VERIFY};
 use super::overlay::{self, Texts, main_file, real_name};
 use super::preprocess::{self, Preprocessed, Protected};
 use super::session::Session;
-use super::{Result, contains, precompiled};
+use super::{Result, contains, libclang, precompiled};
+use crate::carrier::Table;
 use crate::diagnostic::Diagnostic;
 use crate::rewrite::output::{Layout, Rewritten};
 use crate::rewrite::{self, Dialect};
 use crate::source::align::Aligner;
-use crate::source::ast::{self, Facts};
-use crate::source::{STDIN, Stream, apply, prepare};
+use crate::source::{Language, STDIN, Stream, apply, prepare};
 use indexmap::IndexMap;
-use std::ffi::OsString;
 use std::path::{Path, PathBuf};
+use std::rc::Rc;
 
 /// Clang holds these warnings back where the code comes out of a macro, which preprocessed text no longer shows.
 #[rustfmt::skip]
@@ -23,13 +24,6 @@ const HIDDEN_BY_MACROS: &[&str] = &[
     "unused-value", "self-assign", "string-plus-int", "string-concatenation", "unreachable-code", "empty-body",
     "misleading-indentation", "logical-op-parentheses", "bitwise-op-parentheses", "xor-used-as-pow", "comma",
     "extra-semi-stmt", "pointer-bool-conversion", "null-conversion", "array-bounds", "gnu-line-marker",
-];
-
-/// The options of a job that libclang needs, to read its language as the job does.
-#[rustfmt::skip]
-const LANGUAGE_OPTIONS: &[&str] = &[
-    "-std=*", "-cl-std=*", "-fgnuc-version=*", "-fms-*", "-fdeclspec", "-fblocks", "-fopenmp", "-fchar8_t", "-fno-char8_t",
-    "-fenable-matrix", "-fsycl-is-*", "-fdeclare-opencl-builtins", "-fno-rtti", "-target-feature",
 ];
 
 pub struct Rewriting {
@@ -41,8 +35,8 @@ pub struct Rewriting {
     /// Whether anything in the job's source or in its precompiled inputs needs lowering.
     pub has_carriers: bool,
     pub diagnostics: Vec<Diagnostic>,
-    /// Warnings that are due if the directive with that id does not arrive.
-    pub expected: Vec<(String, Diagnostic)>,
+    pub tags: Rc<Table>,
+    pub accounts: Option<Accounts>,
     /// What the preprocessor said, if the job will not say it again.
     pub messages: String,
     /// Whether the preprocessor failed, if the job will not fail for the same reason.
@@ -59,7 +53,8 @@ impl Rewriting {
             texts: Texts::new(),
             macros: IndexMap::new(),
             diagnostics: Vec::new(),
-            expected: Vec::new(),
+            tags: Rc::default(),
+            accounts: None,
             messages: String::new(),
             failed: false,
         }
@@ -89,11 +84,8 @@ pub fn rewrite_preprocessed(
     let job = session.announced(original.clone());
     let Preprocessed { mut protected, stream, numbers, output } = preprocessed;
     let mut aligner = Aligner::new(&stream, &mut protected.files, &protected.spellings, &numbers);
-    let mut parse = |text: &[u8], from: usize, reason: &str| {
-        session.trace(&job, &format!("a full parse by libclang, as {reason}"));
-        facts(session, &job, text, from).map_err(|error| error.to_string())
-    };
-    let mut plan = rewrite::plan(&stream, &mut aligner, &dialect(session, &job), &mut parse);
+    let parse = |text: &[u8], reason: &str| libclang::parse(session, &job, text, reason);
+    let mut plan = rewrite::plan(&stream, &mut aligner, &dialect(session, &job, &stream, readable), &parse);
     let layout = match readable {
         true => Layout::Inline,
         false if job.has(&["-fcoverage-mapping"]) => Layout::Macros,
@@ -135,7 +127,9 @@ pub fn rewrite_preprocessed(
     if !contains(&output.stderr, "fatal error: ") {
         rewriting.diagnostics = std::mem::take(&mut plan.diagnostics);
     }
-    rewriting.expected = std::mem::take(&mut plan.expected);
+    rewriting.has_carriers |= !plan.sent.is_empty();
+    rewriting.tags = plan.tags.into();
+    rewriting.accounts = Some(Accounts { sent: plan.sent, stream, hidden: plan.hidden, job });
     Ok(rewriting)
 }
 
@@ -213,50 +207,43 @@ fn list_dependencies(session: &Session, job: &Job, protected: &mut Protected, re
     Ok(())
 }
 
-fn dialect(session: &Session, job: &Job) -> Dialect {
-    let language = job.language().trim_end_matches("-cpp-output");
+pub fn language(job: &Job) -> Language {
+    let name = job.language();
+    let standard = job.value("-std=").or(job.value("-cl-std=")).unwrap_or_default().to_string_lossy();
+    let is_cxx = ["cuda", "hip", "clcpp"].iter().any(|start| name.starts_with(start)) || name.contains("++");
+    Language { cxx: is_cxx || standard.contains("++"), opencl: name.starts_with("cl"), objc: name.starts_with("obj") }
+}
+
+fn dialect(session: &Session, job: &Job, stream: &Stream, readable: bool) -> Dialect {
+    let (language, arguments) = (language(job), session.request.arguments);
     let standard = job.value("-std=").or(job.value("-cl-std=")).unwrap_or_default().to_string_lossy().to_lowercase();
+    let triple = job.value("-triple").unwrap_or_default().to_string_lossy();
     let is_usual = ["-Wall", "-Wextra", "-Werror", "-Wno-*", "-Wspir-compat"];
     let is_old = ["++98", "++03", "++0x", "++11"].iter().any(|release| standard.ends_with(release));
     let has_more_warnings = job.items().any(|item| item.matches(&["-W*", "-pedantic*"]) && !item.matches(&is_usual));
+    let is_c89 = ["89", "90", "199409"].iter().any(|release| standard.ends_with(release));
+    let wants_declarations_first = || {
+        job.has(&["-Wdeclaration-after-statement", "-Werror=declaration-after-statement", "-Weverything"])
+            || (is_c89 && job.has(&["-pedantic*", "-Wpedantic"]))
+            || contains(&stream.text, "-Wdeclaration-after-statement")
+    };
     let sycl_external =
         if session.request.compiler.intel { "__attribute__((sycl_device))" } else { "[[clang::sycl_external]]" };
-    let cuda = matches!(language, "cuda" | "hip");
+    let is_alone = job.precompiled_output().is_none() && precompiled::inputs(&job.arguments).is_empty();
     Dialect {
-        cxx: cuda || language == "clcpp" || language.contains("++") || standard.contains("++"),
-        opencl: language.starts_with("cl"),
-        cuda,
+        language,
+        cuda: job.language().starts_with("cuda") || job.language().starts_with("hip"),
         sycl_external: job.has(&["-fsycl-is-device"]).then_some(sycl_external),
+        is_device: job.has(&["-fsycl-is-device", "-fcuda-is-device"]),
+        microsoft: triple.contains("msvc"),
+        int_bits: if triple.starts_with("avr") || triple.starts_with("msp430") { 16 } else { 32 },
         strict: is_old || has_more_warnings,
-        is_alone: job.precompiled_output().is_none() && precompiled::inputs(&job.arguments).is_empty(),
+        declarations_first: !language.cxx && wants_declarations_first(),
+        coverage: job.has(&["-fprofile-instrument=clang", "-fprofile-instrument-use*"]),
+        is_alone,
+        numbers_tags: is_alone && !readable && matches!(job.action(), Action::Generate | Action::CheckSyntax),
         namespaces: session.request.extensions.iter().map(|extension| extension.namespace().into()).collect(),
+        reader: arguments.reader,
+        loss: arguments.loss,
     }
-}
-
-/// What libclang makes of preprocessed text in the job's language.
-fn facts(session: &Session, job: &Job, text: &[u8], from: usize) -> Result<Facts> {
-    let Dialect { cxx, opencl, cuda, .. } = dialect(session, job);
-    let language: &[&str] = match (cuda, opencl, cxx) {
-        (true, ..) => &["-xcuda", "--cuda-host-only", "-nocudainc", "-nocudalib"],
-        (_, true, true) => &["-xclcpp", "-cl-no-stdinc"],
-        (_, true, false) => &["-xcl", "-cl-no-stdinc"],
-        (_, _, true) => &["-xc++"],
-        _ => &["-xc"],
-    };
-    let mut arguments: Vec<OsString> =
-        language.iter().chain(&["-undef", "-w", "-ferror-limit=0"]).map(Into::into).collect();
-    let on_device = cuda && job.has(&["-fcuda-is-device"]);
-    arguments.extend(
-        job.value(if on_device { "-aux-triple" } else { "-triple" })
-            .into_iter()
-            .flat_map(|triple| ["-target".into(), triple.into()]),
-    );
-    let is_kept = |item: &super::options::Item| {
-        item.matches(LANGUAGE_OPTIONS) && !(on_device && item.name() == "-target-feature")
-    };
-    arguments.extend(
-        job.items().filter(is_kept).flat_map(|item| item.0).flat_map(|option| ["-Xclang".into(), option.clone()]),
-    );
-    let file = session.scratch.write("text", text)?;
-    Ok(ast::parse(&session.request.compiler.libclang()?, &file, &arguments, from)?)
 }

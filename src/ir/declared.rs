@@ -17,6 +17,9 @@ impl<'c> Module<'c> {
     /// Clang gives a constant array a packed struct for its type if it ends in many zeros, or if the types of its
     /// elements differ in that way.
     fn as_array(&self, ty: Type<'c>) -> Type<'c> {
+        if !ty.is_sized() {
+            return ty;
+        }
         let array = |element: Type<'c>, bytes: u64| self.as_array(element).array(bytes / self.size_of(element).max(1));
         let (fields, bytes) = (ty.fields(), self.size_of(ty));
         let all_like = |some: &[Type<'c>], one| some.iter().all(|&other| self.size_of(other) == self.size_of(one));

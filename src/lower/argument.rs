@@ -243,9 +243,13 @@ pub fn check(spec: &Spec, arguments: &[Argument]) -> Outcome {
             });
         }
     }
+    // LLVM prints the key of a string attribute as it is, so such text would be read back as other attributes.
+    let is_attribute = matches!(spec.operation, Operation::Attribute(..) | Operation::VariableAttribute(_));
+    if is_attribute && spec.name.is_empty() && arguments[0].string().contains(['"', '\\']) {
+        return Err("cannot have a quote or a backslash in its name".into());
+    }
     // LLVM's passes take the operands of the names that they know on trust.
-    let is_metadata = !matches!(spec.operation, Operation::Attribute(..) | Operation::VariableAttribute(_));
-    let known = arguments.first().filter(|_| spec.name.is_empty() && is_metadata);
+    let known = arguments.first().filter(|_| spec.name.is_empty() && !is_attribute);
     match known.and_then(|name| catalog::known_as(&name.string(), spec)) {
         Some(known) if known.operation == Operation::LoopProperty => check(known, &arguments[1..]),
         _ => Ok(()),

@@ -49,7 +49,7 @@ fn is_on_own_local(mark: &Mark) -> bool {
     };
     mark.object.is(Opcode::LLVMAlloca)
         && match &mark.tag.payload {
-            Payload::Copy(_) | Payload::Forced | Payload::Operand | Payload::Twin(_) => false,
+            Payload::Copy(_) | Payload::Next(_) | Payload::Forced | Payload::Operand | Payload::Twin(_) => false,
             Payload::Directive(_, Site::Parameter { .. } | Site::Variable { .. }) => false,
             Payload::Directive(_, Site::Module) => mark.object.allocated_type().bits() == Some(8) && is_never_read(),
             _ => true,

@@ -2,7 +2,7 @@
 
 use super::job::{Job, Subject};
 use super::marks::Mark;
-use super::{FIRST_TRACE, Landing, Outcome, Place, Report};
+use super::{FIRST_TRACE, Landing, Outcome, Place, Report, Symbol};
 use crate::carrier::{Directive, Payload};
 use crate::catalog;
 use crate::diagnostic::{Origin, Warning};
@@ -72,7 +72,12 @@ impl<'c> Ledger<'c> {
             marks.iter().filter(|mark| mark.directive().is_some()).map(|mark| mark.object).collect();
         let globals = module.functions().into_iter().chain(module.variables());
         let is_named = |global: &Value| global.linkage() != crate::ir::Linkage::LLVMPrivateLinkage;
-        self.report.unmarked = globals.filter(|one| is_named(one) && !marked.contains(one)).map(Value::name).collect();
+        let symbol = |one: Value<'c>| Symbol {
+            name: one.name(),
+            is_function: one.is_function(),
+            has_directives: marked.contains(&one),
+        };
+        self.report.symbols = globals.filter(is_named).map(symbol).collect();
     }
 
     pub fn arrive(&mut self, directive: &Rc<Directive>) {

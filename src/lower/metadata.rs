@@ -285,7 +285,10 @@ impl<'c> Lowering<'_, 'c> {
             Subject::Expansion { .. } => {
                 return Err("cannot stand on a pseudo-intrinsic, which leaves no function".into());
             }
-            _ => return Err("has nothing to stand on: this object lives in its caller's memory".into()),
+            _ => {
+                self.ledger.miss(job, "the object lives in its caller's memory, so it has no 'alloca'");
+                return Ok(());
+            }
         };
         let kind = job.name().0;
         refuse_debug_information(&kind)?;

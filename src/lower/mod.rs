@@ -73,14 +73,28 @@ pub struct Report {
     pub arrived: HashSet<String>,
     /// The ids of those that marks have accounted for: they arrived, are in dead code, or have been reported.
     pub accounted: HashSet<String>,
-    /// The functions and variables that clang emitted or declared, and that no directive arrived on.
-    pub unmarked: Vec<String>,
+    /// The functions and variables that clang emitted or declared.
+    pub symbols: Vec<Symbol>,
     /// An error belongs at a call, and the module has no line table to find it by. Lowering the same source
     /// compiled with one gives the same diagnostics, better placed.
     pub wants_line_table: bool,
     pub landings: Vec<Landing>,
     /// With [`Options::explain`], the directives that landed nowhere, and why if they were meant to.
     pub unplaced: Vec<(Directive, Option<String>)>,
+}
+
+pub struct Symbol {
+    pub name: String,
+    pub is_function: bool,
+    pub has_directives: bool,
+}
+
+impl Symbol {
+    /// Whether it is mangled from that of a static member with this name.
+    pub fn is_member(&self, name: &str) -> bool {
+        let is_itanium = self.name.starts_with("_ZN") && self.name.ends_with(&format!("{}{name}E", name.len()));
+        is_itanium || self.name.starts_with(&format!("?{name}@"))
+    }
 }
 
 /// One directive's effect on one function or global.

@@ -35,7 +35,7 @@ impl<'m, 'c> Index<'m, 'c> {
         let mut waiting = Vec::new();
         for (mark, function) in marks.iter().filter_map(|mark| Some((mark, mark.function()?))) {
             match &mark.tag.payload {
-                Payload::End(key) | Payload::BeforeLoop(key) | Payload::Object(key) => {
+                Payload::End(key) | Payload::Next(key) | Payload::BeforeLoop(key) | Payload::Object(key) => {
                     index.signals.entry((function, key)).or_default().push(mark);
                 }
                 Payload::Twin(key) => index.twins.entry(key).or_default().push(mark),
@@ -172,21 +172,22 @@ impl<'c> Lowering<'_, 'c> {
                 if let Some(variable) = self.variable_behind(address) {
                     return Ok(Subject::Variable(Object::at(variable)));
                 }
-                // A lambda's copy of a variable whose own function is not emitted.
-                if pointer::capture(address).is_some() {
-                    return Ok(Subject::Variable(Object::at(address)));
-                }
                 // An `extern` reference, or a parameter of a template that clang instantiates from an earlier declaration.
                 let (function, reference) = (mark.function().ok_or(GONE)?, address.is(Opcode::LLVMLoad));
                 let slot = if reference { pointer::plain(address.operand(0)) } else { address };
                 if slot.is_variable() {
                     return Ok(Subject::Variable(Object { reference, ..Object::at(slot) }));
                 }
-                if pointer::capture(slot).is_some() {
-                    return Ok(Subject::Variable(Object { reference, ..Object::at(slot) }));
-                }
                 let index = self.index_in(function, slot);
                 Subject::Parameter { function, index, slot: Some(Object { reference, ..Object::at(slot) }) }
+            }
+            Site::Copy => {
+                let address = pointer::plain(mark.initial_value().ok_or(GONE)?);
+                let reference = address.is(Opcode::LLVMLoad);
+                let slot = if reference { pointer::plain(address.operand(0)) } else { address };
+                // Each use of a capture computes its address anew, and the first stands for them all.
+                let first = self.shapes.same_capture(self.module, slot).and_then(|all| all.first().copied());
+                Subject::Variable(Object { reference, ..Object::at(first.unwrap_or(slot)) })
             }
             Site::Variable { initialised, end, reference } => {
                 let code = mark
@@ -235,8 +236,9 @@ impl<'c> Lowering<'_, 'c> {
 
     fn end<'m>(&mut self, begin: Value<'c>, key: &'m str, index: &Index<'m, 'c>) -> Option<Value<'c>> {
         let flow = self.shapes.flow(begin.function());
-        let ends =
-            index.signals(begin.function(), key, |payload| matches!(payload, Payload::End(_) | Payload::Mark { .. }));
+        let ends = index.signals(begin.function(), key, |payload| {
+            matches!(payload, Payload::End(_) | Payload::Next(_) | Payload::Mark { .. })
+        });
         ends.filter_map(|end| end.call).find(|&end| flow.position(end) > flow.position(begin))
     }
 

@@ -1,68 +1,51 @@
-//! The text of carriers.
+//! The text of carriers. [`crate::carrier`] says what they mean.
 //!
 //! It must draw no warning and must work from C89 to C++26, OpenCL and CUDA, so it is made of builtins and reserved
 //! spellings, with no helper declared anywhere.
 
-use super::Rewriter;
-use crate::carrier::{COPIES, Directive, MARK, Payload, Shape, Sign, Site, Tag};
-use crate::catalog::{Kind, Operation, Spec, Subject};
-use crate::diagnostic::{Origin, nearest, suggestion};
-use crate::source::Scope;
-use crate::syntax::lexer::{self, Lexer};
-use crate::syntax::literal::{quote, unquote};
-use crate::syntax::{Argument, Attribute, parse_attribute, spell_arguments};
-
-/// An expression for clang to evaluate.
-#[derive(Clone)]
-pub enum Value {
-    One(String),
-    Pack(String),
-}
-
-/// A directive that has passed its checks.
-#[derive(Clone)]
-pub struct Encoded {
-    pub directive: Directive,
-    /// `None` for an extension's.
-    pub operation: Option<Operation>,
-    pub values: Vec<Value>,
-    /// The run-time operands, each with its key.
-    pub objects: Vec<(String, String)>,
-}
-
-fn is_literal(text: &str) -> bool {
-    Lexer::new(text.as_bytes())
-        .all(|token| token.kind != lexer::Kind::Name || matches!(&text[token.span()], "true" | "false"))
-}
-
-impl Encoded {
-    /// Whether its arguments name nothing, and so mean the same anywhere.
-    pub fn is_literal(&self) -> bool {
-        self.values.iter().all(|value| matches!(value, Value::One(text) if is_literal(text)))
-    }
-
-    pub fn mentions(&self, name: &str) -> bool {
-        self.values.iter().any(|(Value::One(text) | Value::Pack(text))| lexer::mentions(text, name))
-    }
-
-    pub fn is(&self, test: impl Fn(Operation) -> bool) -> bool {
-        self.operation.is_some_and(test)
-    }
-}
+use super::encode::{Encoded, Value, is_literal};
+use super::{Dialect, Evidence, Loss, Plan, Sent};
+use crate::carrier::{COPIES, Directive, MARK, Payload, Point, Sign, Site, Tag};
+use crate::catalog::Operation;
+use crate::diagnostic::Location;
+use crate::source::model::{Anchor, Scope, Spot};
+use crate::syntax::literal::quote;
+use std::collections::{BTreeMap, HashMap, HashSet};
+use std::rc::Rc;
 
 /// Annotations, ready to be put in either attribute syntax.
 #[derive(Default)]
 pub struct Annotations(Vec<String>);
 
-impl Annotations {
-    pub fn is_empty(&self) -> bool {
-        self.0.is_empty()
+/// What one mark takes along.
+#[derive(Default)]
+pub struct Load {
+    carried: Vec<Rc<Tag>>,
+    /// For a local of the mark's own.
+    annotations: Annotations,
+    expected: Vec<Rc<Directive>>,
+}
+
+impl Load {
+    pub fn expecting<'e>(directives: impl IntoIterator<Item = &'e Encoded>) -> Self {
+        Self { expected: directives.into_iter().map(|encoded| encoded.directive.clone()).collect(), ..Self::default() }
     }
 
-    pub fn join(mut self, other: Self) -> Self {
-        self.0.extend(other.0);
-        self
+    fn append(&mut self, other: Self) {
+        self.carried.extend(other.carried);
+        self.annotations.0.extend(other.annotations.0);
+        self.expected.extend(other.expected);
     }
+}
+
+/// The marks at the start of one block. They are gathered, so that they make one statement.
+#[derive(Default)]
+struct Entry {
+    load: Load,
+    /// Further expressions.
+    others: Vec<String>,
+    /// If the block is a handler, the keys of the guarded statements that it is in.
+    guards: Vec<String>,
 }
 
 /// `x` where it is of one of some `__builtin_classify_type` classes, else 0.
@@ -78,132 +61,90 @@ pub fn silent(text: &str) -> String {
 }
 
 /// Integers, characters, enumerations and `bool` are classes 1 to 4; `_BitInt` is 18. Coverage would count a `||`.
-const IS_INTEGER: &str = "((unsigned)(CLASS - 1) < 4) + (CLASS == 18)";
+pub const IS_INTEGER: &str = "((unsigned)(CLASS - 1) < 4) + (CLASS == 18)";
 
-impl Rewriter<'_, '_> {
-    pub(super) fn encode(
-        &mut self,
-        attribute: &Attribute,
-        spec: Option<&Spec>,
-        origin: &Origin,
-        subject: Subject,
-    ) -> Result<Encoded, String> {
-        let directive = Directive {
-            id: self.fresh_id(&origin.location),
-            path: attribute.path.clone(),
-            text: attribute.text.clone(),
-            arguments: Vec::new(),
-            origin: origin.clone(),
-            from_type: None,
-        };
-        if attribute.text.ends_with("...") {
-            return Err("a directive cannot be expanded as a pack; put the '...' after an argument".into());
-        }
-        let mut encoded =
-            Encoded { directive, operation: spec.map(|spec| spec.operation), values: Vec::new(), objects: Vec::new() };
-        for (index, argument) in attribute.arguments.iter().enumerate() {
-            let shape = match (spec.and_then(|spec| spec.parameter(index)).map(|parameter| parameter.kind), argument) {
-                (Some(Kind::Words(_)), Argument::Expression(text))
-                    if text.parse::<u32>().is_ok() && encoded.is(|op| op == Operation::ModuleFlag) =>
-                {
-                    Shape::Words(text.clone())
-                }
-                (Some(Kind::Words(words)), _) => {
-                    read_words(&spell_arguments(std::slice::from_ref(argument)), words, &attribute.path)?
-                }
-                // The LLVM reference writes a tuple in parentheses.
-                (Some(Kind::Tuple), Argument::Expression(text)) if text.starts_with('(') => {
-                    let inner = parse_attribute(format!("tuple{text}").as_bytes()).map_err(|error| error.message)?;
-                    self.shape(&Argument::Tuple(inner.arguments), &mut encoded)?
-                }
-                _ => self.shape(argument, &mut encoded)?,
-            };
-            encoded.directive.arguments.push(shape);
-        }
-        if !encoded.objects.is_empty() && (spec.is_some() || !matches!(subject, Subject::Loop | Subject::Statement)) {
-            return Err("'umlaut::operand' is for an extension's directive on a statement or a loop".into());
-        }
-        if let Some(spec) = spec.filter(|_| !encoded.directive.arguments.contains(&Shape::Pack)) {
-            spec.check_count(attribute.arguments.len())?;
-        }
-        Ok(encoded)
+/// Writes carriers into a plan.
+pub struct Writer<'w> {
+    pub dialect: &'w Dialect,
+    pub plan: Plan,
+    ids: HashMap<Location, usize>,
+    entries: BTreeMap<Spot, Entry>,
+    /// The places of the parameters that have been given a name.
+    pub named: HashSet<usize>,
+}
+
+impl<'w> Writer<'w> {
+    pub fn new(dialect: &'w Dialect, plan: Plan) -> Self {
+        Self { dialect, plan, ids: HashMap::new(), entries: BTreeMap::new(), named: HashSet::new() }
     }
 
-    /// Makes the arguments at a token read the constants of a function around a lambda. Clang takes a bare name for a
-    /// reference, which the lambda would have to capture.
-    pub(super) fn read_constants(&self, encoded: &mut Encoded, token: usize) {
-        let stream = self.stream;
-        let is_constant = |at: usize| {
-            matches!(stream.word(at + 1), "=" | "{")
-                && stream.scope_at(at) == Scope::Block
-                && stream.parent(at).is_some_and(|open| stream.after(open) > token)
-                && (stream.declaration_start(at)..at).any(|at| matches!(stream.word(at), "const" | "constexpr"))
-        };
-        let lambda =
-            stream.enclosing(token + 1).find(|&open| stream.word(open) == "{" && stream.lambda_around(open).is_some());
-        let Some(end) = lambda.or_else(|| stream.lambda_around(stream.enclosing(token).nth(1)?)) else { return };
-        for value in &mut encoded.values {
-            if let Value::One(name) = value
-                && stream.occurrences(name).iter().take_while(|&&at| at < end).any(|&at| is_constant(at))
-            {
-                *name = format!("(__typeof__({name})){name}");
-            }
+    pub fn finish(mut self) -> Plan {
+        for (spot, Entry { load, others, guards }) in std::mem::take(&mut self.entries) {
+            let point = if guards.is_empty() { Point::Inside } else { Point::Handler(guards) };
+            let text = self.leading_mark(point, load, others);
+            self.plan.edits.insert_at_start(spot, &text);
+        }
+        self.plan
+    }
+
+    /// A name that is unique in the unit, and the same in every unit that has this place, however it spells the
+    /// file's folder. A precompiled header and its users must agree on it.
+    pub fn fresh_id(&mut self, location: &Location) -> String {
+        let place = Location { file: location.file.rsplit('/').next().unwrap_or_default().into(), ..location.clone() };
+        let text = place.to_string();
+        let count = self.ids.entry(place).and_modify(|count| *count += 1).or_default();
+        let digest = md5::compute(format!("{text}:{count}")).0;
+        format!("{:016x}", u128::from_be_bytes(digest) >> 64)
+    }
+
+    /// A fresh id for something that is there for a directive.
+    pub fn id_for(&mut self, encoded: &Encoded) -> String {
+        self.fresh_id(&encoded.directive.origin.location)
+    }
+
+    pub fn refuse(&mut self, directives: &[Encoded], reason: &str) {
+        for Encoded { directive, .. } in directives {
+            self.plan.diagnostics.push(directive.origin.error(format!("'{}' {reason}", directive.path)));
         }
     }
 
-    fn shape(&mut self, argument: &Argument, encoded: &mut Encoded) -> Result<Shape, String> {
-        let text = match argument {
-            Argument::Tuple(elements) => {
-                return elements
-                    .iter()
-                    .map(|element| self.shape(element, encoded))
-                    .collect::<Result<_, _>>()
-                    .map(Shape::Tuple);
-            }
-            Argument::Expression(text) => text,
-        };
-        let own = text.contains("umlaut").then(|| parse_attribute(text.as_bytes()).ok()).flatten();
-        let (shape, value) = match own.as_ref().map(|own| (own.path.as_str(), own.arguments.as_slice())) {
-            Some(("umlaut::distinct", [Argument::Expression(name)])) if !text.ends_with("...") => {
-                (Shape::Distinct, Value::One(name.clone()))
-            }
-            Some(("umlaut::arg", [Argument::Expression(index)])) if !text.ends_with("...") => {
-                (Shape::CallArgument, Value::One(index.clone()))
-            }
-            Some(("umlaut::operand", [Argument::Expression(operand)])) if !text.ends_with("...") => {
-                let (key, operand) = (self.fresh_id(&encoded.directive.origin.location), format!("({operand})"));
-                let test = IS_INTEGER.replace("CLASS", &format!("__builtin_classify_type({operand})"));
-                encoded.objects.push((key.clone(), format!("__builtin_choose_expr({test}, \"\", {operand})")));
-                (Shape::Operand(key), Value::One(if_class(&operand, IS_INTEGER)))
-            }
-            Some((path @ ("umlaut::distinct" | "umlaut::arg" | "umlaut::operand"), _)) => {
-                return Err(format!("'{path}' takes one argument"));
-            }
-            _ if text.replace(' ', "").contains("umlaut::arg(") && !is_literal(text) => {
-                return Err("'umlaut::arg' must be a whole argument; it cannot be part of an expression".into());
-            }
-            _ => text
-                .strip_suffix("...")
-                .map_or((Shape::Value, Value::One(text.clone())), |pattern| (Shape::Pack, Value::Pack(pattern.into()))),
-        };
-        encoded.values.push(value);
-        Ok(shape)
+    /// Notes what shows that directives should arrive.
+    pub fn account(&mut self, directives: &[Encoded], evidence: &Evidence) {
+        for encoded in directives.iter().filter(|encoded| !encoded.is_from_type()) {
+            self.plan.sent.push(Sent { directive: encoded.directive.clone(), evidence: evidence.clone() });
+        }
     }
 
+    /// A tag as a string literal.
+    fn tag(&mut self, tag: Tag) -> String {
+        quote(if self.dialect.numbers_tags { self.plan.tags.add(tag) } else { tag.to_json() }.as_bytes())
+    }
+
+    /// Text that draws warnings only where unusual ones are on.
+    pub fn quiet(&self, text: String) -> String {
+        if self.dialect.strict && !text.is_empty() { silent(&text) } else { text }
+    }
+}
+
+/// Annotations.
+impl Writer<'_> {
     fn sign_and_value(&self, expression: &str) -> (String, String) {
         if is_literal(expression) && !expression.contains(['-', '~', '<', '\'']) {
             return ("0".into(), format!("({expression})"));
         }
-        // The comma picks out `f<int>`, which alone is an overload set.
-        let value = if self.dialect.cxx && expression.ends_with('>') {
-            format!("((void)0, {expression})")
-        } else {
-            format!("({expression})")
+        let value = match expression {
+            // Alone, `f<int>` is a set of overloads. As an operand of the comma it is one function.
+            _ if self.dialect.language.cxx && expression.ends_with('>') => format!("((void)0, {expression})"),
+            // Were `a < b, c > -d` two arguments, parentheses would make one of them. This is an error then.
+            _ if expression.contains('<') && expression.contains(',') => {
+                format!("__builtin_choose_expr(1, {expression}, 0)")
+            }
+            _ => format!("({expression})"),
         };
         (format!("(int)((float){} < 0)", if_class(&value, IS_INTEGER)), value)
     }
 
-    pub(super) fn annotation(&self, id: String, payload: Payload, values: &[Value]) -> Annotations {
+    pub fn annotation(&mut self, id: String, payload: Payload, values: &[Value]) -> Annotations {
         let (mut signs, mut spelled) = (Vec::new(), Vec::new());
         for value in values {
             let (Value::One(expression) | Value::Pack(expression)) = value;
@@ -215,140 +156,208 @@ impl Rewriter<'_, '_> {
             signs.push(sign);
             spelled.push(text);
         }
-        let arguments = if values.is_empty() {
-            String::new()
-        } else {
-            format!(", \"\", {}, {}", signs.join(", "), spelled.join(", "))
+        let (arguments, copies) = match values {
+            [] => (String::new(), 1),
+            _ => (format!(", \"\", {}, {}", signs.join(", "), spelled.join(", ")), COPIES),
         };
-        let copies = (1..if values.is_empty() { 1 } else { COPIES }).map(Payload::Copy);
-        let tags = std::iter::once(payload).chain(copies).map(|payload| Tag { id: id.clone(), payload }.to_json());
-        Annotations(tags.map(|tag| format!("__annotate__({}{arguments})", quote(tag.as_bytes()))).collect())
+        let payloads = std::iter::once(payload).chain((1..copies).map(Payload::Copy));
+        Annotations(
+            payloads
+                .map(|payload| format!("__annotate__({}{arguments})", self.tag(Tag { id: id.clone(), payload })))
+                .collect(),
+        )
     }
 
-    /// A carrier with no arguments.
-    pub(super) fn signal(&mut self, token: usize, payload: Payload) -> Annotations {
-        let id = self.id_at(token);
+    /// An annotation with no arguments, which is there for a directive.
+    pub fn signal(&mut self, cause: &Encoded, payload: Payload) -> Annotations {
+        let id = self.id_for(cause);
         self.annotation(id, payload, &[])
     }
 
-    pub(super) fn carry<'e>(&mut self, directives: impl IntoIterator<Item = &'e Encoded>, site: &Site) -> Annotations {
-        directives.into_iter().fold(Annotations::default(), |all, encoded| {
-            let id = self.fresh_id(&encoded.directive.origin.location);
-            let site = if encoded.is(Operation::is_standalone) && encoded.directive.from_type.is_none() {
-                Site::Module
-            } else {
-                site.clone()
-            };
-            all.join(self.annotation(id, Payload::Directive(encoded.directive.clone().into(), site), &encoded.values))
-        })
+    fn payload(encoded: &Encoded, site: &Site) -> Payload {
+        let is_standalone = encoded.is(Operation::is_standalone) && !encoded.is_from_type();
+        Payload::Directive(encoded.directive.clone(), if is_standalone { Site::Module } else { site.clone() })
     }
 
-    /// Text that draws warnings only where unusual ones are on.
-    pub(super) fn quiet(&self, text: String) -> String {
-        if self.dialect.strict && !text.is_empty() { silent(&text) } else { text }
+    pub fn annotations<'e>(&mut self, directives: impl IntoIterator<Item = &'e Encoded>, site: &Site) -> Annotations {
+        let mut all = Annotations::default();
+        for encoded in directives.into_iter().filter(|_| self.dialect.loss.is_none()) {
+            let id = self.id_for(encoded);
+            all.0.extend(self.annotation(id, Self::payload(encoded, site), &encoded.values).0);
+        }
+        all
     }
 
-    pub(super) fn gnu(&self, annotations: &Annotations) -> String {
-        self.quiet(if annotations.is_empty() {
-            String::new()
-        } else {
-            format!("__attribute__(({}))", annotations.0.join(", "))
-        })
+    pub fn gnu(&self, annotations: &Annotations) -> String {
+        self.quiet(format!("__attribute__(({}))", annotations.0.join(", ")))
     }
 
-    pub(super) fn bracketed(&self, annotations: &Annotations) -> String {
-        self.quiet(if annotations.is_empty() {
-            String::new()
-        } else {
-            format!("[[_Clang::{}]]", annotations.0.join(", _Clang::"))
-        })
+    /// Puts annotations on a declarator.
+    pub fn annotate(&mut self, anchor: Anchor, annotations: &Annotations) {
+        let (spot, text) = match anchor {
+            _ if annotations.0.is_empty() => return,
+            Anchor::Gnu(spot) => (spot, self.gnu(annotations)),
+            Anchor::Bracketed(spot) => (spot, self.quiet(format!("[[_Clang::{}]]", annotations.0.join(", _Clang::")))),
+        };
+        self.plan.edits.insert(spot, &text);
+    }
+
+    /// Puts attributes that clang shares with GCC on a declarator.
+    pub fn add_gnu_attributes(&mut self, anchor: Anchor, attributes: &[String]) {
+        let (spot, text) = match anchor {
+            _ if attributes.is_empty() => return,
+            Anchor::Gnu(spot) => (spot, format!("__attribute__(({}))", attributes.join(", "))),
+            Anchor::Bracketed(spot) => (spot, format!("[[__gnu__::{}]]", attributes.join(", __gnu__::"))),
+        };
+        self.plan.edits.insert(spot, &self.quiet(text));
+    }
+
+    /// Puts the annotations of directives on a declarator.
+    pub fn carry_at(&mut self, anchor: Anchor, directives: &[Encoded], site: &Site) {
+        let annotations = self.annotations(directives, site);
+        self.annotate(anchor, &annotations);
     }
 
     /// The declaration of an annotated local.
-    pub(super) fn local(&self, annotations: &Annotations, declaration: &str) -> String {
-        format!("__attribute__((__nodebug__, __unused__, {})) {declaration};", annotations.0.join(", "))
+    fn local(annotations: &Annotations, declaration: &str) -> String {
+        let list: String = annotations.0.iter().flat_map(|annotation| [", ", annotation]).collect();
+        format!("__attribute__((__nodebug__, __unused__{list})) {declaration};")
     }
 
-    /// A statement that marks its place.
-    pub(super) fn mark(&self, annotations: &Annotations) -> String {
-        self.quiet(if annotations.is_empty() {
-            String::new()
-        } else {
-            format!("{{ {} }}", self.local(annotations, &format!("char {MARK} = 0")))
-        })
+    /// A statement with nothing but an annotated local.
+    pub fn annotated_block(&self, annotations: &Annotations) -> String {
+        self.quiet(format!("{{ {} }}", Self::local(annotations, &format!("char {MARK} = 0"))))
     }
 
-    /// A mark that may stand before declarations. In C that makes it a declaration, or C89 would object to them.
-    pub(super) fn leading_mark(&mut self, token: usize, annotations: &Annotations) -> String {
-        if self.dialect.cxx || annotations.is_empty() {
-            return self.mark(annotations);
+    /// An expression with an annotated local that holds the address of an object.
+    pub fn address_of(&self, annotations: &Annotations, object: &str) -> String {
+        let declaration = format!("__auto_type {MARK} = __builtin_addressof({object})");
+        silent(&format!("__extension__({{ {} (void)0; }})", Self::local(annotations, &declaration)))
+    }
+
+    /// A statement with an annotated pointer to a type, and a `getelementptr` that names the type in the IR.
+    pub fn pointer_to(&self, annotations: &Annotations, pointee: &str) -> String {
+        self.quiet(format!("{{ {} (void)({MARK} + 0); }}", Self::local(annotations, &format!("{pointee} *{MARK} = 0"))))
+    }
+}
+
+/// Marks.
+impl Writer<'_> {
+    /// Directives for a mark to take along. One whose arguments need clang goes on a local, and is expected.
+    pub fn load<'e>(&mut self, directives: impl IntoIterator<Item = &'e Encoded>, site: &Site) -> Load {
+        let mut load = Load::default();
+        for encoded in directives {
+            if encoded.values.is_empty() {
+                load.carried.push(Tag { id: String::new(), payload: Self::payload(encoded, site) }.into());
+            } else {
+                load.append(Load { annotations: self.annotations([encoded], site), ..Load::expecting([encoded]) });
+            }
         }
-        let name = format!("char {MARK}{} = 0", self.id_at(token));
-        self.quiet(self.local(annotations, &name))
+        load
     }
 
-    /// A local that holds the address of an object.
-    pub(super) fn address_mark(&self, annotations: &Annotations, object: &str) -> String {
-        silent(&format!(
-            "{{ {} }}",
-            self.local(annotations, &format!("__typeof__({object}) *{MARK} = __builtin_addressof({object})"))
-        ))
+    /// `operand` is what the tag's address is compared with, to bring a value along.
+    fn assumption(&mut self, point: Point, Load { mut carried, mut expected, .. }: Load, operand: &str) -> String {
+        if self.dialect.loss == Some(Loss::All) {
+            (carried, expected) = Default::default();
+        }
+        let tag = self.tag(Tag { id: String::new(), payload: Payload::Mark { point, carried, expected } });
+        match operand {
+            "" => format!("__builtin_assume((long long){tag})"),
+            _ => format!("__builtin_assume((long long)&*{tag} != (long long){operand})"),
+        }
     }
 
-    /// A local pointer to a type, and a step from it, whose `getelementptr` names the type in the IR.
-    pub(super) fn type_mark(&self, annotations: &Annotations, pointee: &str) -> String {
-        self.quiet(format!("{{ {} (void)({MARK} + 0); }}", self.local(annotations, &format!("{pointee} *{MARK} = 0"))))
+    /// A mark, as an expression of type `void`. A block with its annotations goes first, if it has any: in a statement
+    /// expression, they could not name a pack that is expanded outside it.
+    pub fn mark(&mut self, point: Point, load: Load) -> String {
+        let block = if load.annotations.0.is_empty() { String::new() } else { self.annotated_block(&load.annotations) };
+        block + &self.assumption(point, load, "")
     }
 
+    pub fn mark_statement(&mut self, point: Point, load: Load) -> String {
+        let mark = self.mark(point, load);
+        self.quiet(mark + ";")
+    }
+
+    /// A mark that says whether a variable is a reference, which may depend on a template's parameter.
+    pub fn typed_mark(&mut self, directives: &[Encoded], variable: &str) -> String {
+        self.assumption(Point::Typed, Load::expecting(directives), &format!("__is_reference(__decltype({variable}))"))
+    }
+
+    /// A mark and further expressions that may stand before declarations.
+    pub fn leading_mark(&mut self, point: Point, load: Load, others: Vec<String>) -> String {
+        let others: String = others.iter().flat_map(|other| [", ", other]).collect();
+        if !self.dialect.declarations_first {
+            let mark = self.mark(point, load);
+            return self.quiet(format!("{mark}{others};"));
+        }
+        let carried = load.carried.iter().filter_map(|tag| tag.directive());
+        let location = carried.chain(&load.expected).next().map(|one| one.origin.location.clone()).unwrap_or_default();
+        let name = format!("{MARK}{}", self.fresh_id(&location));
+        let head = Self::local(&load.annotations, &format!("char {name}"));
+        let mark = self.assumption(point, load, &format!("&{name}"));
+        self.quiet(format!("{} = ({mark}{others}, 0);", head.trim_end_matches(';')))
+    }
+
+    /// `if (…, 0) {} else`. Clang keeps the `if`, since outside a call it cannot evaluate the read of a local. In a
+    /// call it can, so the function still folds.
+    ///
+    /// Clang emits nothing before it if control comes to the statement only `by_labels`.
+    pub fn guard(&mut self, key: &str, mut load: Load, by_labels: bool) -> String {
+        let mut before = String::new();
+        if !by_labels && !load.annotations.0.is_empty() {
+            before = self.annotated_block(&std::mem::take(&mut load.annotations));
+        }
+        let local = Self::local(&load.annotations, &format!("char {MARK} = 0"));
+        let mark = self.assumption(Point::Guard(key.into()), load, &format!("&{MARK}"));
+        before + &self.quiet(format!("if (__extension__({{ {local} (void)+{MARK}, {mark}; }}), 0) {{}} else"))
+    }
+
+    /// Adds to the mark at the start of a block.
+    pub fn enter(&mut self, entry: Spot, load: Load) {
+        self.entries.entry(entry).or_default().load.append(load);
+    }
+
+    /// Adds an expression after that mark.
+    pub fn enter_with(&mut self, entry: Spot, expression: String) {
+        self.entries.entry(entry).or_default().others.push(expression);
+    }
+
+    /// Says in that mark that the block is a handler in a guarded statement.
+    pub fn enter_handler(&mut self, entry: Spot, guard: &str) {
+        self.entries.entry(entry).or_default().guards.push(guard.into());
+    }
+}
+
+/// Functions of our own.
+impl Writer<'_> {
     /// What makes clang emit a function of ours, on every side, and add nothing to it.
-    pub(super) fn emitted(&self, scope: Scope) -> String {
+    pub fn emitted(&self, scope: Scope) -> String {
         let sycl = self.dialect.sycl_external.filter(|_| scope == Scope::Namespace).unwrap_or_default();
         let storage = match scope {
             Scope::Class => "",
-            _ if self.dialect.cxx => "inline",
+            _ if self.dialect.language.cxx => "inline",
             _ => "static",
         };
-        format!("{sycl} __attribute__((__used__, {})) {storage}", self.bare())
+        format!("{sycl} __attribute__((__used__, {})) {storage}", Self::bare(self.dialect.cuda))
     }
 
-    pub(super) fn bare(&self) -> String {
-        let sides = if self.dialect.cuda { ", host, device" } else { "" };
+    pub fn bare(on_both_sides: bool) -> String {
+        let sides = if on_both_sides { ", host, device" } else { "" };
         format!(
             "__nodebug__, __no_instrument_function__, __no_profile_instrument_function__, __disable_sanitizer_instrumentation__{sides}"
         )
     }
 
-    /// Marks in a place where only declarations may stand.
-    pub(super) fn companion(&mut self, token: usize, scope: Scope, marks: String) -> String {
-        let name = format!("__umlaut_companion{}", self.id_at(token));
-        match scope {
-            _ if marks.is_empty() => marks,
-            Scope::Block => marks,
-            Scope::Class => self.quiet(format!("{} static void {name}(void) {{ {marks} }}", self.emitted(scope))),
-            Scope::Namespace | Scope::Enum => {
-                self.quiet(format!("{} void {name}(void) {{ {marks} }}", self.emitted(scope)))
-            }
-        }
+    /// Statements in a place where only declarations may stand.
+    pub fn companion(&mut self, cause: &Encoded, scope: Scope, statements: String) -> String {
+        let name = format!("__umlaut_companion{}", self.id_for(cause));
+        let storage = match scope {
+            Scope::Block => return statements,
+            Scope::Class => "static",
+            Scope::Namespace | Scope::Enum => "",
+        };
+        self.quiet(format!("{} {storage} void {name}(void) {{ {statements} }}", self.emitted(scope)))
     }
-}
-
-/// Checks arguments such as `argmem: read` word by word. LLVM checks their grammar later.
-fn read_words(text: &str, words: &[&str], path: &str) -> Result<Shape, String> {
-    let unquoted = if text.starts_with('"') {
-        String::from_utf8_lossy(&unquote(text.as_bytes())).into_owned()
-    } else {
-        text.into()
-    };
-    let spelled: Vec<_> = Lexer::new(unquoted.as_bytes()).map(|token| &unquoted[token.span()]).collect();
-    let fold = |word: &str| word.trim_matches('_').replace('_', "").to_lowercase();
-    let read = |&word: &&str| match words.iter().find(|known| fold(known) == fold(word)) {
-        Some(known) => Ok(*known),
-        None if word == ":" => Ok(":"),
-        None => Err(format!(
-            "'{path}' has no word '{word}', only {}{}",
-            words.join(", "),
-            suggestion(nearest(word, words.iter().copied(), 2))
-        )),
-    };
-    Ok(Shape::Words(spelled.iter().map(read).collect::<Result<Vec<_>, _>>()?.join(" ").replace(" :", ":")))
 }

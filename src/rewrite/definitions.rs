@@ -1,9 +1,11 @@
 //! Attributes that `#pragma umlaut attribute` defines, and their expansion.
 
-use super::Rewriter;
+use super::Plan;
 use super::substitution::Substitution;
 use crate::catalog::{self, Subject};
 use crate::diagnostic::{Diagnostic, Location, Note, Origin, count, nearest, suggestion};
+use crate::source::Stream;
+use crate::source::align::Aligner;
 use crate::syntax::lexer::{Kind, Lexer};
 use crate::syntax::{Attribute, Definition, parse_definition, spell_arguments};
 use std::collections::{BTreeMap, HashSet};
@@ -185,25 +187,26 @@ impl Definitions {
     }
 }
 
-impl Rewriter<'_, '_> {
-    pub(super) fn read_definitions(&mut self) {
-        let stream = self.stream;
+impl Definitions {
+    /// Reads the pragmas of a stream, and has the plan take them out.
+    pub fn read(stream: &Stream, aligner: &mut Aligner, plan: &mut Plan) -> Self {
+        let mut definitions = Self::default();
         for token in (0..stream.len()).filter(|&token| stream.is(token, Kind::Pragma)) {
             let line = stream.bytes(token);
             let Some(namespace) = Lexer::new(line).nth(2).filter(|word| word.of(line) == b"umlaut") else { continue };
-            self.plan.definitions.push(token);
+            plan.definitions.push(token);
             let start = stream.tokens[token].start as usize + namespace.end as usize;
             let text = &line[namespace.end as usize..];
             let first_word_end = Lexer::at(text, 0).next().map_or(0, |word| word.end as usize);
             // A `#pragma` line is taken out with the rest of its file's. One from `_Pragma` has no protected names.
-            if self.aligner.spelling(start + first_word_end).is_none() && first_word_end > 0 {
-                self.plan.edits.replace(token..token + 1, "");
+            if aligner.spelling(start + first_word_end).is_none() && first_word_end > 0 {
+                plan.edits.replace(token..token + 1, "");
             }
-            let fallback = self.aligner.location(token);
+            let fallback = aligner.location(token);
             let locate = |offset: usize| {
                 let words =
                     Lexer::at(text, 0).enumerate().filter(|(index, word)| *index == 0 || word.start as usize <= offset);
-                let spellings = words.filter_map(|(_, word)| self.aligner.spelling(start + word.end as usize));
+                let spellings = words.filter_map(|(_, word)| aligner.spelling(start + word.end as usize));
                 spellings.last().unwrap_or(&fallback).clone()
             };
             let overload =
@@ -217,23 +220,24 @@ impl Rewriter<'_, '_> {
                 body_locations: definition.body.iter().map(|attribute| locate(attribute.name_offset)).collect(),
                 definition,
             });
-            if let Err(error) = overload.and_then(|overload| self.define(overload)) {
-                self.plan.diagnostics.push(error);
+            if let Err(error) = overload.and_then(|overload| definitions.define(overload)) {
+                plan.diagnostics.push(error);
             }
         }
+        definitions
     }
 
     /// Reports the misspelt directives that no use of a definition has brought to light.
-    pub(super) fn check_unused_definitions(&mut self) {
-        let notes = self.plan.diagnostics.iter().flat_map(|diagnostic| &diagnostic.notes);
+    pub fn check_unused(&self, diagnostics: &mut Vec<Diagnostic>) {
+        let notes = diagnostics.iter().flat_map(|diagnostic| &diagnostic.notes);
         let reported: HashSet<_> = notes.filter_map(|note| note.location.clone()).collect();
-        let overloads = self.definitions.0.values().flatten();
+        let overloads = self.0.values().flatten();
         for (Attribute { path, .. }, location) in
             overloads.flat_map(|one| one.definition.body.iter().zip(&one.body_locations))
         {
             if path.starts_with("llvm::") && catalog::find(path).is_none() && !reported.contains(location) {
                 let message = format!("unknown directive '{path}'{}", suggestion(catalog::suggest(path)));
-                self.plan.diagnostics.push(Diagnostic::error(location, message));
+                diagnostics.push(Diagnostic::error(location, message));
             }
         }
     }
@@ -257,7 +261,7 @@ impl Rewriter<'_, '_> {
         if let Some(twice) = parameters.iter().enumerate().find(|&(index, name)| parameters[..index].contains(name)) {
             return Err(error(format!("two parameters are named '{}'", twice.1)));
         }
-        let overloads = self.definitions.0.entry(path.clone()).or_default();
+        let overloads = self.0.entry(path.clone()).or_default();
         let shape = |other: &Overload| (other.subject, other.definition.parameters.len(), other.definition.variadic);
         match overloads.iter().find(|other| shape(other) == (overload.subject, parameters.len(), *variadic)) {
             None => overloads.push(overload),

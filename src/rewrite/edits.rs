@@ -1,5 +1,6 @@
 //! Changes to the tokens of a stream.
 
+use crate::source::model::Spot;
 use std::collections::BTreeMap;
 use std::ops::Range;
 
@@ -39,15 +40,20 @@ impl Edits {
         }
     }
 
-    pub fn before(&mut self, token: usize, text: &str) {
-        if !text.is_empty() {
-            self.0.entry(token).or_default().before += &format!("{text} ");
+    /// Adds text after whatever has been added at a spot.
+    pub fn insert(&mut self, spot: Spot, text: &str) {
+        match spot {
+            _ if text.is_empty() => {}
+            Spot::Before(token) => self.0.entry(token).or_default().before += &format!("{text} "),
+            Spot::After(token) => self.0.entry(token).or_default().after += &format!(" {text}"),
         }
     }
 
-    pub fn after(&mut self, token: usize, text: &str) {
-        if !text.is_empty() {
-            self.0.entry(token).or_default().after += &format!(" {text}");
+    /// Adds text at the start of a block, and so before the marks of its first statement.
+    pub fn insert_at_start(&mut self, spot: Spot, text: &str) {
+        match spot {
+            Spot::Before(token) => self.0.entry(token).or_default().before.insert_str(0, &format!("{text} ")),
+            Spot::After(_) => self.insert(spot, text),
         }
     }
 

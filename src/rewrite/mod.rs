@@ -1,50 +1,74 @@
 //! Turns specifiers into carriers that stock clang takes into IR. Starts no process and writes no file.
 //!
-//! Invariant: every attribute of ours leaves here as a carrier or as an error. Clang drops `annotate` without a word
-//! in many places, so each subject has its own route, and a subject without one is refused.
+//! [`resolve`] makes checked directives of a specifier's attributes. Then one function for each kind of subject turns
+//! its [model](crate::source::model) and those directives into edits, with the text that [`carriers`] writes.
+//!
+//! Invariants: every attribute of ours leaves here as a carrier or as an error, and a carrier is inert. It does not use
+//! its subject, instantiates nothing, and leaves constant expressions constant.
 
+mod accounts;
 mod carriers;
-mod declarations;
 mod definitions;
 mod edits;
+mod encode;
+mod functions;
+mod linkage;
+mod objects;
 pub mod output;
 mod parameters;
 mod pseudo;
-mod specifiers;
+mod resolve;
+mod standalone;
 mod statements;
 mod substitution;
 #[cfg(test)]
 mod tests;
 mod types;
 
-use crate::catalog::Subject;
-use crate::diagnostic::{Diagnostic, Location};
-use crate::source::Stream;
+pub use accounts::{Evidence, Sent};
+
+use crate::carrier::Table;
+use crate::diagnostic::Diagnostic;
 use crate::source::align::Aligner;
-use crate::source::ast::Facts;
-use crate::source::subject::Place;
-use carriers::Encoded;
+use crate::source::ast::text::Hidden;
+use crate::source::model::{Definition, Spot, Subject};
+use crate::source::specifiers::{Entry, Push, Run};
+use crate::source::{Language, Parse, Reader, Refusal, Stream, Subjects};
+use carriers::Writer;
 use definitions::Definitions;
 use edits::Edits;
-use specifiers::Entry;
-use std::collections::{HashMap, HashSet};
+use encode::Encoded;
+use resolve::{Resolved, Resolver};
 use std::ops::Range;
 
 /// What carriers must know about the language and options of a job.
 #[derive(Clone, Default)]
 pub struct Dialect {
-    pub cxx: bool,
-    pub opencl: bool,
+    pub language: Language,
     /// CUDA or HIP, where a function must say on which side it exists.
     pub cuda: bool,
     /// In SYCL device code, the attribute that gets a function emitted. `used` does not.
     pub sycl_external: Option<&'static str>,
+    /// Whether this is the device's side of a source that has host code too, which clang then does not emit.
+    pub is_device: bool,
+    /// Whether Microsoft's ABI gives a constructor its hidden parameter, which goes last.
+    pub microsoft: bool,
+    /// The width of `int`.
+    pub int_bits: u32,
     /// Whether warnings are on that carriers would draw. Pragmas then turn them off, at a cost to clang.
     pub strict: bool,
+    /// Whether clang warns of a declaration that follows a statement, as for C89.
+    pub declarations_first: bool,
+    /// Whether clang maps its counters to the source.
+    pub coverage: bool,
     /// Whether no other unit shares this one's declarations, through a precompiled header or a module.
     pub is_alone: bool,
+    /// Whether tags can be numbers, as only this run's lowering will read them.
+    pub numbers_tags: bool,
     /// The namespaces of extensions.
     pub namespaces: Vec<String>,
+    pub reader: Reader,
+    pub loss: Option<Loss>,
 }
 
 /// Which carriers a test leaves out, to see that their directives are reported.
@@ -52,12 +76,9 @@ pub struct Dialect {
 pub enum Loss {
     /// What travels by `annotate`.
     Annotations,
-    /// The marks too.
+    /// What travels in marks too.
     All,
 }
-
-/// Runs libclang on a text, for what follows an offset. The reason is for `-v`.
-pub type Parse<'p> = dyn FnMut(&[u8], usize, &str) -> Result<Facts, String> + 'p;
 
 /// The changes to one translation unit.
 #[derive(Default)]
@@ -65,9 +86,11 @@ pub struct Plan {
     edits: Edits,
     /// The tokens that are `#pragma umlaut` lines.
     definitions: Vec<usize>,
+    /// What stock clang cannot parse.
+    pub hidden: Hidden,
+    pub tags: Table,
     pub diagnostics: Vec<Diagnostic>,
-    /// Warnings that are due if the directive with that id never arrives in the IR.
-    pub expected: Vec<(String, Diagnostic)>,
+    pub sent: Vec<Sent>,
 }
 
 impl Plan {
@@ -77,173 +100,158 @@ impl Plan {
 }
 
 struct Rewriter<'r, 's> {
-    stream: &'s Stream,
-    aligner: &'r mut Aligner<'s>,
-    dialect: &'r Dialect,
-    parse: &'r mut Parse<'r>,
-    /// The runs of adjacent specifiers that hold an attribute of ours.
-    runs: Vec<Range<usize>>,
-    facts: Option<Facts>,
-    definitions: Definitions,
+    resolver: Resolver<'r, 's>,
+    subjects: &'r Subjects<'r>,
+    writer: Writer<'r>,
     types: types::Types,
-    /// The functions that have been given a pseudo-intrinsic's body, by the token of their name.
-    pseudo_intrinsics: HashSet<usize>,
-    /// For the name of each, its declarations: their signatures, and the tokens of the name.
-    overloads: HashMap<&'s str, Vec<(Vec<String>, usize)>>,
-    /// The parameters that have been given a name, by their first token.
-    named: HashSet<usize>,
-    ids: HashMap<Location, usize>,
-    plan: Plan,
+    pseudo_intrinsics: pseudo::Supplied,
 }
 
-pub fn plan<'r, 's>(
-    stream: &'s Stream,
-    aligner: &'r mut Aligner<'s>,
-    dialect: &'r Dialect,
-    parse: &'r mut Parse<'r>,
-) -> Plan {
-    let mut rewriter = Rewriter {
-        stream,
-        aligner,
-        dialect,
-        parse,
-        runs: Vec::new(),
-        facts: None,
-        definitions: Definitions::default(),
-        types: types::Types::default(),
-        pseudo_intrinsics: HashSet::new(),
-        overloads: HashMap::new(),
-        named: HashSet::new(),
-        ids: HashMap::new(),
-        plan: Plan::default(),
+pub fn plan<'s>(stream: &'s Stream, aligner: &mut Aligner<'s>, dialect: &Dialect, parse: &Parse) -> Plan {
+    stream.set_language(dialect.language);
+    let mut plan = Plan::default();
+    let definitions = Definitions::read(stream, aligner, &mut plan);
+    let resolver = Resolver { stream, aligner, dialect, definitions: &definitions };
+    let (mut runs, mut pushes) = (stream.runs(), stream.pushes());
+    runs.retain(|run| run.is_generic || run.entries.iter().any(|entry| resolver.is_ours(entry)));
+    pushes.retain(|push| push.entries.iter().any(|entry| resolver.is_ours(entry)));
+    let hidden = Hidden {
+        runs: runs.iter().map(|run| run.tokens.clone()).collect(),
+        pushed: pushes.iter().map(|push| push.span.clone()).collect(),
     };
-    if !dialect.cxx {
-        stream.read_as_c();
-    }
-    rewriter.read_definitions();
-    rewriter.runs = rewriter.find_runs();
-    for run in rewriter.runs.clone() {
-        rewriter.rewrite_run(run);
-    }
+
+    let subjects = Subjects::new(stream, &hidden, dialect.reader, parse);
+    let (types, pseudo_intrinsics) = Default::default();
+    let mut rewriter =
+        Rewriter { resolver, subjects: &subjects, writer: Writer::new(dialect, plan), types, pseudo_intrinsics };
+    (0..runs.len()).for_each(|index| rewriter.rewrite_run(&runs, index));
+    pushes.iter().for_each(|push| rewriter.rewrite_push(push));
     rewriter.decorate_uses();
-    rewriter.check_unused_definitions();
-    rewriter.plan
+    if let Some((token, message)) = subjects.failure() {
+        rewriter.error(token, &message);
+    }
+    let mut plan = rewriter.writer.finish();
+    definitions.check_unused(&mut plan.diagnostics);
+    Plan { hidden: hidden.clone(), ..plan }
 }
 
 impl Rewriter<'_, '_> {
-    fn rewrite_run(&mut self, run: Range<usize>) {
-        let stream = self.stream;
-        let entries = self.entries(run.clone());
-        let mut declares = |start: usize| {
-            let reason = "a statement may be a declaration";
-            let first = stream.rewind_attributes(start);
-            let starts = &self.facts(start, reason).declaration_statements;
-            (first..=start).any(|at| starts.contains(&(stream.tokens[at].start as usize)))
-        };
-        let place = stream.place(run.clone(), &mut declares);
-        self.plan.edits.replace(run.clone(), "");
-        let is_in_parentheses = stream.parent(run.start).is_some_and(|open| stream.word(open) != "{");
-        let place = place.or_else(|reason| match !is_in_parentheses && entries.iter().all(Entry::is_standalone) {
-            true => Ok(Place::Other(stream.declaration_start(run.start))),
-            false => Err(reason),
-        });
-        match place {
-            Ok(mut place) => {
-                self.settle(&mut place, &entries);
-                let marker = self.marker_of(&place, &run);
-                let (kept, directives) = self.resolve(entries, place.subject(stream), marker);
-                self.attach(&place, run, kept, directives);
-            }
-            Err(reason) => self.error(run.start, reason),
-        }
-    }
-
-    /// Tells a function from an object where tokens cannot, and the attributes suit only one of them.
-    fn settle(&mut self, place: &mut Place, entries: &[Entry]) {
-        let stream = self.stream;
-        let suit = |subject| entries.iter().all(|entry| self.suits(entry, subject));
-        match (place.subject(stream), place.possible_function(stream)) {
-            (Subject::Function, _) if !suit(Subject::Function) && suit(Subject::Variable) => {
-                place.prefer_variable(stream)
-            }
-            (subject, Some(name)) if !suit(subject) && suit(Subject::Function) => {
-                let offset = stream.tokens[name].start as usize;
-                let declarations = &self.facts(name, "a declaration may be of a function").declarations;
-                let found = declarations.binary_search_by_key(&offset, |typed| typed.name);
-                if found.is_ok_and(|index| declarations[index].is_function) {
-                    place.read_as_function(stream);
-                }
-            }
-            _ => {}
-        }
-    }
-
-    /// Puts directives on a subject. `kept` are clang's own attributes, which stay where the specifiers were.
-    fn attach(&mut self, place: &Place, run: Range<usize>, kept: Vec<String>, directives: Vec<Encoded>) {
-        if let Place::Statement(statement) = place {
-            return self.on_statement(statement.clone(), run, kept, directives);
-        }
-        if !kept.is_empty() {
-            // A defined attribute may stand where a fork's GNU attribute did. `[[…]]` there would not be the function's.
-            let name = match place {
-                Place::Declared(declared) if declared.first().parameters.is_some() => {
-                    let is_amid =
-                        run.start != declared.declaration.header.end && run.start < declared.first().name.start;
-                    is_amid.then(|| declared.first().name.end - 1)
-                }
-                _ => None,
-            };
-            self.plan.edits.after(name.unwrap_or(run.start), &format!("[[{}]]", kept.join(", ")));
-        }
-        match place {
-            _ if directives.is_empty() => {}
-            Place::Statement(_) => {}
-            Place::Lambda(body) => self.on_lambda(*body, directives),
-            Place::Declared(declared) => self.on_declared(declared, run, directives),
-            Place::Parameter(parameter) => self.on_parameter(parameter, run, directives),
-            Place::Class(class) => self.on_class(class, directives),
-            Place::Alias(alias) => self.on_alias(alias, directives),
-            Place::Other(start) => self.standalone(*start, &directives),
-        }
-    }
-
     fn error(&mut self, token: usize, message: &str) {
-        let location = self.aligner.location(token);
-        self.plan.diagnostics.push(Diagnostic::error(&location, message));
+        let location = self.resolver.aligner.location(token);
+        self.writer.plan.diagnostics.push(Diagnostic::error(&location, message));
     }
 
-    fn refuse(&mut self, directives: &[Encoded], reason: &str) {
-        let refusal =
-            |encoded: &Encoded| encoded.directive.origin.error(format!("'{}' {reason}", encoded.directive.path));
-        self.plan.diagnostics.extend(directives.iter().map(refusal));
+    fn rewrite_run(&mut self, runs: &[Run], index: usize) {
+        let Run { tokens, entries, .. } = &runs[index];
+        self.writer.plan.edits.replace(tokens.clone(), "");
+        let subjects = match self.subjects.of(tokens, self.resolver.suits(entries)) {
+            Ok(subjects) => subjects,
+            Err(Refusal { place: Some(place), .. }) if entries.iter().all(resolve::is_standalone) => {
+                vec![Subject::Other(place)]
+            }
+            Err(_) if self.subjects.failure().is_some() => return,
+            Err(refusal) => return self.error(tokens.start, &refusal.reason),
+        };
+        for (number, subject) in subjects.iter().enumerate() {
+            // Any specifier of a function can make a marker of it, and so give the other directives another subject.
+            let is_on_it = |run: &&Run| matches!(subject, Subject::Function(function) if function.head.contains(&run.tokens.start));
+            let neighbours =
+                runs[..index].iter().rev().take_while(is_on_it).chain(runs[index..].iter().take_while(is_on_it));
+            let marker = self.resolver.marker(neighbours.flat_map(|run| &run.entries));
+            let mut resolved = self.resolver.resolve(entries, subject.kind(), marker, self.subjects, &mut self.writer);
+            resolved.kept.retain(|_| number == 0);
+            self.attach(subject, Some(tokens), resolved);
+        }
     }
 
-    /// What libclang makes of the stream without our specifiers. Parses once.
-    fn facts(&mut self, token: usize, reason: &str) -> &Facts {
-        if self.facts.is_none() {
-            let text = self.stream.blanked(self.runs.iter().cloned().flatten());
-            // In C, a prototype may well come before the struct that it takes.
-            let first = self.runs.first().filter(|_| self.dialect.cxx);
-            let from = first.map_or(0, |run| self.stream.tokens[run.start].start as usize);
-            match (self.parse)(&text, from, reason) {
-                Ok(facts) => self.facts = Some(facts),
-                Err(why) => self.error(token, &format!("libclang is needed here, as {reason}, but {why}")),
+    fn rewrite_push(&mut self, push: &Push) {
+        let (ours, theirs): (Vec<Entry>, Vec<Entry>) =
+            push.entries.iter().cloned().partition(|entry| self.resolver.is_ours(entry));
+        let rest = match theirs.iter().map(resolve::spell).collect::<Vec<_>>().join(", ") {
+            list if !list.is_empty() => format!("{}([[{list}]]{}", push.head, push.tail),
+            _ if push.head.ends_with("push") => push.head.clone(),
+            _ => String::new(),
+        };
+        let text = if rest.is_empty() { rest } else { output::pragma_operator(&rest) };
+        self.writer.plan.edits.replace(push.pragma..push.pragma + 1, &text);
+        self.resolver.check_names(&ours, &mut self.writer);
+        for subject in self.subjects.pushed_onto(push.pragma) {
+            // Clang's own attributes do nothing there either, and the pragma has no way to leave them out.
+            let has_no_code = match &subject {
+                Subject::Function(function) | Subject::Parameter(_, _, Some(function)) => {
+                    matches!(function.definition, Definition::Pure | Definition::Deleted | Definition::Defaulted)
+                }
+                Subject::Class(class) => class.body.is_none(),
+                _ => false,
+            };
+            if !has_no_code {
+                let resolved = self.resolver.resolve(&ours, subject.kind(), None, self.subjects, &mut self.writer);
+                self.attach(&subject, None, resolved);
             }
         }
-        self.facts.get_or_insert_default()
     }
 
-    /// A name that is unique in the unit, and the same in every unit that has this place, however it spells the
-    /// file's folder. A precompiled header and its users must agree on it.
-    fn fresh_id(&mut self, location: &Location) -> String {
-        let place = Location { file: location.file.rsplit('/').next().unwrap_or_default().into(), ..location.clone() };
-        let text = place.to_string();
-        let count = self.ids.entry(place).and_modify(|count| *count += 1).or_default();
-        format!("{:x}", md5::compute(format!("{text}:{count}")))[..16].into()
+    /// Puts directives on a subject. Clang's own attributes stay where the specifiers at `run` were.
+    fn attach(&mut self, subject: &Subject, run: Option<&Range<usize>>, Resolved { kept, directives }: Resolved) {
+        if let (Subject::Statement(statement), Some(run)) = (subject, run) {
+            return statements::carry(&mut self.writer, self.subjects, statement, run.start, kept, directives);
+        }
+        if let Some(spot) = place_of_kept(subject, run).filter(|_| !kept.is_empty()) {
+            self.writer.plan.edits.insert(spot, &format!("[[{}]]", kept.join(", ")));
+        }
+        if !directives.is_empty() {
+            self.carry(subject, directives);
+        }
     }
 
-    fn id_at(&mut self, token: usize) -> String {
-        let location = self.aligner.location(token);
-        self.fresh_id(&location)
+    fn carry(&mut self, subject: &Subject, directives: Vec<Encoded>) {
+        let (writer, subjects) = (&mut self.writer, self.subjects);
+        match subject {
+            Subject::Statement(_) => {}
+            Subject::Closure(body) => functions::carry_on_closure(writer, subjects, body, directives),
+            Subject::Function(function) => {
+                functions::carry(writer, subjects, &mut self.pseudo_intrinsics, function, directives)
+            }
+            Subject::Parameter(signature, index, function) => {
+                parameters::carry(writer, subjects, signature, *index, function.as_deref(), directives)
+            }
+            Subject::Object(object) => objects::carry(writer, subjects, object, directives),
+            Subject::Class(class) => self.types.decorate_class(writer, subjects, class, directives),
+            Subject::Alias(alias) => self.types.decorate_alias(writer, alias, directives),
+            Subject::Other(place) => standalone::carry(writer, place, &directives),
+        }
+    }
+
+    /// Gives the uses of decorated types their carriers.
+    fn decorate_uses(&mut self) {
+        for found in self.subjects.uses(&self.types.decorated(self.writer.dialect.language.cxx)) {
+            let location = self.resolver.aligner.location(found.token);
+            let directives = self.types.directives_for(&mut self.writer, &found, location);
+            if !directives.is_empty() {
+                self.carry(&found.subject, directives);
+            }
+        }
+        let aligner = &mut *self.resolver.aligner;
+        self.types.finish(&mut self.writer, self.subjects, |token| aligner.location(token));
+    }
+}
+
+/// Where clang's own attributes go, also those that a definition expands to.
+fn place_of_kept(subject: &Subject, run: Option<&Range<usize>>) -> Option<Spot> {
+    let own = run.map(|run| Spot::After(run.start));
+    match subject {
+        // A defined attribute may stand where a fork's GNU attribute did. `[[…]]` there would not be the function's.
+        Subject::Function(function) => {
+            let specifiers = function.declaration.specifiers;
+            let is_amid = run.is_none_or(|run| run.end != specifiers && run.start < function.name.token);
+            function.after_name.filter(|_| is_amid).map(Spot::After).or(own).or(Some(Spot::Before(specifiers)))
+        }
+        Subject::Object(object) => own.or(Some(Spot::After(object.name.token))),
+        Subject::Alias(alias) => own.or(Some(Spot::After(alias.name.token))),
+        Subject::Parameter(signature, index, _) => {
+            own.or(Some(Spot::Before(signature.parameters[*index].tokens.start)))
+        }
+        Subject::Class(class) => own.or(class.name.as_ref().map(|_| Spot::Before(class.token))),
+        _ => own,
     }
 }

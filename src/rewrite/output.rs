@@ -28,10 +28,15 @@ pub struct Rewritten {
     pub macros: IndexMap<String, String>,
 }
 
+/// A pragma as a macro can hold it.
+pub fn pragma_operator(pragma: &str) -> String {
+    format!(" _Pragma(\"{}\") ", pragma.replace('\\', "\\\\").replace('"', "\\\""))
+}
+
 fn token_text(stream: &Stream, token: usize) -> String {
     let text = one_line(stream.bytes(token));
     match text.split_once("pragma").filter(|_| stream.is(token, Kind::Pragma)) {
-        Some((_, pragma)) => format!(" _Pragma(\"{}\") ", pragma.replace('\\', "\\\\").replace('"', "\\\"")),
+        Some((_, pragma)) => pragma_operator(pragma),
         None => text,
     }
 }
@@ -62,7 +67,8 @@ impl Plan {
                 edit.text.is_none() && (at == first || edit.before.is_empty()) && (at == last || edit.after.is_empty())
             };
             // A macro's call stays as it is where nothing goes inside it.
-            let stays = self.edits.within(piece.tokens.clone()).all(is_around);
+            let is_directive = file.text[piece.span.clone()].starts_with(b"#");
+            let stays = !is_directive && self.edits.within(piece.tokens.clone()).all(is_around);
             let edits = match stays {
                 true => vec![
                     (piece.span.start..piece.span.start, edit.before.clone()),

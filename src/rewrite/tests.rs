@@ -12,8 +12,8 @@ fn rewrite(text: &str, cxx: bool, layout: Layout) -> (Option<Vec<u8>>, Vec<Diagn
     files.provide(name, text.into());
     let (stream, spellings, numbers) = (Stream::new(text.into(), name), Vec::new(), HashMap::new());
     let mut aligner = Aligner::new(&stream, &mut files, &spellings, &numbers);
-    let dialect = Dialect { cxx, ..Dialect::default() };
-    let plan = plan(&stream, &mut aligner, &dialect, &mut |_, _, _| Ok(Facts::default()));
+    let dialect = Dialect { language: Language { cxx, ..Language::default() }, int_bits: 32, ..Dialect::default() };
+    let plan = plan(&stream, &mut aligner, &dialect, &|_, _| Err("this test has none".into()));
     plan.in_stream(&stream, layout);
     let edits = plan
         .in_files(&stream, &mut aligner, layout)

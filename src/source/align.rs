@@ -115,6 +115,11 @@ impl<'s> Aligner<'s> {
         let line_start = file.lines().start(self.stream.position(token).0)?;
         let on_line = source.partition_point(|token| (token.start as usize) < line_start);
         let first = source.get(..=on_line)?.iter().rposition(|token| token.starts_line)?;
+        if self.stream.is(token, Kind::Pragma) && [file.word(first), file.word(first + 1)] == ["#", "pragma"] {
+            let last = (first + 1..source.len()).take_while(|&at| !source[at].starts_line).last()?;
+            let span = source[first].start as usize..source[last].end as usize;
+            return Some(vec![Piece { span, tokens: token..token + 1, literal: false }]);
+        }
         let runs = self.literal_runs(&file, first, token)?;
         let line_of = |index: usize| file.lines().position(source[index].start).0;
         let lines = line_of(first)..=line_of(runs.last()?.end - 1);

@@ -1,8 +1,9 @@
-//! The bracket structure of a stream: stepping over groups, attributes and template arguments.
+//! The bracket structure of a stream: stepping over groups and attributes.
 //!
 //! The text may be wrong in any way, as clang has yet to see it. Every step here ends and stays in bounds.
 
 use super::Stream;
+use super::keywords::ATTRIBUTES;
 use crate::syntax::lexer::{Kind, Token, without_digraph};
 use std::ops::Range;
 
@@ -33,20 +34,6 @@ impl Brackets {
     }
 }
 
-/// What a pair of braces holds.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Scope {
-    Namespace,
-    Class,
-    Enum,
-    /// Statements, or an initialiser.
-    Block,
-}
-
-/// Keywords whose parentheses belong to them.
-const WITH_PARENTHESES: [&str; 6] =
-    ["__attribute__", "__attribute", "__declspec", "alignas", "_Alignas", "__launch_bounds__"];
-
 impl Stream {
     pub fn partner(&self, index: usize) -> Option<usize> {
         self.brackets.partner.get(index).filter(|&&partner| partner != NONE).map(|&partner| partner as usize)
@@ -65,7 +52,7 @@ impl Stream {
     /// The token before this one, or the opener of the group that ends there. `None` at the start of a group.
     pub fn before(&self, index: usize) -> Option<usize> {
         let previous = index.checked_sub(1).filter(|_| !matches!(self.word_before(index), "(" | "[" | "{"))?;
-        Some(self.partner(previous).unwrap_or(previous))
+        Some(self.partner(previous).filter(|&partner| partner < previous).unwrap_or(previous))
     }
 
     /// Whether a group or the stream ends here.
@@ -95,7 +82,7 @@ impl Stream {
     /// Whether `[[ … ]]` starts here.
     pub fn is_specifier(&self, index: usize) -> bool {
         without_digraph(self.bytes(index)) == b"["
-            && self.word(index + 1) == "["
+            && without_digraph(self.bytes(index + 1)) == b"["
             && self
                 .partner(index + 1)
                 .is_some_and(|inner| self.partner(index) == Some(inner + 1) && self.word(inner) == "]")
@@ -106,7 +93,7 @@ impl Stream {
         loop {
             at = match self.word(at) {
                 _ if self.is_specifier(at) || self.is(at, Kind::Pragma) => self.after(at),
-                word if WITH_PARENTHESES.contains(&word) && self.word(at + 1) == "(" => self.after(at + 1),
+                word if ATTRIBUTES.contains(&word) && self.word(at + 1) == "(" => self.after(at + 1),
                 "__extension__" => at + 1,
                 _ => return at,
             };
@@ -118,7 +105,7 @@ impl Stream {
         while let Some(previous) = self.before(at) {
             at = match self.word(previous) {
                 _ if self.is_specifier(previous) || self.is(previous, Kind::Pragma) => previous,
-                "(" if WITH_PARENTHESES.contains(&self.word_before(previous)) => previous - 1,
+                "(" if ATTRIBUTES.contains(&self.word_before(previous)) => previous - 1,
                 "__extension__" => previous,
                 _ => break,
             };
@@ -126,96 +113,25 @@ impl Stream {
         at
     }
 
-    /// The token after the `>` that matches the `<` at `open`. `None` if that is a comparison.
-    pub fn skip_angles(&self, open: usize) -> Option<usize> {
-        let has_defaults = matches!(self.word_before(open), "template" | "]");
-        let is_outside = |at: usize| match self.word(at) {
-            "=" => !has_defaults && self.word_before(at) != "operator",
-            "{" => self.word_before(at) == ")",
-            word => word == ";",
-        };
-        let closing = |opens: &dyn Fn(usize) -> bool| {
-            let mut depth = 0;
-            self.siblings(open).take_while(|&at| !is_outside(at)).find(|&at| {
-                match self.word(at) {
-                    "<" if at == open => depth += 1,
-                    _ if self.word_before(at) == "operator" => {}
-                    "<" if self.is(at - 1, Kind::Name) && opens(at - 1) => depth += 1,
-                    ">" => depth -= 1,
-                    _ => {}
-                }
-                depth == 0
-            })
-        };
-        // Names are looked up only when a comparison has unbalanced the angles.
-        let close = closing(&|_| true).or_else(|| closing(&|name| self.may_be_template(name)));
-        close.map(|close| close + 1)
+    pub fn skip_pragmas(&self, at: usize) -> usize {
+        (at..).find(|&at| !self.is(at, Kind::Pragma)).unwrap_or(at)
     }
 
-    /// The `<` that matches the `>` at `close`.
-    pub fn rewind_angles(&self, close: usize) -> Option<usize> {
-        let mut depth = 1;
-        self.earlier_siblings(close).take_while(|&at| self.word(at) != ";").find(|&at| {
-            depth += i32::from(self.word(at) == ">") - i32::from(self.word(at) == "<");
-            depth == 0
-        })
-    }
-
-    /// The parts between the commas of a group. With `angles`, commas among template arguments do not count.
-    pub fn split(&self, open: usize, angles: bool) -> Vec<Range<usize>> {
-        self.split_where(open, |_| angles)
-    }
-
-    /// The expressions in a group.
-    pub fn arguments(&self, open: usize) -> Vec<Range<usize>> {
-        self.split_where(open, |name| self.may_be_template(name))
-    }
-
-    fn split_where(&self, open: usize, is_template: impl Fn(usize) -> bool) -> Vec<Range<usize>> {
-        let (mut parts, mut start, mut at) = (Vec::new(), open + 1, open + 1);
-        while !self.is_end(at) {
-            if self.word(at) == "," {
-                parts.push(start..at);
-                start = at + 1;
+    /// The parts between the commas of a group.
+    pub fn split(&self, open: usize) -> Vec<Range<usize>> {
+        let (mut parts, mut start) = (Vec::new(), open + 1);
+        loop {
+            let end = self.find(start, &[","]);
+            parts.extend((start < end).then_some(start..end));
+            if self.word(end) != "," {
+                return parts;
             }
-            let opens = self.word(at) == "<" && self.is(at - 1, Kind::Name) && is_template(at - 1);
-            at = opens.then(|| self.skip_angles(at)).flatten().unwrap_or(self.after(at));
+            start = end + 1;
         }
-        parts.push(start..at);
-        parts.retain(|part| !part.is_empty());
-        parts
-    }
-
-    /// The scope that the braces at `open` make.
-    pub fn scope_of(&self, open: usize) -> Scope {
-        let mut at = self.rewind_attributes(open);
-        if self.is(at.wrapping_sub(1), Kind::Literal) && self.word(at.wrapping_sub(2)) == "extern" {
-            return Scope::Namespace;
-        }
-        while let Some(previous) = self.before(at) {
-            at = match self.word(previous) {
-                "namespace" | "export" => return Scope::Namespace,
-                "enum" => return Scope::Enum,
-                "struct" | "class" if self.word_before(previous) == "enum" => return Scope::Enum,
-                "struct" | "class" | "union" if self.word_before(previous) != "->" => return Scope::Class,
-                ">" => self.rewind_angles(previous).unwrap_or(previous),
-                "(" if self.word_before(previous) == "decltype" => previous,
-                "::" | ":" | "," | "..." => previous,
-                _ if self.is(previous, Kind::Name) => previous,
-                _ => break,
-            };
-            at = self.rewind_attributes(at);
-        }
-        Scope::Block
     }
 
     /// The brackets around a token, innermost first.
     pub fn enclosing(&self, index: usize) -> impl Iterator<Item = usize> {
         std::iter::successors(self.parent(index), |&at| self.parent(at))
-    }
-
-    /// The scope of the innermost braces around a token.
-    pub fn scope_at(&self, index: usize) -> Scope {
-        self.enclosing(index).find(|&at| self.word(at) == "{").map_or(Scope::Namespace, |open| self.scope_of(open))
     }
 }

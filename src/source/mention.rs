@@ -8,7 +8,10 @@ use memchr::memmem;
 /// Errs on the side of yes: a comment may count. What it misses, a name made by token pasting, stock clang rejects.
 pub fn mentions_language(text: &[u8]) -> bool {
     let after = |root: &'static str| memmem::find_iter(text, root).filter_map(move |at| following(text, at, root));
+    // LLVM's own C++ is full of `llvm::`, but has none at the start of an attribute.
+    let starts_attribute = |at: usize| text[..at].trim_ascii_end().ends_with(b"[[");
     after("llvm").any(|(first, second)| matches!(first, "::" | ":") && LLVM_GROUPS.contains(&plain_name(second)))
+        || memmem::find_iter(text, "llvm::").any(starts_attribute)
         || after("umlaut").any(|(first, _)| matches!(first, "::" | ":" | "/" | "attribute"))
         || after("pragma").any(|(first, _)| first == "umlaut")
         || memmem::find(text, b"attribute::generic").is_some()

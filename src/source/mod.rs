@@ -1,32 +1,35 @@
 //! Finds specifiers and their subjects. Knows nothing of LLVM.
 //!
-//! Subjects are read from clang's preprocessed output ([`Stream`]), where macros are expanded and dead code is gone.
-//! [`align`] then leads from those tokens back to the user's files. libclang ([`ast`]) is asked only what tokens
-//! cannot settle.
+//! Everything is read from clang's preprocessed output ([`Stream`]), where macros are expanded and dead code is gone.
+//! A subject is read in two steps:
+//!
+//! 1. A reader finds its [`skeleton`]. That is the reader of [`tokens`] where they have only one reading, and libclang
+//!    ([`ast`]) elsewhere. Nothing is guessed.
+//! 2. [`describe`] and [`statements`] make of that the [`model`], which is all that the rewriter sees of it.
+//!
+//! [`align`] leads from tokens back to the user's files.
 
 pub mod align;
 pub mod ast;
 mod brackets;
-pub mod declaration;
+mod describe;
 mod files;
+mod grammar;
+mod keywords;
 pub mod mention;
-mod names;
+pub mod model;
+mod occurrences;
 pub mod prepare;
-pub mod statement;
+mod queries;
+mod skeleton;
+pub mod specifiers;
+mod statements;
 mod stream;
-pub mod subject;
+mod subjects;
+mod tokens;
+pub mod uses;
 
-pub use brackets::Scope;
 pub use files::{Edit, File, Files, MAX_BYTES, STDIN, apply, line_endings};
-pub use stream::Stream;
-
-/// Who says what a specifier stands on.
-#[derive(Clone, Copy, Default, PartialEq)]
-pub enum Reader {
-    /// The tokens where they have only one reading, and libclang elsewhere.
-    #[default]
-    Tokens,
-    Libclang,
-    /// Both, and it is an error if they differ.
-    Both,
-}
+pub use stream::{Language, Stream};
+pub use subjects::{Parse, Reader, Refusal, Subjects};
+pub use tokens::Suits;

@@ -1,7 +1,8 @@
 //! The preprocessor's output as tokens that know their file and line.
 
 use super::brackets::Brackets;
-use super::names::Names;
+use super::keywords;
+use super::occurrences::Occurrences;
 use crate::syntax::lexer::{Kind, Lexer, Lines, Token, without_digraph};
 use crate::syntax::literal::{one_line, unquote};
 use indexmap::IndexSet;
@@ -11,8 +12,13 @@ use std::ops::Range;
 use std::os::unix::ffi::OsStringExt;
 use std::path::{Path, PathBuf};
 
-/// What a keyword of C++ reads as in C.
-pub(super) const ANY_NAME: &str = "identifier";
+/// What the readers must know of the language of a unit.
+#[derive(Clone, Copy, Default)]
+pub struct Language {
+    pub cxx: bool,
+    pub opencl: bool,
+    pub objc: bool,
+}
 
 /// What a line marker says about the text that follows it.
 #[derive(Clone, Copy)]
@@ -24,6 +30,7 @@ pub(super) struct Segment {
     pub file: usize,
     /// Tells apart the times that a file was entered.
     pub inclusion: usize,
+    pub is_system: bool,
 }
 
 /// A `#define` or `#undef`, which `clang -E -dD` leaves in place.
@@ -43,8 +50,8 @@ pub struct Stream {
     pub(super) macro_lines: Vec<MacroLine>,
     pub(super) brackets: Brackets,
     lines: Lines,
-    pub(super) names: Names,
-    is_c: Cell<bool>,
+    pub(super) occurrences: Occurrences,
+    language: Cell<Language>,
 }
 
 impl Stream {
@@ -52,7 +59,8 @@ impl Stream {
     pub fn new(text: Vec<u8>, name: &Path) -> Self {
         let lines = Lines::new(&text);
         let mut files = IndexSet::from([name.to_owned()]);
-        let mut segments = vec![Segment { first_token: 0, stream_line: 1, line: 1, file: 0, inclusion: 0 }];
+        let mut segments =
+            vec![Segment { first_token: 0, stream_line: 1, line: 1, file: 0, inclusion: 0, is_system: false }];
         let (mut tokens, mut macro_lines, mut open) = (Vec::with_capacity(text.len() / 4), Vec::new(), vec![0]);
         let mut lexer = Lexer::new(&text);
         while let Some(token) = lexer.next() {
@@ -80,7 +88,8 @@ impl Stream {
                     });
                 }
                 (_, Some(line)) => {
-                    match words.next().map(|flag| flag.of(&text)) {
+                    let flags: Vec<_> = words.map(|flag| flag.of(&text)).collect();
+                    match flags.first().copied() {
                         Some(b"1") => open.push(segments.len()),
                         Some(b"2") if open.len() > 1 => _ = open.pop(),
                         _ => {}
@@ -96,6 +105,7 @@ impl Stream {
                         line,
                         file,
                         inclusion: open[open.len() - 1],
+                        is_system: flags.contains(&b"3".as_slice()),
                     });
                 }
                 _ => tokens.push(Token { kind: Kind::Pragma, end: end as u32, ..token }),
@@ -110,8 +120,8 @@ impl Stream {
             macro_lines,
             brackets,
             lines,
-            names: Names::default(),
-            is_c: Cell::new(false),
+            occurrences: Occurrences::default(),
+            language: Cell::default(),
         }
     }
 
@@ -124,23 +134,23 @@ impl Stream {
         self.tokens.get(index).map_or(b"", |token| token.of(&self.text))
     }
 
-    /// From here on, the keywords of C++ are names like any other.
-    pub fn read_as_c(&self) {
-        self.is_c.set(true);
+    /// Says which words are keywords. The preprocessor's output does not show that.
+    pub fn set_language(&self, language: Language) {
+        self.language.set(language);
+    }
+
+    pub fn language(&self) -> Language {
+        self.language.get()
+    }
+
+    /// The text of a name.
+    pub fn name(&self, index: usize) -> &str {
+        str::from_utf8(self.bytes(index)).unwrap_or_default()
     }
 
     /// What a token means to the readers of declarations and statements. [`Self::spell`] gives its text.
     pub fn word(&self, index: usize) -> &str {
-        match str::from_utf8(without_digraph(self.bytes(index))).unwrap_or("\"\"") {
-            "class" | "template" | "typename" | "namespace" | "using" | "operator" | "virtual" | "explicit"
-            | "friend" | "mutable" | "export" | "concept" | "requires" | "try" | "catch" | "public" | "protected"
-            | "private" | "new" | "delete" | "this" | "throw"
-                if self.is_c.get() =>
-            {
-                ANY_NAME
-            }
-            word => word,
-        }
+        keywords::meaning(str::from_utf8(without_digraph(self.bytes(index))).unwrap_or("\"\""), self.language())
     }
 
     pub fn word_before(&self, index: usize) -> &str {
@@ -182,6 +192,11 @@ impl Stream {
         let segment = self.segment(index);
         let (line, column) = self.lines.position(self.tokens[index].start);
         (segment.line.saturating_add(line - segment.stream_line), column)
+    }
+
+    /// The line and the column of a token in the stream itself.
+    pub fn own_position(&self, index: usize) -> (u32, u32) {
+        self.lines.position(self.tokens.get(index).map_or(self.text.len() as u32, |token| token.start))
     }
 
     pub fn file_of(&self, index: usize) -> &Path {

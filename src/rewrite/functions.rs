@@ -1,0 +1,184 @@
+//! Carriers for functions.
+//!
+//! A directive on a definition goes both ways. An annotation arrives also where clang only declares the function. A mark
+//! in the body arrives also where clang emits the function from an earlier declaration, and leaves the annotation out.
+
+use super::carriers::{Load, Writer};
+use super::encode::{Encoded, take};
+use super::statements::force_tail_calls;
+use super::{Evidence, linkage, pseudo, standalone};
+use crate::carrier::{Payload, Site};
+use crate::catalog::{Form, Operation};
+use crate::source::Subjects;
+use crate::source::model::{Block, Declaration, Definition, Function, Name, Scope, Spot};
+
+/// Library functions whose calls clang turns into instructions, so that they may never be declared in the IR.
+#[rustfmt::skip]
+const OPEN_CODED: &[&str] = &[
+    "memcpy", "memmove", "memset", "mempcpy", "bzero", "alloca", "abs", "labs", "llabs", "fabs", "ceil", "floor", "trunc",
+    "round", "rint", "nearbyint", "copysign", "fmax", "fmin", "fma", "sqrt", "sin", "cos", "tan", "exp", "exp2", "log",
+    "log2", "log10", "pow", "fmod",
+];
+
+/// No place before a lambda's body takes `annotate` in every version of C++.
+pub fn carry_on_closure(writer: &mut Writer, subjects: &Subjects, body: &Block, mut directives: Vec<Encoded>) {
+    force_tail_calls(writer, subjects, body.tokens.clone(), &mut directives);
+    let pseudo = take(&mut directives, Operation::makes_pseudo_intrinsic);
+    writer.refuse(&pseudo, "cannot stand on a lambda; declare a function");
+    writer.account(&directives, &Evidence::Code(body.tokens.clone()));
+    let load = writer.load(&directives, &Site::Function);
+    writer.enter(body.entry, load);
+}
+
+pub fn carry(
+    writer: &mut Writer,
+    subjects: &Subjects,
+    supplied: &mut pseudo::Supplied,
+    function: &Function,
+    mut directives: Vec<Encoded>,
+) {
+    let (declaration, body) = (&*function.declaration, function.signature.body.as_ref());
+    standalone::detach(writer, declaration, function.name.is_qualified, true, &mut directives);
+    if function.definition == Definition::Pure {
+        directives.retain(|encoded| !encoded.is_from_type());
+        return writer
+            .refuse(&directives, "cannot stand on a pure virtual function: calls through the table do not see it");
+    }
+    force_tail_calls(writer, subjects, body.map_or(0..0, |body| body.tokens.clone()), &mut directives);
+    if directives.is_empty() || refuse_if_alias(writer, declaration, &directives) {
+        return;
+    }
+    if let Some(cause) = directives.iter().find(|encoded| encoded.is(Operation::makes_pseudo_intrinsic)) {
+        if pseudo::is_never_called(writer, subjects, function) {
+            return;
+        }
+        if let Err(reason) = supplied.supply_body(writer, subjects, function, cause) {
+            return writer.refuse(std::slice::from_ref(cause), reason);
+        }
+    }
+    refuse_abi_changes(writer, subjects, function, &mut directives);
+    account(writer, subjects, function, &directives);
+    let is_external = linkage::may_be_external(declaration) && !function.name.is_of_class_template;
+    linkage::tell_clang(writer, declaration, function.anchor, is_external, body.is_some(), &directives);
+    let is_naked = prepare_for(writer, function, &directives) || declaration.has_attribute(&["naked"]);
+
+    let Some(body) = body.filter(|_| !is_naked) else {
+        writer.carry_at(function.anchor, &directives, &Site::Function);
+        return emit_referenced(writer, function, &directives);
+    };
+    // In the body, a parameter would hide what an argument names.
+    let parameters = &function.signature.parameters;
+    let is_hidden = |encoded: &Encoded| parameters.iter().any(|parameter| encoded.mentions(&parameter.name.identifier));
+    let (outside, inside): (Vec<_>, Vec<_>) = directives.into_iter().partition(is_hidden);
+    // Clang takes no annotation on a function that has several versions.
+    let has_versions = declaration.has_attribute(&["target_clones", "target_version", "cpu_specific"]);
+    let in_both = inside.iter().filter(|encoded| !has_versions && !encoded.is(Operation::takes_region));
+    let annotations = writer.annotations(outside.iter().chain(in_both), &Site::Function);
+    writer.annotate(function.anchor, &annotations);
+    let load = writer.load(&inside, &Site::Function);
+    writer.enter(body.entry, load);
+    writer.enter(body.entry, Load::expecting(&outside));
+}
+
+/// Returns whether it has refused the directives.
+pub fn refuse_if_alias(writer: &mut Writer, declaration: &Declaration, directives: &[Encoded]) -> bool {
+    let is_alias = declaration.has_attribute(&["alias", "ifunc", "weakref"]);
+    if is_alias {
+        writer.refuse(
+            directives,
+            "cannot stand on an alias, which has nothing of its own in the IR; put it on the target",
+        );
+    }
+    is_alias
+}
+
+/// Tells clang of the directives that change what it must emit. Returns whether the function becomes `naked`.
+fn prepare_for(writer: &mut Writer, function: &Function, directives: &[Encoded]) -> bool {
+    let declaration = &function.declaration;
+    let has = |path: &str| directives.iter().any(|encoded| encoded.directive.path == path);
+    // SYCL device code emits only what kernels reach, and clang does not know that this is one.
+    if let Some(external) = writer.dialect.sycl_external
+        && has("llvm::function::convention::spir_kernel")
+        && declaration.place.scope == Scope::Namespace
+        && !declaration.has("static")
+        && !declaration.has_attribute(&["sycl_external", "sycl_device"])
+    {
+        let after_name = function.after_name.filter(|_| external.starts_with("[["));
+        writer.plan.edits.insert(after_name.map_or(Spot::Before(declaration.specifiers), Spot::After), external);
+    }
+    // Else clang stores the arguments in a frame that is not there.
+    let becomes_naked = has("llvm::function::attribute::naked");
+    if becomes_naked && function.definition == Definition::Body {
+        writer.add_gnu_attributes(function.anchor, &["__naked__".into()]);
+    }
+    becomes_naked
+}
+
+/// The table that holds a virtual function may be in another unit, where the lowering would not see it.
+pub fn refuse_abi_changes(
+    writer: &mut Writer,
+    subjects: &Subjects,
+    function: &Function,
+    directives: &mut Vec<Encoded>,
+) {
+    let changes_abi = |operation| matches!(operation, Operation::Convention(_) | Operation::Attribute(_, Form::Abi));
+    if directives.iter().any(|encoded| encoded.is(changes_abi)) && subjects.is_virtual(function) {
+        let reason = "changes the ABI of a virtual function, and calls through the table would not follow it";
+        writer.refuse(&take(directives, changes_abi), reason);
+    }
+}
+
+/// Makes clang emit what the arguments on a prototype name, which it does not do for a function's annotation.
+pub fn emit_referenced(writer: &mut Writer, function: &Function, directives: &[Encoded]) {
+    let declaration = &function.declaration;
+    let naming: Vec<_> = directives.iter().filter(|encoded| !encoded.is_literal()).collect();
+    let has_room = match declaration.place.class.as_deref() {
+        Some(class) => standalone::emits_members(writer, class),
+        None => declaration.place.scope == Scope::Namespace,
+    };
+    if let Some(first) =
+        naming.first().filter(|_| has_room && !declaration.is_in_template() && !function.name.is_qualified)
+    {
+        let values: Vec<_> = naming.iter().flat_map(|encoded| encoded.values.clone()).collect();
+        let id = writer.id_for(first);
+        let annotations = writer.annotation(id, Payload::Reference, &values);
+        let companion = writer.companion(first, declaration.place.scope, writer.annotated_block(&annotations));
+        writer.plan.edits.insert(standalone::after(declaration), &companion);
+    }
+}
+
+/// The evidence for a function or a global: its symbol.
+pub fn symbol(declaration: &Declaration, name: &Name, is_function: bool) -> Evidence {
+    Evidence::Symbol {
+        token: name.token,
+        name: name.identifier.clone(),
+        class: declaration
+            .place
+            .class
+            .as_ref()
+            .filter(|_| !declaration.has("friend"))
+            .and_then(|class| class.name.clone()),
+        is_in_template: declaration.is_in_template() || name.is_of_class_template,
+        is_function,
+    }
+}
+
+fn account(writer: &mut Writer, subjects: &Subjects, function: &Function, directives: &[Encoded]) {
+    let (declaration, name) = (&function.declaration, &function.name);
+    let class = declaration.place.class.as_ref();
+    let is_open_coded =
+        [&name.identifier, name.identifier.trim_end_matches(['f', 'l'])].iter().any(|name| OPEN_CODED.contains(name));
+    let evidence = match (&function.signature.body, function.definition, class.and_then(|class| class.name.as_ref())) {
+        (Some(body), ..) => Evidence::Code(body.tokens.clone()),
+        (_, Definition::Defaulted, Some(class))
+            if subjects.is_used_outside(class, name.token) && !declaration.is_in_template() =>
+        {
+            Evidence::InUse("clang emits no function for this one, as it is trivial or unused")
+        }
+        (_, Definition::None, None) if is_open_coded && subjects.is_mentioned_in_code(name, true) => {
+            Evidence::InUse("clang turns the calls of this library function into instructions")
+        }
+        _ => symbol(declaration, name, true),
+    };
+    writer.account(directives, &evidence);
+}

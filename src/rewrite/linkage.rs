@@ -1,0 +1,58 @@
+//! Tells clang the linkage and the visibility that directives ask for, where its front end relies on them.
+//!
+//! It folds `&hook != 0` to true unless `hook` is weak, infers `nounwind` from a body unless another may replace it, and
+//! reaches a hidden variable without the global offset table.
+
+use super::carriers::Writer;
+use super::encode::Encoded;
+use crate::carrier::Payload;
+use crate::catalog::Operation;
+use crate::source::model::{Anchor, Declaration, Scope};
+
+/// `is_external` is false unless the declaration certainly has external linkage, which clang's attributes need.
+pub fn tell_clang(
+    writer: &mut Writer,
+    declaration: &Declaration,
+    anchor: Anchor,
+    is_external: bool,
+    is_definition: bool,
+    directives: &[Encoded],
+) {
+    let is_linkage = |encoded: &&Encoded| encoded.is(|operation| matches!(operation, Operation::Linkage(_)));
+    let linkage = directives.iter().find(is_linkage);
+    let visibility =
+        directives.iter().find(|encoded| encoded.is(|operation| matches!(operation, Operation::Visibility(_))));
+    let mut attributes = Vec::new();
+    match linkage.map(Encoded::last_name) {
+        Some("weak" | "linkonce") if is_external && is_definition => attributes.push("__weak__".into()),
+        Some("extern_weak") if is_external && !is_definition => attributes.push("__weak__".into()),
+        _ => {}
+    }
+    if let Some(visibility) = visibility.filter(|_| is_external && !declaration.has_attribute(&["visibility"])) {
+        attributes.push(format!("__visibility__(\"{}\")", visibility.last_name()));
+    }
+    // A `static` or `inline` definition that becomes visible to other units must be emitted.
+    let exports = linkage.filter(|encoded| matches!(encoded.last_name(), "external" | "weak" | "weak_odr" | "common"));
+    if let Some(cause) = exports
+        && is_definition
+        && declaration.place.scope == Scope::Namespace
+        && !declaration.is_template()
+        && !declaration.has_attribute(&["used"])
+    {
+        attributes.push("__used__".into());
+        let signal = writer.signal(cause, Payload::Forced);
+        writer.annotate(anchor, &signal);
+    }
+    writer.add_gnu_attributes(anchor, &attributes);
+}
+
+/// Whether nothing in a declaration gives it internal linkage, or none. A definition outside its class is as the
+/// class's declaration says, and an instantiation has internal linkage if one of its arguments does.
+pub fn may_be_external(declaration: &Declaration) -> bool {
+    let place = &declaration.place;
+    let outermost = place.classes().last().map_or(place, |class| &class.place);
+    (place.scope == Scope::Class || !declaration.has("static"))
+        && (outermost.scope == Scope::Namespace || declaration.has("extern"))
+        && !declaration.is_in_unnamed_namespace
+        && !declaration.is_in_template()
+}
