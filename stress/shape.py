@@ -1,0 +1,69 @@
+"""Checks that directives which the optimiser ignores left the code as clang writes it."""
+
+import re
+from collections import Counter
+from collections.abc import Iterator
+
+from .ir import Function, Module
+from .report import Finding
+
+# A carrier may split blocks, and leave one behind that nothing reaches.
+CONTROL = {"br", "unreachable", "call llvm.trap"}
+# The address of a global's field is a constant, unless a carrier stood in between.
+IGNORED = {*CONTROL, "getelementptr"}
+# Clang drops the slot of the result where a lone `return` is last in its block, which a carrier can prevent.
+RESULT_SLOT = Counter(["alloca", "store", "load"])
+CARRIER = re.compile(r"[\w.]*(?:umlaut|llvm\.[\w.]*annotation)[\w.]*", re.IGNORECASE)
+
+
+def operations(function: Function) -> Counter[str]:
+    names = [f"call {each.callee}" if each.opcode == "call" else each.opcode for each in function.instructions]
+    return Counter(unnumbered(name) for name in names if name not in IGNORED)
+
+
+def unnumbered(symbol: str) -> str:
+    """LLVM tells `.str.1` from `.str.2` by the order in which they were made."""
+    return re.sub(r"\.\d+$", "", symbol)
+
+
+def difference(clangs: Counter[str], umlauts: Counter[str]) -> str:
+    changes = [f"-{count} {name}" for name, count in (clangs - umlauts).items()]
+    changes += [f"+{count} {name}" for name, count in (umlauts - clangs).items()]
+    return ", ".join(changes[:8])
+
+
+def bodies(module: Module) -> dict[str, Counter[str]]:
+    bodies: dict[str, Counter[str]] = {}
+    for function in module.functions.values():
+        if function.instructions:
+            bodies.setdefault(unnumbered(function.symbol), Counter()).update(operations(function))
+    return bodies
+
+
+def check(clangs: Module, umlauts: Module) -> Iterator[Finding]:
+    expected, found = bodies(clangs), bodies(umlauts)
+    for symbol in sorted(expected.keys() | found.keys()):
+        function = clangs.functions.get(symbol) or umlauts.functions.get(symbol)
+        at = function.name_at if function else None
+        if symbol not in expected or symbol not in found:
+            yield Finding("other shape", None, f"only {'clang' if symbol in expected else 'umlaut'} defines @{symbol}", at)
+        elif expected[symbol] - found[symbol] or found[symbol] - expected[symbol] - RESULT_SLOT:
+            yield Finding("other shape", None, f"{difference(expected[symbol], found[symbol])} in @{symbol}", at)
+
+    for symbol in sorted(clangs.functions.keys() & umlauts.functions.keys()):
+        all_of_them, kept = clangs.functions[symbol].variables.values(), umlauts.functions[symbol].variables.values()
+        if len(kept) < len(all_of_them):
+            detail = f"{len(all_of_them) - len(kept)} of the variables of @{symbol}"
+            yield Finding("debug information lost", None, detail, min(set(all_of_them) - set(kept), default=None))
+
+    if changes := difference(Counter(map(unnumbered, clangs.globals)), Counter(map(unnumbered, umlauts.globals))):
+        yield Finding("other globals", None, changes)
+
+    traces = set(CARRIER.findall(interesting(umlauts))) - set(CARRIER.findall(interesting(clangs)))
+    if traces:
+        yield Finding("carrier left", None, ", ".join(sorted(traces)[:8]))
+
+
+def interesting(module: Module) -> str:
+    """The lines that `CARRIER` can match. It is too slow for a whole module."""
+    return "\n".join(line for line in module.text.split("\n") if "mlaut" in line or ".annotation" in line)
