@@ -13,9 +13,12 @@ from .subjects import Subjects
 
 
 class Emitted:
-    def __init__(self, clangs: Module, subjects: Subjects) -> None:
+    def __init__(self, clangs: Module, umlauts: Module, subjects: Subjects) -> None:
         self.positions = sorted({each.at for _, each in clangs.instructions() if each.at is not None})
         self.functions = {subjects.entity_of(each) for each in clangs.functions.values() if each.instructions}
+        # A function that only umlaut emits is a fault of shape, and its warnings follow from that.
+        extra = [each for each in umlauts.functions.values() if each.symbol not in clangs.functions]
+        self.extra_functions = {subjects.entity_of(each) for each in extra if each.instructions}
         declared = {at for function in clangs.functions.values() for at in function.variables.values()}
         self.variables = {subjects.named_at.get(at) for at in declared}
         self.expected = {place for site in subjects.sites(clangs) for place in site.expected}
@@ -34,6 +37,8 @@ class Emitted:
 
     def is_dead(self, place: Place) -> bool:
         """Whether it certainly is dead code. A statement without instructions may be live, as `(void)0;` is."""
+        if place.function and place.function in self.extra_functions:
+            return False
         # Clang open-codes some functions that have a body, such as `std::move`, and that is a warning.
         if place.kind in (Kind.STATEMENT, Kind.LOOP, Kind.LOCAL) and place.function not in self.functions:
             return True

@@ -98,7 +98,7 @@ class Finder:
         self.wanted = source.wanted
         self.chance = chance
         self.outline = Outline()
-        self.entities: dict[int, Entity] = {}
+        self.entities: dict[int | str, Entity] = {}
         self.seen: set[tuple[C | None, range]] = set()
         self.switches: list[int] = []
         self.labels: dict[tuple[Entity | None, str], Place | None] = {}
@@ -210,6 +210,10 @@ class Finder:
             while statement and origin not in statement.extent:
                 statement.limit = Limit.JUMPED_INTO
                 statement = statement.outer
+        entered = {place.extent for place in self.outline.places if place.limit == Limit.JUMPED_INTO}
+        for place in self.outline.places:
+            if place.kind == Kind.LOOP and place.extent in entered:
+                place.limit = Limit.JUMPED_INTO
 
     # Declarations
 
@@ -225,7 +229,10 @@ class Finder:
         return grouped
 
     def entity(self, this: Node, scope: Scope) -> Entity:
-        entity = self.entities.setdefault(this.cursor.canonical.location.offset, Entity(this.cursor.spelling))
+        first = this.cursor.canonical.location
+        # Clang declares each `operator new` and `operator delete` by itself first, at no location.
+        key = first.offset if first.file else this.cursor.get_usr()
+        entity = self.entities.setdefault(key, Entity(this.cursor.spelling))
         entity.names_at.add(this.name_at)
         if not scope.in_template and not self.text.startswith("template", this.extent.start):
             entity.symbols.add(this.cursor.mangled_name)

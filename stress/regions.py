@@ -77,6 +77,7 @@ def check(umlauts: Module, outline: Outline, arrived: set[Place], reported: set[
             if instruction.block in ordinary and is_written(function, instruction):
                 statement = nesting.innermost(at)
                 while statement:
-                    if statement.number not in instruction.numbers and statement in arrived and statement not in reported:
+                    missing = statement.number not in instruction.numbers
+                    if missing and statement in arrived and statement not in reported:
                         yield Finding("region has a gap", statement, f"not on {what}", at)
                     statement = statement.outer

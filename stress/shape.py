@@ -46,7 +46,8 @@ def check(clangs: Module, umlauts: Module) -> Iterator[Finding]:
         function = clangs.functions.get(symbol) or umlauts.functions.get(symbol)
         at = function.name_at if function else None
         if symbol not in expected or symbol not in found:
-            yield Finding("other shape", None, f"only {'clang' if symbol in expected else 'umlaut'} defines @{symbol}", at)
+            compiler = "clang" if symbol in expected else "umlaut"
+            yield Finding("other shape", None, f"only {compiler} defines @{symbol}", at)
         elif expected[symbol] - found[symbol] or found[symbol] - expected[symbol] - RESULT_SLOT:
             yield Finding("other shape", None, f"{difference(expected[symbol], found[symbol])} in @{symbol}", at)
 

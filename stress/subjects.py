@@ -7,6 +7,7 @@ import re
 from collections import defaultdict
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
+from itertools import chain
 
 from .ir import Function, Instruction, Module, numbers_in
 from .model import Directive, Entity, Kind, Outline, Place
@@ -157,7 +158,7 @@ class Subjects:
             if place.kind == Kind.FIELD:
                 named = any(step.startswith(f"%{place.name}") for step in path)
                 return named or not place.direct or root is None or root.opcode != "alloca" or len(path) == 1
-            if access.at is None or access.at in place.extent or any(access.at in each for each in self.outline.defaults):
+            if access.at is None or any(access.at in each for each in chain([place.extent], self.outline.defaults)):
                 return True  # The initialiser.
             if access.opcode == "store" and len(path) > 1 and any(access.at in each for each in self.outline.nested):
                 return True  # A lambda's copy.

@@ -51,8 +51,10 @@ class Unit:
         folder = settings.folder / corpus.name
         self.clangs_folder = folder / "clang"
         self.umlauts_folder = folder / "umlaut"
-        self.clangs_folder.mkdir(parents=True, exist_ok=True)
-        self.umlauts_folder.mkdir(exist_ok=True)
+        for each in (self.clangs_folder, self.umlauts_folder):
+            each.mkdir(parents=True, exist_ok=True)
+            for stale in each.glob("messages-*.txt"):
+                stale.unlink()
 
         source = preprocess(corpus, folder)
         (folder / self.file).write_text(source.text, "latin-1")
@@ -78,14 +80,19 @@ class Unit:
         refused: Callable[[Place, tools.Message], None],
     ) -> str:
         """Compiles to IR, taking out the directives that cause errors until none does. Returns the messages."""
+        earlier: list[tools.Message] = []
         for attempt in range(MOST_COMPILES):
             (folder / self.file).write_text(self.layout.render(self.marked, spell), "latin-1")
             process = tools.attempt([*compiler, *self.flags, self.corpus.level, *EMIT_IR, self.file], folder)
             (folder / f"messages-{attempt}.txt").write_text(process.stderr, "latin-1")
             if process.returncode == 0:
                 return process.stderr
+            errors = tools.messages(process.stderr, self.file, "error")
+            if errors == earlier:  # The wrong directives were blamed.
+                break
+            earlier = errors
             causes: dict[Place, tools.Message] = {}
-            for error in tools.messages(process.stderr, self.file, "error"):
+            for error in errors:
                 if place := self.layout.nearest(error.line, self.marked):
                     causes.setdefault(place, error)
             if not causes:
@@ -118,7 +125,7 @@ class Unit:
         known = subjects.Subjects(self.outline)
         arrived = {self.outline.places[number] for number in umlauts.numbers()}
         findings = [
-            *accounting.check(self.marked, arrived, reported, accounting.Emitted(clangs, known)),
+            *accounting.check(self.marked, arrived, reported, accounting.Emitted(clangs, umlauts, known)),
             *subjects.check(umlauts, known, arrived, reported),
             *regions.check(umlauts, self.outline, arrived, reported),
             *shape.check(clangs, umlauts),

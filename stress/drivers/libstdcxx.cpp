@@ -83,7 +83,8 @@ void utilities() {
   std::unique_lock lock(mutex);
   std::cout << std::apply(add, std::tuple(5)) << std::pow(std::complex(1.0, 2.0), 3) << '\n';
   std::valarray<int> numbers{1, 2, 3, 4};
-  std::cout << (numbers * numbers + 1).sum() << ' ' << std::chrono::floor<std::chrono::hours>(std::chrono::seconds(9999)).count();
+  std::cout << (numbers * numbers + 1).sum() << ' ';
+  std::cout << std::chrono::floor<std::chrono::hours>(std::chrono::seconds(9999)).count() << '\n';
 }
 
 int main() {
