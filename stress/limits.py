@@ -9,4 +9,3 @@ class Limit(Enum):
     PURE_VIRTUAL = "A pure virtual function"
     TEMPLATE_PROTOTYPE = "A parameter of a function template's prototype"
     OUT_OF_LINE_PACK = "A parameter pack in the out-of-line definition"
-    JUMPED_INTO = "A statement that a `goto` or `case` jumps into"

@@ -20,8 +20,7 @@ TEMPLATES = {C.CLASS_TEMPLATE, C.CLASS_TEMPLATE_PARTIAL_SPECIALIZATION, C.FUNCTI
 CLASSES = {C.STRUCT_DECL, C.CLASS_DECL, C.UNION_DECL}
 DECLARATORS = {C.VAR_DECL, C.FIELD_DECL, C.FUNCTION_DECL, C.CXX_METHOD}
 LOOPS = {C.FOR_STMT, C.WHILE_STMT, C.DO_STMT, C.CXX_FOR_RANGE_STMT}
-CASES = {C.CASE_STMT, C.DEFAULT_STMT}
-LABELS = {*CASES, C.LABEL_STMT}
+LABELS = {C.CASE_STMT, C.DEFAULT_STMT, C.LABEL_STMT}
 REFERENCES = {T.LVALUEREFERENCE, T.RVALUEREFERENCE}
 # Types that every ABI passes as one IR parameter.
 SCALARS = {*REFERENCES, T.POINTER, T.BOOL, T.CHAR_S, T.CHAR_U, T.SCHAR, T.UCHAR, T.SHORT, T.USHORT, T.INT, T.UINT,
@@ -83,7 +82,6 @@ def find(source: Source, file: Path, flags: list[str], seed: int) -> Outline:
     finder = Finder(source, random.Random(seed))
     root = node(unit.cursor)
     finder.visit_children(root, root.children(), Scope())
-    finder.add_jump_limits()
 
     outline = finder.outline
     outline.places.sort(key=lambda place: place.at)
@@ -100,10 +98,6 @@ class Finder:
         self.outline = Outline()
         self.entities: dict[int | str, Entity] = {}
         self.seen: set[tuple[C | None, range]] = set()
-        self.switches: list[int] = []
-        self.labels: dict[tuple[Entity | None, str], Place | None] = {}
-        self.gotos: list[tuple[int, tuple[Entity | None, str]]] = []
-        self.jumps: list[tuple[int, Place | None]] = []  # From where, and into which statement.
 
     def visit_children(self, parent: Node, children: list[Node], scope: Scope) -> None:
         statements = self.statements_among(parent, children)
@@ -145,20 +139,10 @@ class Finder:
             self.add_field(this, parent, scope, grouped)
         elif kind == C.MEMBER_REF_EXPR and (member := this.cursor.referenced) is not None:
             self.outline.field_uses[this.name_at] = member.location.offset
-        elif kind in CASES:
-            self.jumps.append((self.switches[-1], scope.statement))
-        elif kind == C.LABEL_STMT:
-            self.labels[scope.function, this.cursor.spelling] = scope.statement
-        elif kind == C.LABEL_REF:
-            self.gotos.append((this.extent.start, (scope.function, this.cursor.spelling)))
 
-        if kind == C.SWITCH_STMT:
-            self.switches.append(this.extent.start)
         first = len(self.outline.places)
         self.visit_children(this, children, scope)
-        if kind == C.SWITCH_STMT:
-            self.switches.pop()
-        elif kind == C.StmtExpr and (body := children[0].children()):
+        if kind == C.StmtExpr and (body := children[0].children()):
             for place in self.outline.places[first:]:
                 if place.extent.stop == body[-1].extent.stop:
                     place.limit = Limit.VALUE_OF_BLOCK
@@ -204,16 +188,6 @@ class Finder:
             return any(self.acts(first) for first in this.children()[:1])
         callee = this.cursor.referenced if this.kind == C.CALL_EXPR else None
         return callee is not None and callee.result_type.kind == T.VOID and not callee.spelling.startswith(("~", "__"))
-
-    def add_jump_limits(self) -> None:
-        for origin, statement in self.jumps + [(at, self.labels.get(label)) for at, label in self.gotos]:
-            while statement and origin not in statement.extent:
-                statement.limit = Limit.JUMPED_INTO
-                statement = statement.outer
-        entered = {place.extent for place in self.outline.places if place.limit == Limit.JUMPED_INTO}
-        for place in self.outline.places:
-            if place.kind == Kind.LOOP and place.extent in entered:
-                place.limit = Limit.JUMPED_INTO
 
     # Declarations
 

@@ -7,8 +7,8 @@ from pathlib import Path
 
 LLVM = Path("/usr/lib/llvm-22")
 
-# Flags that umlaut always gets and clang never does.
-UMLAUT_FLAGS: list[str] = []
+# Umlaut alone gets these: both readers of subjects must agree, and the line table must show no silent loss.
+UMLAUT_FLAGS = ["--umlaut-subjects=compare", "--umlaut-audit"]
 
 
 class Failed(Exception):

@@ -244,11 +244,16 @@ pub fn find(path: &str) -> Option<&'static Spec> {
 }
 
 /// The directive that an unknown path most likely meant: a near spelling, or else the same name in another group.
-pub fn suggest(path: &str) -> Option<&'static str> {
+/// Among those of the same name, one that can stand on `subject` comes first.
+pub fn suggest(path: &str, subject: Option<Subject>) -> Option<&'static str> {
     let paths = || all().map(|spec| spec.path.as_str());
     let last = path.rsplit("::").next().unwrap_or(path);
     let same_name = || paths().filter(|known| known.rsplit("::").next() == Some(last));
+    let suits = |known: &&str| {
+        find(known).zip(subject).is_some_and(|(spec, subject)| spec.operation.subjects().contains(&subject))
+    };
     nearest(path, paths(), 2)
+        .or_else(|| nearest(path, same_name().filter(suits), 100))
         .or_else(|| nearest(path, same_name(), 100))
         .or_else(|| nearest(path, paths(), 2 + last.len() / 3))
 }

@@ -17,7 +17,7 @@ impl Arguments {
         let prefix = self.prefix.unwrap_or_default();
         let text = if self.markdown { reference::markdown() } else { reference::list(&prefix) };
         if text.is_empty() {
-            return Err(format!("no directive starts with '{prefix}'{}", suggestion(suggest(&prefix))).into());
+            return Err(format!("no directive starts with '{prefix}'{}", suggestion(suggest(&prefix, None))).into());
         }
         super::print(text.as_bytes())
     }

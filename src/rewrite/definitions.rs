@@ -236,7 +236,7 @@ impl Definitions {
             overloads.flat_map(|one| one.definition.body.iter().zip(&one.body_locations))
         {
             if path.starts_with("llvm::") && catalog::find(path).is_none() && !reported.contains(location) {
-                let message = format!("unknown directive '{path}'{}", suggestion(catalog::suggest(path)));
+                let message = format!("unknown directive '{path}'{}", suggestion(catalog::suggest(path, None)));
                 diagnostics.push(Diagnostic::error(location, message));
             }
         }

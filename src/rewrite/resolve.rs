@@ -89,7 +89,7 @@ impl Resolver<'_, '_> {
     pub fn check_names(&mut self, entries: &[Entry], writer: &mut Writer) {
         for entry in entries.iter().filter(|entry| !self.definitions.is_defined(&entry.path, entry.tokens.start)) {
             let problem = parse(entry).err().map(|error| error.message);
-            if let Some(message) = problem.or_else(|| self.unknown(&entry.path, entry.tokens.start)) {
+            if let Some(message) = problem.or_else(|| self.unknown(&entry.path, None, entry.tokens.start)) {
                 writer.plan.diagnostics.push(self.aligner.origin(entry.tokens.start..entry.path_end).error(message));
             }
         }
@@ -124,7 +124,7 @@ impl Resolver<'_, '_> {
                     continue;
                 }
                 let spec = catalog::find(&attribute.path);
-                let problem = self.unknown(&attribute.path, token).or_else(|| misfit(&attribute.path, subject, marker));
+                let problem = self.unknown(&attribute.path, Some(subject), token).or_else(|| misfit(&attribute.path, subject, marker));
                 match problem.map_or_else(|| encode(writer, &attribute, spec, &origin, subject), Err) {
                     Ok(encoded) => resolved.directives.push(with_constants_read(encoded, subjects, token)),
                     Err(message) => writer.plan.diagnostics.push(origin.error(message)),
@@ -153,13 +153,13 @@ impl Resolver<'_, '_> {
     }
 
     /// The message for a path that is neither a directive nor an extension's.
-    fn unknown(&self, path: &str, token: usize) -> Option<String> {
+    fn unknown(&self, path: &str, subject: Option<Subject>, token: usize) -> Option<String> {
         let is_long = path.split("::").count() > 2;
         let is_in = |namespace: &String| path.strip_prefix(namespace).is_some_and(|rest| rest.starts_with("::"));
         if catalog::find(path).is_some() || (is_long && self.dialect.namespaces.iter().any(is_in)) {
             return None;
         }
-        let hint = self.definitions.nearest(path, token).or_else(|| catalog::suggest(path));
+        let hint = self.definitions.nearest(path, token).or_else(|| catalog::suggest(path, subject));
         Some(format!("unknown {} '{path}'{}", if is_long { "directive" } else { "attribute" }, suggestion(hint)))
     }
 }

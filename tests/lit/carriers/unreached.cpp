@@ -12,4 +12,4 @@ int use(far *p) {
 }
 
 // RUN: echo 'struct s { [[llvm::variable::metadata::named("m")]] static const int n; }; [[clang::sycl_external]] const int *f() { return &s::n; }' > %t.cpp
-// RUN: umlaut-cxx -fsycl -fsycl-device-only -c %t.cpp -o %t.bc 2>&1 | grep "warning: .*the member's definition"
+// RUN: umlaut-cxx -fsycl -fsycl-device-only -c %t.cpp -o %t.bc 2>&1 | grep "warning: .*emitted its subject without it"

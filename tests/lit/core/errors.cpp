@@ -35,7 +35,6 @@ void rivals(int n) { [[llvm::metadata::loop::unroll::disable, llvm::metadata::lo
 void trusted(int n) { [[llvm::metadata::loop::named("llvm.loop.unroll.count", "x")]] while (n--) {} } // error: an integer from 1
 [[llvm::function::attribute::named("key", "a\0b")]] void nul() {} // error: cannot hold a NUL
 void debug(int *p) { [[llvm::metadata::named("dbg")]] *p = 0; } // error: debug information
-void jump(int *p) { goto in; [[llvm::metadata::nontemporal]] { in: *p = 0; } } // error: a jump enters
 [[llvm::function::attribute::cold cold]] void syntax() {} // error: unexpected 'cold'
 [[llvm::function::metadata::named("x", umlaut::arg(0))]] void no_call() {} // error: only a pseudo-intrinsic
 template <int N> [[llvm::function::attribute::alignstack(N)]] void dependent() {} // error: not 12

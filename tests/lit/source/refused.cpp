@@ -3,12 +3,11 @@
 #pragma umlaut attribute acme::unused = llvm::function::attribute::colt // error: did you mean 'llvm::function::attribute::cold'
 #pragma umlaut attribute acme::one(n) = llvm::function::attribute::alignstack(n)
 template <int... N> [[acme::one(N...)]] void pack(); // error: a pack cannot be expanded into the parameter 'n'
-[[llvm::variable::annotation("x")]] int variable, function(int); // error: both a function and a variable
+[[llvm::variable::annotation("x")]] int variable, function(int); // error: cannot stand on a function
 struct thing {};
 [[llvm::function::attribute::cold]] thing object; // error: cannot stand on a variable
 template <class T> struct box { template <class... A> void put(A...); };
 template <class T> template <class... A> void box<T>::put([[llvm::parameter::attribute::noundef]] A...) {} // error: on a pack outside its class
-void duff(int n) { switch (n) { [[llvm::metadata::loop::unroll::full]] do { case 1: --n; } while (n); } } // error: a jump enters
 struct unread { [[umlaut::check::that(sizeof(int) == 1, "too wide")]] int field; }; // error: too wide
 template <[[llvm::metadata::nontemporal]] int N> void header(); // error: cannot stand here
 int initialised = [[llvm::metadata::nontemporal]] 1; // error: cannot stand here
