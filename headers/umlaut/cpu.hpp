@@ -32,9 +32,9 @@ UMLAUT_HEADER_BEGIN
 #pragma umlaut attribute umlaut::streaming on function = llvm::metadata::nontemporal
 
 // A pair like `malloc` and `free`, whose calls may be left out when the memory is not needed. `size` is the index of
-// the parameter that holds the bytes, and `umlaut::freed` marks the one that is given back.
+// the parameter that holds the bytes, where `this` counts. `umlaut::freed` marks the one that is given back.
 #pragma umlaut attribute umlaut::allocator(family, size) on function = \
-    llvm::function::attribute::allockind("alloc", "uninitialized"), llvm::function::attribute::allocsize(size), \
+    llvm::function::attribute::allockind("alloc", "uninitialized"), umlaut::function::allocsize(size), \
     llvm::function::attribute::named("alloc-family", family), llvm::result::attribute::noalias
 #pragma umlaut attribute umlaut::allocator(family) on function = umlaut::allocator(family, 0)
 #pragma umlaut attribute umlaut::deallocator(family) on function = \

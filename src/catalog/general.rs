@@ -81,6 +81,7 @@ const SINGLES: &[(&str, &str, Operation, &[Parameter], &str)] = &[
     ("llvm::module", "flag", Operation::ModuleFlag, &[one("behaviour", BEHAVIOURS), one("key", Kind::Name), one("value", Kind::Any)], "A module flag. The behaviour is a word or LLVM's number for it."),
     ("llvm::module", "metadata", Operation::ModuleMetadata, NAMED, "Adds a node to the named metadata."),
     ("umlaut::pointee", "restrict", Operation::Restrict, &[], "C's `restrict`, also on locals, fields and captures."),
+    ("umlaut::function", "allocsize", Operation::AllocationSize, &[one("size", INDEX)], "The parameter of the source, from 0, that gives an allocation's size. `this` counts."),
     ("umlaut::check", "that", Operation::Check, &[one("condition", Kind::Bound), one("message", Kind::Text), many("piece", Kind::Any)], "An error when the condition is false. Further pieces join the message."),
     ("umlaut::marker", "loop", Operation::Marker(Marker::Loop), &[], "Calls vanish; the other directives land on the loop around each."),
     ("umlaut::marker", "function", Operation::Marker(Marker::Function), &[], "Calls vanish; the other directives land on the calling function."),

@@ -184,7 +184,7 @@ impl<'m, 'c> Evidence<'m, 'c> {
                 let slots = landing.locals.iter().filter_map(|name| self.locals.get(&(global?, name.clone())));
                 slots.filter_map(|&slot| self.on_instruction(slot, landing)).collect()
             }
-            (place, Some(Operation::Attribute(..) | Operation::Restrict)) => {
+            (place, Some(Operation::Attribute(..) | Operation::Restrict | Operation::AllocationSize)) => {
                 let slot = landing
                     .parameter
                     .map_or(if place == Place::Result { Slot::Result } else { Slot::Function }, Slot::Parameter);

@@ -14,12 +14,16 @@ pub fn text_without_value_names(bitcode: &[u8], identifier: &str) -> Result<Stri
 }
 
 /// Takes the names off all parameters, blocks and instructions, as clang's `-discard-value-names` would have.
-pub fn discard_value_names(module: &Module) {
-    for function in module.functions() {
+/// Returns whether clang had named any.
+pub fn discard_value_names(module: &Module) -> bool {
+    let mut named = module.functions();
+    named.retain(|function| !function.is_declaration() && !function.entry().as_value().name().is_empty());
+    for function in &named {
         function.parameters().into_iter().for_each(|parameter| parameter.set_name(""));
         for block in function.blocks() {
             block.as_value().set_name("");
             block.instructions().into_iter().for_each(|instruction| instruction.set_name(""));
         }
     }
+    !named.is_empty()
 }

@@ -96,7 +96,7 @@ impl<'c> Subject<'c> {
             Self::Loop(function, index) => (Some(*function), Some(!index)),
             Self::Parameter { function, index: Ok(index), .. } => (Some(*function), Some(*index as usize)),
             Self::Parameter { function, slot, .. } => {
-                (Some(slot.as_ref().map_or(*function, |slot| slot.address)), Some(0))
+                (Some(slot.as_ref().map_or(*function, |slot| slot.address)), Some(u32::MAX as usize))
             }
             Self::Statement(code) | Self::Expansion { code, .. } => (code.first().copied(), Some(code.len())),
             Self::Variable(object) | Self::Field(object) => (Some(object.address), None),

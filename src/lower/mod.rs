@@ -27,7 +27,7 @@ mod resolve;
 mod tests;
 mod written;
 
-pub use report::{Landing, Omission, Place, Report, TRACE};
+pub use report::{Landing, Omission, Place, Report, Symbol, TRACE};
 
 use crate::carrier::{Directive, Table};
 use crate::diagnostic::Diagnostic;
@@ -137,10 +137,7 @@ fn attempt(
         let resolved = resolve::resolve(&module, marks, &request, &mut ledger, &mut sweep)?;
         let edits = apply::apply(&resolved.analysis, resolved.jobs, options, extensions, &mut ledger, &mut sweep);
         finish::finish(resolved.analysis, &resolved.marks, edits, options, &mut ledger, sweep, records)
-    } else if was_reset || options.discard_names {
-        if options.discard_names {
-            names::discard_value_names(&module);
-        }
+    } else if (options.discard_names && names::discard_value_names(&module)) || was_reset {
         Ok(module.bitcode())
     } else {
         Ok(bitcode.into())

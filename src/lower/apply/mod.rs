@@ -122,9 +122,11 @@ impl<'c> Families<'c> {
             Operation::ModuleFlag => standalone::module_flag(module, ledger, nodes, job),
             Operation::ModuleMetadata => standalone::module_metadata(module, ledger, nodes, job),
             Operation::Check => standalone::check_that(ledger, job),
-            Operation::MustTail | Operation::Intrinsic | Operation::InlineIr | Operation::Marker(_) => {
-                Err("cannot stand here".into())
-            }
+            Operation::MustTail
+            | Operation::AllocationSize
+            | Operation::Intrinsic
+            | Operation::InlineIr
+            | Operation::Marker(_) => Err("cannot stand here".into()),
         }
     }
 }

@@ -55,6 +55,7 @@ pub fn resolve<'m, 'c>(
     analysis.vanishing.extend(marks.all.iter().flat_map(code_of_mark));
     jobs.extend(subjects::jobs(&analysis, &marks.all, request.skipped, ledger));
     let mut jobs = markers::expand(&mut analysis, jobs, &marks.all, ledger, sweep);
+    parameters::translate_allocation_sizes(module, &mut jobs, ledger);
     jobs.extend(wrappers::copies(module, &jobs));
     Ok(Resolved { jobs, marks, analysis })
 }

@@ -1,10 +1,14 @@
-//! Which IR parameter carries a parameter of a prototype, which has no prologue to show it.
+//! Which IR parameter carries a parameter of the source, where no carrier in a prologue says so.
 
 use crate::carrier::Prototype;
-use crate::ir::{Slot, Value};
+use crate::catalog::{self, Operation};
+use crate::ir::{Module, Opcode, Slot, Value};
 use crate::lower::analysis::Analysis;
-use crate::lower::job::NoParameter;
+use crate::lower::argument::{Argument, Constant};
+use crate::lower::job::{Job, NoParameter, Subject};
+use crate::lower::ledger::Ledger;
 use crate::lower::read::Mark;
+use indexmap::IndexMap;
 
 pub fn prototype_index<'c>(
     analysis: &Analysis<'_, 'c>,
@@ -39,4 +43,50 @@ pub fn prototype_index<'c>(
 fn may_have_split(function: Value, hidden: u32) -> bool {
     let is_defined = |index: u32| function.attribute(Slot::Parameter(index), "noundef").is_some();
     (hidden + 1..function.parameters().len() as u32).any(|index| !is_defined(index - 1) && !is_defined(index))
+}
+
+/// The IR parameter at a position of a lambda, whose parameters have no carriers. All must be passed as they are.
+fn plain_index(function: Value, position: i128) -> Option<Result<u32, NoParameter>> {
+    let count = function.parameters().len() as u32;
+    let position = u32::try_from(position).ok().filter(|&position| position < count)?;
+    let is_plain = |index| function.attribute(Slot::Parameter(index), "noundef").is_some();
+    // An empty class has a slot, and nothing to put in it.
+    let slots = function.entry().instructions().into_iter().filter(|one| one.is(Opcode::LLVMAlloca));
+    let may_drop = slots.take_while(|slot| slot.name() != "this.addr").any(|slot| slot.allocated_type().is_struct());
+    Some(if (0..count).all(is_plain) && !may_drop { Ok(position) } else { Err(NoParameter::Unknown) })
+}
+
+/// Makes LLVM's `allocsize` of each `umlaut::function::allocsize`. That comes once for each parameter that it may name,
+/// with that parameter's index and whether the function is known to have a `this`.
+pub fn translate_allocation_sizes<'c>(module: &Module<'c>, jobs: &mut Vec<Job<'c>>, ledger: &mut Ledger<'c>) {
+    let mut found: IndexMap<_, (Job, Option<_>)> = IndexMap::new();
+    for job in jobs.extract_if(.., |job| job.operation() == Some(Operation::AllocationSize)) {
+        let Some(function) = job.subject.function() else { continue };
+        let positions: Vec<_> = job.arguments.iter().map(Argument::integer).collect();
+        let index = match (&job.subject, &positions[..]) {
+            (Subject::Parameter { index, .. }, &[Some(wanted), Some(own), Some(known_this)]) => {
+                let has_this = known_this == 1 || function.parameters().iter().any(|one| one.name() == "this");
+                (wanted == own + i128::from(has_this)).then_some(*index)
+            }
+            (Subject::Function(_), &[Some(wanted)]) => plain_index(function, wanted),
+            _ => None,
+        };
+        let known = &mut found.entry((job.directive.id.clone(), function)).or_insert((job, None)).1;
+        *known = known.or(index);
+    }
+    for ((_, function), (job, index)) in found {
+        match index {
+            Some(Ok(index)) => jobs.push(Job {
+                spec: catalog::find("llvm::function::attribute::allocsize"),
+                arguments: vec![Argument::Value(Constant {
+                    value: module.integer(32).constant(index.into()),
+                    sign: 0,
+                })],
+                subject: Subject::Function(function),
+                ..job
+            }),
+            Some(Err(why)) => ledger.refuse(&job, format!("cannot be honoured: {why}")),
+            None => ledger.refuse(&job, "names no parameter of this function, in which any 'this' is number 0"),
+        }
+    }
 }
