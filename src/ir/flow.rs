@@ -81,6 +81,15 @@ impl<'c> Flow<'c> {
     fn find_loops(&self, function: Value<'c>, mut edges: Vec<(Block<'c>, Block<'c>)>) -> Vec<Loop<'c>> {
         let live = &self.live;
         let order = |block: Block<'c>| self.position(block.terminator());
+        // After a jump into a loop, the search met the loop in its middle. Then only the layout shows where it starts.
+        if edges.iter().any(|&(latch, header)| order(latch) < order(header)) {
+            let closes_cycle = |&(latch, header): &(Block<'c>, Block<'c>)| {
+                let onwards = |from: Block<'c>| from.successors().into_iter().filter(|&to| order(to) > order(header));
+                order(header) <= order(latch) && reachable(vec![header], |from| onwards(from).collect()).contains(&latch)
+            };
+            let all = live.iter().flat_map(|&from| from.normal_successors().into_iter().map(move |to| (from, to)));
+            edges = all.filter(|edge| !self.dead.contains(edge)).filter(closes_cycle).collect();
+        }
         // A `for` loop whose body always leaves still has its step, which nothing reaches.
         for step in function.blocks().into_iter().filter(|block| !live.contains(block)) {
             let back = step.normal_successors().into_iter().filter(|&to| order(to) < order(step) && live.contains(&to));

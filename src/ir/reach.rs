@@ -41,8 +41,15 @@ fn switched_slot(terminator: Value) -> Option<Value> {
     (load == terminator.operand(0) && load.is(Opcode::LLVMLoad)).then(|| load.operand(0))
 }
 
-/// The edges that control can take from `roots`, if it takes none of `never`.
-fn taken<'c>(function: Value<'c>, roots: &[Block<'c>], never: &Edges<'c>) -> Edges<'c> {
+#[derive(Default)]
+struct Taken<'c> {
+    edges: Edges<'c>,
+    /// For each block that switches on a selector, the values that come to it.
+    selections: HashMap<Block<'c>, HashSet<Value<'c>>>,
+}
+
+/// The ways that control can take from `roots`, if it takes none of `never`.
+fn taken<'c>(function: Value<'c>, roots: &[Block<'c>], never: &Edges<'c>) -> Taken<'c> {
     let blocks = function.blocks();
     let slots: HashSet<_> = blocks.iter().filter_map(|block| switched_slot(block.terminator())).collect();
     let selectors: HashSet<_> = slots.into_iter().filter(|&slot| is_selector(slot)).collect();
@@ -56,7 +63,7 @@ fn taken<'c>(function: Value<'c>, roots: &[Block<'c>], never: &Edges<'c>) -> Edg
 
     // A state is a block, with the selector that was last set on the way to it and its value.
     let mut pending: Vec<_> = roots.iter().map(|&root| (root, None)).collect();
-    let (mut seen, mut edges) = (HashSet::new(), Edges::new());
+    let (mut seen, mut taken) = (HashSet::new(), Taken::default());
     while let Some((block, incoming)) = pending.pop() {
         if !seen.insert((block, incoming)) {
             continue;
@@ -64,17 +71,18 @@ fn taken<'c>(function: Value<'c>, roots: &[Block<'c>], never: &Edges<'c>) -> Edg
         let (terminator, mut known) = (block.terminator(), last_stores.get(&block).copied().flatten().or(incoming));
         let mut successors = block.successors();
         if let Some((_, value)) = known.filter(|&(slot, _)| switched_slot(terminator) == Some(slot)) {
+            taken.selections.entry(block).or_default().insert(value);
             let case = terminator.case_for(value);
             successors = vec![case.unwrap_or(successors[0])];
             // Only the default leads on to another clean-up that reads the same value.
             known = known.filter(|_| case.is_none());
         }
         for next in successors.into_iter().filter(|&next| !never.contains(&(block, next))) {
-            edges.insert((block, next));
+            taken.edges.insert((block, next));
             pending.push((next, known));
         }
     }
-    edges
+    taken
 }
 
 /// `never`, and the edges that control could take only after one of those.
@@ -83,8 +91,8 @@ pub fn dead_edges<'c>(function: Value<'c>, never: &Edges<'c>) -> Edges<'c> {
         return Edges::new();
     }
     let entry = [function.entry()];
-    let after = taken(function, &entry, never);
-    let mut dead = taken(function, &entry, &Edges::new());
+    let after = taken(function, &entry, never).edges;
+    let mut dead = taken(function, &entry, &Edges::new()).edges;
     dead.retain(|edge| !after.contains(edge));
     dead.extend(never);
     dead
@@ -117,12 +125,19 @@ pub fn prune<'c>(function: Value<'c>, never: &Edges<'c>, stays: impl Fn(Block<'c
     };
     let roots: Vec<_> = blocks.iter().copied().filter(is_root).collect();
     let (before, after) = (taken(function, &roots, &Edges::new()), taken(function, &roots, never));
+    let mut unswitched = HashMap::new();
     for &block in &blocks {
-        let successors = block.successors();
-        let is_dead = |&next: &Block<'c>| before.contains(&(block, next)) && !after.contains(&(block, next));
-        let live: Vec<_> = successors.iter().copied().filter(|&next| after.contains(&(block, next))).collect();
-        if !live.is_empty() && successors.iter().any(is_dead) {
-            narrow(block.terminator(), &live);
+        let (successors, slot) = (block.successors(), switched_slot(block.terminator()));
+        let is_live = |&next: &Block<'c>| after.edges.contains(&(block, next));
+        let is_dead = |next: &Block<'c>| before.edges.contains(&(block, *next)) && !is_live(next);
+        let live: Vec<_> = successors.iter().copied().filter(is_live).collect();
+        let has_fewer_ways = before.selections.get(&block) != after.selections.get(&block);
+        if !live.is_empty() && (has_fewer_ways || successors.iter().any(is_dead)) {
+            let has_one_value = after.selections.get(&block).is_none_or(|values| values.len() == 1);
+            if has_one_value || live.iter().any(|&one| one != live[0]) {
+                narrow(block.terminator(), &live);
+            }
+            unswitched.extend(slot.filter(|_| has_one_value).map(|slot| (block, slot)));
         }
     }
     let kept = reachable(roots, Block::successors);
@@ -131,4 +146,31 @@ pub fn prune<'c>(function: Value<'c>, never: &Edges<'c>, stays: impl Fn(Block<'c
         block.instructions().into_iter().rev().for_each(Value::erase);
     }
     doomed.into_iter().for_each(Block::erase);
+    drop_lone_stores(function, &unswitched);
+}
+
+/// Does what clang does for a clean-up with one way on: if a single store has set the selector so far, it goes.
+/// `unswitched` are the blocks that no longer read a selector.
+fn drop_lone_stores<'c>(function: Value<'c>, unswitched: &HashMap<Block<'c>, Value<'c>>) {
+    let Some(&slot) = unswitched.values().next() else { return };
+    let stores: HashSet<_> = slot.each_user().filter(|user| user.is(Opcode::LLVMStore)).map(Value::block).collect();
+    let is_read = |store: Value<'c>| {
+        let onwards = |block: Block<'c>| block.successors().into_iter().filter(|to| !stores.contains(to)).collect();
+        reachable(vec![store.block()], onwards).iter().any(|block| switched_slot(block.terminator()).is_some())
+    };
+    let mut uses = Vec::new();
+    for block in function.blocks() {
+        uses.extend(block.instructions().into_iter().filter(|one| one.operands().contains(&slot)));
+        if let [store] = uses[..]
+            && unswitched.get(&block) == Some(&slot)
+            && store.is(Opcode::LLVMStore)
+            && !is_read(store)
+        {
+            store.erase();
+            uses.clear();
+        }
+    }
+    if slot.each_user().next().is_none() {
+        slot.erase();
+    }
 }

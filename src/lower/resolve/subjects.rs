@@ -124,7 +124,7 @@ pub fn jobs<'c>(
         marks.iter().filter(is_parameter).filter_map(|mark| Some((&mark.directive()?.0.id, mark.function()))).collect();
     for mark in marks {
         // A guard gets the code after a jump emitted, which clang would have left out.
-        let is_dead = mark.call.is_some_and(|call| finder.is_dead(call));
+        let is_dead = mark.call.is_some_and(|call| finder.is_dead(call, &index));
         if is_dead || mark.function().is_some_and(|function| analysis.pseudo_intrinsics.contains(&function)) {
             continue;
         }
@@ -165,9 +165,19 @@ impl<'c> Finder<'_, 'c> {
         self.statements.entry(begin).or_insert_with(|| flow.between(begin, end, has_handlers).into()).clone()
     }
 
-    fn is_dead(&self, instruction: Value<'c>) -> bool {
-        let function = instruction.function();
-        self.analysis.never_taken.contains_key(&function) && !self.analysis.flow(function).is_live(instruction.block())
+    /// A guard that control never comes to may still have a statement that is entered by its labels.
+    fn is_dead(&mut self, call: Value<'c>, index: &Index<'_, 'c>) -> bool {
+        if !self.analysis.never_taken.contains_key(&call.function()) {
+            return false;
+        }
+        let flow = self.analysis.flow(call.function());
+        if flow.is_live(call.block()) {
+            return false;
+        }
+        match index.points.get(&call).filter(|mark| mark.is_guard()).map(|mark| self.marked(mark, index)) {
+            Some(Ok(Subject::Statement(code))) => !code.iter().any(|one| flow.is_live(one.block())),
+            _ => true,
+        }
     }
 
     /// The error says why the subject is not in the IR.

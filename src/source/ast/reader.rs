@@ -18,6 +18,11 @@ fn is_declarator(node: &Node) -> bool {
     matches!(node.role, Role::Function | Role::Object | Role::Alias)
 }
 
+/// Whether a node is the class in `[[run]] struct { … } name;`.
+fn defines_type(node: &Node, run: &Range<usize>) -> bool {
+    matches!(node.role, Role::Class | Role::Enum) && run.end <= node.tokens.start
+}
+
 impl<'s> Tree<'s> {
     /// The subject of the specifiers at `run`. An empty run stands just before a declared name.
     pub fn read(&self, run: Range<usize>) -> Result<Skeleton, Misplaced> {
@@ -33,6 +38,8 @@ impl<'s> Tree<'s> {
                     CXCursor_DeclStmt => {}
                     _ => return self.statement(statement).map(Skeleton::Statement),
                 }
+            } else if defines_type(child, &run) && is_declarator(path[path.len() - 1]) {
+                break;
             } else if child.tokens.start >= run.end && matches!(child.role, Role::Statement | Role::Expression) {
                 // The specifier is before the body of a function, or before an operand.
                 if child.cursor.kind() != CXCursor_DeclStmt {
@@ -70,11 +77,9 @@ impl<'s> Tree<'s> {
         let group = before.partition_point(|child| child.tokens.start < start);
         let candidates =
             before[group.saturating_sub(8)..].iter().filter(|child| child.role != Role::Detail).filter(is_at);
-        let defines_type =
-            |child: &Node| matches!(child.role, Role::Class | Role::Enum) && run.end <= child.tokens.start;
         // A coroutine has implicit statements, which come after its body and lie at its first token.
         let rank =
-            |child: &&Node| (defines_type(child), child.cursor.kind() != CXCursor_CompoundStmt, child.tokens.len());
+            |child: &&Node| (defines_type(child, run), child.cursor.kind() != CXCursor_CompoundStmt, child.tokens.len());
         candidates.min_by_key(rank)
     }
 
@@ -216,9 +221,22 @@ impl<'s> Tree<'s> {
             start = match stream.rewind_attributes(start) {
                 at if at >= 2 && stream.skip_linkage(at - 2) == at => at - 2,
                 at if STORAGE.contains(&stream.word_before(at)) || stream.word_before(at) == "export" => at - 1,
-                at => return self.place(outer, at),
+                at => return self.place(outer, self.outer_header(at)),
             };
         }
+    }
+
+    /// libclang starts a member template that is defined outside its class at the last of its `template <…>` headers.
+    fn outer_header(&self, start: usize) -> usize {
+        let stream = self.stream;
+        let (mut first, mut at) = (start, start);
+        while stream.word(start) == "template" && at > 0 && !matches!(stream.word_before(at), ";" | "{" | "}") {
+            at = stream.partner(at - 1).unwrap_or(at - 1);
+            if stream.word(at) == "template" && stream.word(at + 1) == "<" {
+                first = at;
+            }
+        }
+        first
     }
 
     fn class(&self, path: Path, key: usize) -> Skeleton {
