@@ -85,7 +85,8 @@ impl<'c> Flow<'c> {
         if edges.iter().any(|&(latch, header)| order(latch) < order(header)) {
             let closes_cycle = |&(latch, header): &(Block<'c>, Block<'c>)| {
                 let onwards = |from: Block<'c>| from.successors().into_iter().filter(|&to| order(to) > order(header));
-                order(header) <= order(latch) && reachable(vec![header], |from| onwards(from).collect()).contains(&latch)
+                order(header) <= order(latch)
+                    && reachable(vec![header], |from| onwards(from).collect()).contains(&latch)
             };
             let all = live.iter().flat_map(|&from| from.normal_successors().into_iter().map(move |to| (from, to)));
             edges = all.filter(|edge| !self.dead.contains(edge)).filter(closes_cycle).collect();

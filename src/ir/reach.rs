@@ -131,13 +131,16 @@ pub fn prune<'c>(function: Value<'c>, never: &Edges<'c>, stays: impl Fn(Block<'c
         let is_live = |&next: &Block<'c>| after.edges.contains(&(block, next));
         let is_dead = |next: &Block<'c>| before.edges.contains(&(block, *next)) && !is_live(next);
         let live: Vec<_> = successors.iter().copied().filter(is_live).collect();
+        let is_last =
+            |values: &HashSet<Value<'c>>| values.iter().all(|&one| block.terminator().case_for(one).is_some());
+        let is_last = after.selections.get(&block).is_some_and(is_last);
         let has_fewer_ways = before.selections.get(&block) != after.selections.get(&block);
         if !live.is_empty() && (has_fewer_ways || successors.iter().any(is_dead)) {
             let has_one_value = after.selections.get(&block).is_none_or(|values| values.len() == 1);
             if has_one_value || live.iter().any(|&one| one != live[0]) {
                 narrow(block.terminator(), &live);
             }
-            unswitched.extend(slot.filter(|_| has_one_value).map(|slot| (block, slot)));
+            unswitched.extend(slot.filter(|_| has_one_value && is_last).map(|slot| (block, slot)));
         }
     }
     let kept = reachable(roots, Block::successors);

@@ -1,7 +1,7 @@
 //! Takes the carriers out again, so that they cost nothing at run time.
 
 use super::coverage;
-use crate::carrier::{MARK, Payload};
+use crate::carrier::{MARK, PARAMETER, Payload};
 use crate::ir::reach::{self, Edges};
 use crate::ir::sweep::Sweep;
 use crate::ir::{Block, Module, Opcode, Value, edit};
@@ -63,6 +63,17 @@ fn constant_switches(function: Value) -> Edges {
     never
 }
 
+/// Takes away the names that the rewriter gave to parameters without one.
+fn unname_parameters(function: Value) {
+    let is_ours = |value: &Value| value.name().starts_with(PARAMETER);
+    if !function.is_declaration() {
+        let slots = function.entry().instructions().into_iter().take_while(|one| one.is(Opcode::LLVMAlloca));
+        for value in function.parameters().into_iter().chain(slots).filter(is_ours) {
+            value.set_name(value.name()[PARAMETER.len()..].trim_start_matches(|digit: char| digit.is_ascii_digit()));
+        }
+    }
+}
+
 /// Returns whether there were any.
 pub fn reset_source_cookies(module: &Module) -> bool {
     let start = module.node(&[module.integer(64).constant(1).to_metadata()]);
@@ -121,6 +132,7 @@ pub fn remove_carriers<'c>(
         module.set_list(Module::ANNOTATIONS, &entries);
     }
     remove_companions(module, marks, sweep);
+    marks.iter().filter_map(Mark::function).collect::<IndexSet<_>>().into_iter().for_each(unname_parameters);
 }
 
 /// The last change to the code, since it erases blocks.

@@ -11,6 +11,7 @@ use crate::ir::{Block, Opcode, Value, pointer};
 use crate::lower::analysis::NeverTaken;
 use crate::lower::job::Code;
 use crate::lower::read::Mark;
+use crate::lower::written::mangling;
 use std::collections::{HashMap, HashSet, VecDeque};
 
 /// The branch of a guard, which follows its mark.
@@ -85,8 +86,29 @@ impl<'m, 'c> Bounds<'m, 'c> {
             |block: &Block<'c>| extent.contains(&flow.position(block.terminator())) && !is_own_handler(block);
         let pads = code.iter().filter(|one| one.is_pad()).map(|pad| pad.block()).filter(is_foreign).collect();
         let foreign = reachable(pads, |block| block.successors().into_iter().filter(is_foreign).collect());
-        Some(code.iter().copied().filter(|one| !foreign.contains(&one.block())).collect())
+        let own =
+            code.chunk_by(|one, next| one.block() == next.block()).filter(|all| !foreign.contains(&all[0].block()));
+        let has_handler = code.iter().any(|one| is_own_handler(&one.block()));
+        let is_own = |one: &&Value<'c>| !leaves_outer_scope(flow, **one, extent.start, has_handler);
+        Some(own.flat_map(|all| all.iter().take_while(is_own)).copied().collect())
     }
+}
+
+/// Whether an instruction is the clean-up of something that began before the position `start`.
+///
+/// Where a jump is the only way out of a scope, clang joins the scope's clean-ups to the block of the jump.
+fn leaves_outer_scope<'c>(flow: &Flow<'c>, call: Value<'c>, start: usize, has_handler: bool) -> bool {
+    if !call.is_call() {
+        return false;
+    }
+    let name = pointer::plain(call.callee()).name();
+    if name == "__cxa_end_catch" {
+        return !has_handler;
+    }
+    let is_outer =
+        |object: Value<'c>| object.is(Opcode::LLVMAlloca) && object.each_user().any(|user| flow.position(user) < start);
+    (mangling::is_destructor(&name) || name.starts_with("llvm.lifetime.end"))
+        && call.arguments().first().is_some_and(|&object| is_outer(pointer::plain(object)))
 }
 
 /// The index of the loop that a mark stands before or in. `None` if nothing branches back to its start.

@@ -18,6 +18,14 @@ pub fn is_structor(name: &str) -> bool {
     name.starts_with("??0") || name.starts_with("??1") || is_member && name.as_bytes().windows(3).any(is_marked)
 }
 
+/// Whether a function is a destructor that does not free its object.
+pub fn is_destructor(name: &str) -> bool {
+    let head = name.strip_prefix("_Z").and_then(|rest| rest.strip_suffix("Ev")).unwrap_or_default();
+    // ABI tags may follow, as in `D1B5cxx11`.
+    let ends_in = |code: &str| head.rsplit_once(code).is_some_and(|(_, tags)| tags.is_empty() || tags.starts_with('B'));
+    ends_in("D1") || ends_in("D2") || name.starts_with("??1") || name.starts_with("??_D")
+}
+
 /// Whether a function is the destructor that `delete` calls, or a thunk to that.
 pub fn is_deleting_destructor(name: &str) -> bool {
     name.starts_with("_Z") && name.ends_with("D0Ev") || name.starts_with("??_G") || name.starts_with("??_E")

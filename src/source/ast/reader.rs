@@ -78,8 +78,9 @@ impl<'s> Tree<'s> {
         let candidates =
             before[group.saturating_sub(8)..].iter().filter(|child| child.role != Role::Detail).filter(is_at);
         // A coroutine has implicit statements, which come after its body and lie at its first token.
-        let rank =
-            |child: &&Node| (defines_type(child, run), child.cursor.kind() != CXCursor_CompoundStmt, child.tokens.len());
+        let rank = |child: &&Node| {
+            (defines_type(child, run), child.cursor.kind() != CXCursor_CompoundStmt, child.tokens.len())
+        };
         candidates.min_by_key(rank)
     }
 
