@@ -50,8 +50,30 @@ namespace raw {
 [[umlaut::intrinsic("llvm.amdgcn.mbcnt.lo")]] unsigned count_low(unsigned mask, unsigned base);
 [[umlaut::intrinsic("llvm.amdgcn.mbcnt.hi")]] unsigned count_high(unsigned mask, unsigned base);
 [[umlaut::intrinsic("llvm.amdgcn.ds.bpermute")]] unsigned pull(unsigned byte, unsigned word);
+[[umlaut::intrinsic("llvm.amdgcn.wave.shuffle")]] unsigned wave_shuffle(unsigned word, unsigned lane);
 [[umlaut::intrinsic("llvm.amdgcn.readlane")]] unsigned read_lane(unsigned word, unsigned lane);
 [[umlaut::intrinsic("llvm.amdgcn.readfirstlane")]] unsigned read_first_lane(unsigned word);
+
+/// Reads each lane in turn, which every processor can.
+UMLAUT_INLINE unsigned shuffle_by_reading(unsigned word, unsigned lane) {
+  unsigned result = 0;
+  for (unsigned other = 0; other < wave_size(); ++other) {
+    unsigned offered = read_lane(word, other);
+    result = other == lane ? offered : result;
+  }
+  return result;
+}
+
+UMLAUT_INLINE unsigned shuffle(unsigned word, unsigned lane) {
+#if defined(__GFX6__) || defined(__GFX7__)
+  return shuffle_by_reading(word, lane);
+#elif defined(__GFX10__)
+  // In a wave of 64, `pull` stays within each half, and no instruction swaps the halves.
+  return wave_size() == 32 ? pull(lane * 4, word) : shuffle_by_reading(word, lane);
+#else
+  return wave_shuffle(word, lane);
+#endif
+}
 } // namespace raw
 
 UMLAUT_INLINE unsigned lane_id() { return raw::count_high(~0u, raw::count_low(~0u, 0)); }
@@ -62,7 +84,7 @@ UMLAUT_INLINE bool all(bool vote) { return !any(!vote); }
 
 /// The `value` of `lane`, which may differ from lane to lane.
 template <class Value> UMLAUT_INLINE Value shuffle(Value value, unsigned lane) {
-  return detail::by_words(value, [=](unsigned word) { return raw::pull(lane * 4, word); });
+  return detail::by_words(value, [=](unsigned word) { return raw::shuffle(word, lane % wave_size()); });
 }
 /// The `value` of `lane`, which is the same in all lanes, or of the first active one. The result is a scalar register.
 template <class Value> UMLAUT_INLINE Value read_lane(Value value, unsigned lane) {

@@ -61,8 +61,8 @@ UMLAUT_INLINE void barrier() { detail::machine::barrier(); }
 UMLAUT_INLINE unsigned sub_group_size() { return detail::machine::sub_group_size(); }
 UMLAUT_INLINE unsigned lane_id() { return detail::machine::lane_id(); }
 
-/// The `value` of another lane. Every lane of a full sub-group must make the call. Up and down, a lane with no such
-/// neighbour keeps its own.
+/// The `value` of another lane. Every lane of a full sub-group must make the call. `lane` counts modulo the size of
+/// the sub-group. Up and down, a lane with no such neighbour keeps its own.
 template <class Value> UMLAUT_INLINE Value shuffle(Value value, unsigned lane) {
   return detail::machine::shuffle(value, lane);
 }

@@ -95,10 +95,13 @@ template <class Value> UMLAUT_INLINE Value shuffle(Value value, unsigned lane, u
   return detail::by_words(value, [=](unsigned word) { return raw::idx(mask, word, lane, warp_size - 1); });
 }
 template <class Value> UMLAUT_INLINE Value shuffle_up(Value value, unsigned distance, unsigned mask = all_lanes) {
-  return detail::by_words(value, [=](unsigned word) { return raw::up(mask, word, distance, 0); });
+  // The instruction reads only five bits of the distance.
+  unsigned near = distance < warp_size ? distance : 0;
+  return detail::by_words(value, [=](unsigned word) { return raw::up(mask, word, near, 0); });
 }
 template <class Value> UMLAUT_INLINE Value shuffle_down(Value value, unsigned distance, unsigned mask = all_lanes) {
-  return detail::by_words(value, [=](unsigned word) { return raw::down(mask, word, distance, warp_size - 1); });
+  unsigned near = distance < warp_size ? distance : 0;
+  return detail::by_words(value, [=](unsigned word) { return raw::down(mask, word, near, warp_size - 1); });
 }
 template <class Value> UMLAUT_INLINE Value shuffle_xor(Value value, unsigned bits, unsigned mask = all_lanes) {
   return detail::by_words(value, [=](unsigned word) { return raw::bfly(mask, word, bits, warp_size - 1); });

@@ -84,7 +84,8 @@ enum class load_cache { uncached, cached, streaming, invalidate_after_read, cons
 enum class store_cache { uncached, write_through, write_back, streaming };
 
 namespace raw {
-template <class Value, int Decoration, int Level, int Policy> struct cached {
+// No object has this type. Without `may_alias`, LLVM would assume that `value` is no field of any other struct.
+template <class Value, int Decoration, int Level, int Policy> struct __attribute__((__may_alias__)) cached {
   static_assert(Level >= 0, "cache levels count from 0, the nearest");
   [[spirv::decorate(Decoration, Level, Policy)]] Value value;
 };

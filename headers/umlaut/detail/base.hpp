@@ -42,9 +42,9 @@ template <class Value, class Move> UMLAUT_INLINE Value by_words(Value value, Mov
   constexpr unsigned count = (sizeof(Value) + 3) / 4;
   unsigned words[count];
   words[count - 1] = 0;
-  __builtin_memcpy(words, &value, sizeof value);
+  __builtin_memcpy(words, __builtin_addressof(value), sizeof value);
   for (unsigned index = 0; index < count; ++index) words[index] = move(words[index]);
-  __builtin_memcpy(&value, words, sizeof value);
+  __builtin_memcpy(__builtin_addressof(value), words, sizeof value);
   return value;
 }
 } // namespace detail

@@ -98,12 +98,79 @@ inline double pow(double x, double y) {
   return odd ? with_sign(size, x) : size;
 }
 
-/// `sin(x + quarters * pi / 2)`. Past 2^45 the result is only known to lie from -1 to 1.
-inline double sine(double x, int quarters) {
-  if (!(abs(x) < 0x1p45)) x = x - x;
+/// A finite number without its sign, as `digits * 2^twos`.
+struct split {
+  unsigned long long digits;
+  int twos;
+};
+inline split split_of(double x) {
+  auto bits = __builtin_bit_cast(unsigned long long, abs(x));
+  int field = int(bits >> 52);
+  return field == 0 ? split{bits, -1074} : split{bits % (1ULL << 52) + (1ULL << 52), field - 1075};
+}
+
+/// By long division of the digits, so it is exact.
+inline double fmod(double x, double y) {
+  if (!(abs(x) < infinity && abs(y) > 0)) return not_a_number;
+  if (abs(x) < abs(y)) return x;
+  split above = split_of(x), below = split_of(y);
+  unsigned long long rest = above.digits % below.digits;
+  // The rest has at most 53 bits, which leaves room for 11 more.
+  for (int left = above.twos - below.twos; left > 0; left -= 11)
+    rest = (rest << (left < 11 ? left : 11)) % below.digits;
+  int half = below.twos / 2;
+  return with_sign(double(rest) * power_of_two(half) * power_of_two(below.twos - half), x);
+}
+
+/// An angle as `quadrant * pi / 2 + rest`, with a rest of about pi / 4 at most. Whole turns do not count.
+struct angle {
+  long long quadrant;
+  double rest;
+};
+
+/// The bits of 2 / pi. The first word is those before the point.
+constexpr unsigned long long two_over_pi[] = {
+    0x0000000000000000, 0xa2f9836e4e441529, 0xfc2757d1f534ddc0, 0xdb6295993c439041, 0xfe5163abdebbc561,
+    0xb7246e3a424dd2e0, 0x06492eea09d1921c, 0xfe1deb1cb129a73e, 0xe88235f52ebb4484, 0xe99c7026b45f7e41,
+    0x3991d639835339f4, 0x9c845f8bbdf9283b, 0x1ff897ffde05980f, 0xef2f118b5a0a6d1f, 0x6d367ecf27cb09b7,
+    0x4f463f669e5fea2d, 0x7527bac7ebe5f17b, 0x3d0739f78a5292ea, 0x6bfb5fb11f8d5d08, 0x56033046fc7b6bab,
+};
+
+/// For a finite `x` from 2^45 on, by Payne and Hanek's method. Only 192 bits of 2 / pi bear on `x * 2 / pi`: those
+/// before them add whole turns, and those after them too little.
+inline angle reduce_large(double x) {
+  using twice = unsigned __int128;
+  split size = split_of(x);
+  int word = (size.twos + 62) / 64, bit = (size.twos + 62) % 64;
+  auto times = [&](int index) {
+    twice both = twice(two_over_pi[word + index]) << 64 | two_over_pi[word + index + 1];
+    return (both << bit >> 64) * size.digits;
+  };
+  // Two bits of quadrant and 126 of fraction.
+  twice quarters = (times(0) << 64) + times(1) + (times(2) >> 64);
+  auto quadrant = (long long)((quarters + (twice(1) << 125)) >> 126);
+  twice fraction = quarters << 2;
+  wide part = sum(double(int(fraction >> 96)) * 0x1p-32 + double(unsigned(fraction >> 64) >> 12) * 0x1p-52,
+                  double((unsigned long long)(fraction >> 24) % (1ULL << 52)) * 0x1p-104);
+  part.low += double(unsigned(fraction) % (1 << 24)) * 0x1p-128;
+  wide head = product(half_pi, part.high);
+  double rest = head.high + fma(half_pi.high, part.low, head.low);
+  return x < 0 ? angle{-quadrant, -rest} : angle{quadrant, rest};
+}
+
+inline angle reduce(double x) {
+  if (!(abs(x) < infinity)) return {0, x - x};
+  if (abs(x) >= 0x1p45) return reduce_large(x);
   double turns = __builtin_rint(x / half_pi.high);
   double rest = turns == 0 ? x : fma(-turns, half_pi_rest, fma(-turns, half_pi.low, fma(-turns, half_pi.high, x)));
-  long long quadrant = (turns == turns ? (long long)turns : 0) + quarters;
+  return {(long long)turns, rest};
+}
+
+/// `sin(x + quarters * pi / 2)`.
+inline double sine(double x, int quarters) {
+  angle reduced = reduce(x);
+  long long quadrant = reduced.quadrant + quarters;
+  double rest = reduced.rest;
   double square = rest * rest;
   double size = quadrant & 1 ? factorial_series<0, 2, 10>(-square) : rest * factorial_series<1, 2, 9>(-square);
   return quadrant & 2 ? -size : size;
@@ -194,7 +261,7 @@ UMLAUT_UNARY(log) UMLAUT_UNARY(log2) UMLAUT_UNARY(log10) UMLAUT_UNARY(log1p)
 UMLAUT_UNARY(sin) UMLAUT_UNARY(cos) UMLAUT_UNARY(tan) UMLAUT_UNARY(asin) UMLAUT_UNARY(acos) UMLAUT_UNARY(atan)
 UMLAUT_UNARY(sinh) UMLAUT_UNARY(cosh) UMLAUT_UNARY(tanh) UMLAUT_UNARY(asinh) UMLAUT_UNARY(acosh) UMLAUT_UNARY(atanh)
 UMLAUT_UNARY(cbrt) UMLAUT_UNARY(erf) UMLAUT_UNARY(erfc)
-UMLAUT_BINARY(pow) UMLAUT_BINARY(atan2) UMLAUT_BINARY(hypot) UMLAUT_BINARY(fdim)
+UMLAUT_BINARY(pow) UMLAUT_BINARY(atan2) UMLAUT_BINARY(hypot) UMLAUT_BINARY(fdim) UMLAUT_BINARY(fmod)
 // clang-format on
 
 } // namespace umlaut::detail::math

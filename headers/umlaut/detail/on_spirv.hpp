@@ -9,8 +9,6 @@ UMLAUT_HEADER_BEGIN
 
 #ifdef __cplusplus
 namespace umlaut::detail::machine {
-using spirv::shuffle;
-
 // It would take an extension that not every runtime has.
 constexpr bool adds_floats_atomically = false;
 
@@ -22,6 +20,10 @@ UMLAUT_INLINE size_t num_groups(unsigned dimension) { return spirv::num_work_gro
 UMLAUT_INLINE void barrier() { spirv::work_group_barrier(); }
 UMLAUT_INLINE unsigned sub_group_size() { return spirv::sub_group_max_size(); }
 UMLAUT_INLINE unsigned lane_id() { return spirv::sub_group_local_id(); }
+// The other machines count lanes round. Here a lane past the last would give an undefined value.
+template <class Value> UMLAUT_INLINE Value shuffle(Value value, unsigned lane) {
+  return spirv::shuffle(value, lane % sub_group_size());
+}
 } // namespace umlaut::detail::machine
 #endif
 

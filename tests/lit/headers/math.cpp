@@ -21,10 +21,9 @@ static void compare(const char *name, double x, double y, double got, long doubl
 /// Of either sign, with an exponent up to `most` either way.
 static double sample(int most) { return std::ldexp(2 * drand48() - 1, lrand48() % (2 * most + 1) - most); }
 
-static void unary(const char *name, double (*ours)(double), long double (*exact)(long double), double ulps,
-                  int most = 1000) {
+static void unary(const char *name, double (*ours)(double), long double (*exact)(long double), double ulps) {
   for (double x : special) compare(name, x, 0, ours(x), exact(x), ulps);
-  for (int range : {2, 10, most})
+  for (int range : {2, 10, 60, 1000})
     for (int round = 0; round < 5000; ++round) {
       double x = sample(range);
       compare(name, x, 0, ours(x), exact(x), ulps);
@@ -48,10 +47,14 @@ static void binary(const char *name, double (*ours)(double, double), long double
 int main() {
   UNARY(exp, 4), UNARY(exp2, 4), UNARY(exp10, 4), UNARY(expm1, 4);
   UNARY(log, 4), UNARY(log2, 4), UNARY(log10, 4), UNARY(log1p, 4);
-  UNARY(sin, 4, 45), UNARY(cos, 4, 45), UNARY(tan, 4, 45), UNARY(asin, 4), UNARY(acos, 4), UNARY(atan, 4);
+  UNARY(sin, 4), UNARY(cos, 4), UNARY(tan, 4), UNARY(asin, 4), UNARY(acos, 4), UNARY(atan, 4);
   UNARY(sinh, 4), UNARY(cosh, 4), UNARY(tanh, 4), UNARY(asinh, 4), UNARY(acosh, 4), UNARY(atanh, 4);
   UNARY(cbrt, 4), UNARY(erf, 4), UNARY(erfc, 16);
-  BINARY(pow, 16), BINARY(atan2, 4), BINARY(hypot, 4), BINARY(fdim, 1);
+  BINARY(pow, 16), BINARY(atan2, 4), BINARY(hypot, 4), BINARY(fdim, 1), BINARY(fmod, 0);
+  // The double that is nearest to a multiple of pi / 2, and the largest.
+  for (double x : {0x1.6ac5b262ca1ffp+849, 0x1.fffffffffffffp+1023, 0x1p45}) compare("cos", x, 0, umlaut_cos(x), cosl(x), 4);
+  compare("fmod", 1e17, 3, umlaut_fmod(1e17, 3), 1, 0);
+  compare("fmodf", 1e30f, 0.1f, umlaut_fmodf(1e30f, 0.1f), fmodl(1e30f, 0.1f), 0);
   compare("powf", 2, 10, umlaut_powf(2, 10), 1024, 0);
   compare("log2", 8, 0, umlaut_log2(8), 3, 0);
   compare("log10", 1000, 0, umlaut_log10(1000), 3, 0);
