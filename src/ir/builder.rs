@@ -8,7 +8,7 @@ use inkwell::llvm_sys::prelude::*;
 use std::ffi::c_char;
 use std::marker::PhantomData;
 
-pub struct Builder<'c>(LLVMBuilderRef, PhantomData<&'c ()>);
+pub struct Builder<'c>(pub(super) LLVMBuilderRef, PhantomData<&'c ()>);
 
 const UNNAMED: *const c_char = c"".as_ptr();
 
@@ -151,6 +151,18 @@ impl<'c> Builder<'c> {
     pub fn extract(&self, aggregate: Value<'c>, index: usize) -> Value<'c> {
         let fits = index < aggregate.ty().fields().len();
         Value::new(ffi!(fits => LLVMBuildExtractValue(self.0, aggregate.0, index as u32, UNNAMED)))
+    }
+
+    /// `extractelement`.
+    pub fn lane(&self, vector: Value<'c>, index: Value<'c>) -> Value<'c> {
+        let fits = vector.ty().lanes().is_some() && index.ty().bits().is_some();
+        Value::new(ffi!(fits => LLVMBuildExtractElement(self.0, vector.0, index.0, UNNAMED)))
+    }
+
+    /// `insertelement`.
+    pub fn with_lane(&self, vector: Value<'c>, index: Value<'c>, value: Value<'c>) -> Value<'c> {
+        let fits = vector.ty().lanes().is_some() && vector.ty().scalar() == value.ty() && index.ty().bits().is_some();
+        Value::new(ffi!(fits => LLVMBuildInsertElement(self.0, vector.0, value.0, index.0, UNNAMED)))
     }
 
     pub fn phi(&self, ty: Type<'c>) -> Value<'c> {

@@ -48,7 +48,7 @@ fn type_of_uses(address: Value) -> Option<Type> {
 }
 
 impl Type<'_> {
-    fn array(self, length: u64) -> Self {
+    pub fn array(self, length: u64) -> Self {
         Self::new(ffi!(inkwell::llvm_sys::core::LLVMArrayType2(self.0, length)))
     }
 }

@@ -31,6 +31,16 @@ pub fn split_before(first: Value) -> Block {
         .collect::<Vec<_>>()
         .into_iter()
         .for_each(|one| builder.take(one));
+    // In a loop of one block, the edge back now starts in the new block, and the phis must say so.
+    for old in head.instructions().into_iter().filter(|one| one.is(Opcode::LLVMPHI)) {
+        if old.incoming().iter().any(|&(_, from)| from == head) {
+            let new = Builder::before(old).copy(old);
+            for (value, from) in old.incoming() {
+                new.add_incoming(value, if from == head { tail } else { from });
+            }
+            replace(old, new);
+        }
+    }
     tail
 }
 

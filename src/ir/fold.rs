@@ -44,7 +44,7 @@ fn copy<'c>(builder: &Builder<'c>, value: Value<'c>, user: Option<Value<'c>>, de
 }
 
 /// Whether a call is of a function whose body here is the one that runs, and is simple enough to copy.
-fn can_inline(call: Value) -> bool {
+pub fn can_inline(call: Value) -> bool {
     let callee = call.callee();
     let is_final = |callee: Value| {
         !matches!(callee.linkage(), super::Linkage::LLVMWeakAnyLinkage | super::Linkage::LLVMLinkOnceAnyLinkage)

@@ -20,10 +20,12 @@ macro_rules! ffi {
     }};
 }
 
+pub mod atomic;
 mod attribute;
 mod block;
 mod builder;
 mod constant;
+pub mod debug;
 mod declared;
 pub mod edit;
 pub mod flow;

@@ -47,7 +47,8 @@ impl Program {
             module = Module::parse(&context, &self.run_clang(&module, Emit::Bc, true, messages)?)?;
         }
         if is_code {
-            self.toolchain.report(machine.losses(&module, &self.landings), messages)?;
+            let losses = [machine.losses(&module, &self.landings), self.losses.clone()].concat();
+            self.toolchain.report(losses, messages)?;
         }
         if let Some(device) = device {
             target.legalise(&module)?;

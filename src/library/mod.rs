@@ -1,6 +1,8 @@
 //! The compiler as a library: a front end that gives a [`Program`], and a back end that emits it.
 
+mod device;
 mod emit;
+mod initial_values;
 mod loaded;
 mod program;
 mod toolchain;
@@ -12,10 +14,11 @@ pub use program::{Directive, Function, Program};
 pub(crate) use toolchain::{find_tool, llvm_tools};
 
 use crate::diagnostic::Diagnostic;
-use crate::driver::{self, Request};
+use crate::driver::{self, Request, scan};
 use crate::extension::Extension;
+use crate::lower::Landing;
 use crate::source::STDIN;
-use crate::target::Language;
+use crate::target::{Findings, Language};
 use std::collections::BTreeMap;
 use std::ffi::OsString;
 use std::fmt;
@@ -70,7 +73,13 @@ impl Compiler {
 
     /// Parses a file and lowers its directives. `-` is the standard input.
     pub fn compile(&mut self, file: impl AsRef<Path>) -> Result<Program, Error> {
-        self.front_end(file.as_ref(), None)
+        let file = file.as_ref();
+        if self.machine.target.device().is_none() || !scan::is_stream(file) {
+            return self.front_end(file, None);
+        }
+        // A device's front end reads the source several times, which a pipe does not allow.
+        let text = std::fs::read(file).map_err(|error| format!("cannot read '{}': {error}", file.display()))?;
+        self.front_end(&Path::new("<pipe>").with_extension(file.extension().unwrap_or_default()), Some(text))
     }
 
     /// The same for a source in memory. The suffix of `name` tells its language.
@@ -91,6 +100,16 @@ impl Compiler {
     }
 
     fn lower(&mut self, toolchain: Toolchain, file: &Path) -> Result<Program, Error> {
+        let Lowered { bitcode, landings, messages } = self.run_front_end(&toolchain, file)?;
+        let Some(mut bitcode) = bitcode else { return Err(Error::Rejected(messages)) };
+        let mut findings = Findings::default();
+        if toolchain.machine.target.device().is_some() {
+            findings = self.adapt(&toolchain, file, &mut bitcode, &landings)?;
+        }
+        Program::new(toolchain, bitcode, landings, findings, messages)
+    }
+
+    fn run_front_end(&mut self, toolchain: &Toolchain, file: &Path) -> Result<Lowered, Error> {
         let arguments = toolchain.front_end_arguments()?;
         let mut request = Request::new(&toolchain.clang, &arguments, &mut self.extensions);
         let name = if file == Path::new("-") { Path::new(STDIN) } else { file };
@@ -98,11 +117,16 @@ impl Compiler {
         let front = driver::front_end(request)?;
         let messages = Messages { text: front.messages(), diagnostics: front.report.diagnostics.clone() };
         let failed = front.failed();
-        match front.bitcode.filter(|_| !failed) {
-            Some(bitcode) => Program::new(toolchain, bitcode, front.report.landings, messages),
-            None => Err(Error::Rejected(messages)),
-        }
+        Ok(Lowered { bitcode: front.bitcode.filter(|_| !failed), landings: front.report.landings, messages })
     }
+}
+
+/// What one run of the front end gave.
+struct Lowered {
+    /// `None` after an error.
+    bitcode: Option<Vec<u8>>,
+    landings: Vec<Landing>,
+    messages: Messages,
 }
 
 /// What clang and umlaut had to say.

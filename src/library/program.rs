@@ -2,10 +2,10 @@
 
 use super::toolchain::Toolchain;
 use super::{Error, Machine, Messages};
-use crate::diagnostic::Location;
+use crate::diagnostic::{Diagnostic, Location};
 use crate::ir::{Module, Slot};
 use crate::lower::Landing;
-use crate::target::is_kernel;
+use crate::target::{Findings, is_kernel};
 use inkwell::context::Context;
 
 /// The attributes by which a function names the processor that it is for.
@@ -18,6 +18,8 @@ pub struct Program {
     /// As the lowering left it.
     pub(super) lowered: Vec<u8>,
     pub(super) landings: Vec<Landing>,
+    /// The warnings that are due with assembly or an object.
+    pub(super) losses: Vec<Diagnostic>,
     functions: Vec<Function>,
     messages: Messages,
 }
@@ -51,15 +53,17 @@ impl Program {
         toolchain: Toolchain,
         lowered: Vec<u8>,
         landings: Vec<Landing>,
+        findings: Findings,
         mut messages: Messages,
     ) -> Result<Self, Error> {
         let context = Context::create();
         let module = Module::parse(&context, &lowered)?;
-        toolchain.report(toolchain.machine.check(&module, &landings), &mut messages)?;
+        let Findings { diagnostics, losses } = findings;
+        toolchain.report([toolchain.machine.check(&module, &landings), diagnostics].concat(), &mut messages)?;
         let defined = module.functions().into_iter().filter(|function| !function.is_declaration());
         let functions =
             defined.map(|function| Function { name: function.name(), is_kernel: is_kernel(function) }).collect();
-        Ok(Self { toolchain, lowered, landings, functions, messages })
+        Ok(Self { toolchain, lowered, landings, losses, functions, messages })
     }
 
     /// What it is compiled for.
@@ -129,6 +133,7 @@ impl Program {
                 }
             }
         }
-        Self::new(toolchain, module.bitcode(), self.landings.clone(), Messages::default())
+        let findings = Findings { diagnostics: Vec::new(), losses: self.losses.clone() };
+        Self::new(toolchain, module.bitcode(), self.landings.clone(), findings, Messages::default())
     }
 }

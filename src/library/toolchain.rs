@@ -5,6 +5,7 @@ use crate::diagnostic::Diagnostic;
 use crate::diagnostic::render::{Renderer, Style};
 use crate::driver::process::{self, Process};
 use crate::driver::{self, Arguments, headers, scan};
+use crate::source::STDIN;
 use crate::target::{Language, Machine, Tool};
 use memchr::memmem;
 use std::collections::BTreeMap;
@@ -26,6 +27,12 @@ const SEARCH_OPTIONS: &[&str] = &["--sysroot*", "-isysroot*", "--gcc-*", "-stdli
 const HOST_ONLY: [&str; 2] = [
     "-D__builtin_ia32_pause()=((void)0)",
     "-D__thread=__attribute__((__deprecated__(\"a device has no thread-local storage\")))",
+];
+/// What makes clang write files beside its output, or say more than its diagnostics.
+#[rustfmt::skip]
+const SIDE_EFFECTS: &[&str] = &[
+    "-o", "-v", "-MD", "-MMD", "-MF*", "-MJ*", "-MP", "-MQ*", "-MT*", "-Wp,-M*", "-ftime-trace*",
+    "--serialize-diagnostics", "-serialize-diagnostics", "-fdebug-prefix-map=*", "-ffile-prefix-map=*",
 ];
 /// What bears on the machine.
 const MACHINE_OPTIONS: &[&str] = &["-m*", "--target=*", "-target", "--cuda-feature=*"];
@@ -106,6 +113,41 @@ impl Toolchain {
         let mut after = if borrows { self.host_headers()? } else { Vec::new() };
         after.extend(["-Qunused-arguments".into(), "-c".into(), self.file.clone().into()]);
         Ok(self.around_user(flags, after))
+    }
+
+    /// For a further run on the same source, which leaves no file behind and has these arguments last.
+    pub fn beside(&self, arguments: &[&str]) -> Self {
+        let kept = self.user.items().filter(|item| !item.matches(SIDE_EFFECTS)).flat_map(|item| item.0).cloned();
+        let mut other = self.clone();
+        other.user.clang = kept.chain(arguments.iter().map(OsString::from)).collect();
+        other
+    }
+
+    /// The source's name in diagnostics.
+    pub fn source_name(&self) -> String {
+        if self.file == Path::new("-") { STDIN.into() } else { self.file.to_string_lossy().into() }
+    }
+
+    /// The source after the preprocessor, with line markers. Its errors are for the front end to report.
+    pub fn preprocessed(&self) -> Result<String, Error> {
+        let mut line = self.beside(&["-E", "-w", "-D__UMLAUT__"]).front_end_arguments()?.clang;
+        let mut input = None;
+        if let Some(text) = &self.text {
+            // The source is the last argument.
+            line.pop();
+            let folder = self.file.parent().unwrap_or(Path::new("")).join(".");
+            let language = if self.language == Language::C { "-xc" } else { "-xc++" };
+            line.extend(["-iquote".into(), folder.into(), language.into(), "-".into()]);
+            input = Some([format!("#line 1 {:?}\n", self.source_name()).as_bytes(), text].concat());
+        }
+        line.extend(["-idirafter".into(), headers::include_dir()?.into()]);
+        let output = Process::new(&self.clang.program, &line)?.input(input.as_deref())?.capture()?;
+        Ok(String::from_utf8_lossy(&output.stdout).into())
+    }
+
+    /// Whether the user's own files hold a text.
+    pub fn mentions(&self, text: &str) -> bool {
+        self.user_texts().iter().any(|file| memmem::find(file, text.as_bytes()).is_some())
     }
 
     /// The source, and the headers of the user's that it seems to include.

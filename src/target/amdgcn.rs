@@ -35,6 +35,7 @@ impl Target for Amdgcn {
         Some(Device {
             convention: 91,
             generic_space: 0,
+            private_space: 5,
             global_space: Some(1),
             argument_space: Some(4),
             takes_sycl: false,

@@ -1,17 +1,11 @@
-//! The checks and finishing steps that all devices share.
+//! The finishing steps that all devices share.
 
 use super::unit::is_kernel;
-use super::{Device, Language, Unit, entry};
-use crate::diagnostic::Diagnostic;
-use crate::ir::sweep::{globals_in, globals_used_by};
+use super::{Device, Language, entry, shared};
+use crate::ir::sweep::globals_used_by;
 use crate::ir::{Builder, Linkage, Module, Opcode, Value, pointer};
 use crate::lower::Landing;
 use std::collections::HashSet;
-
-/// The address space of shared memory, on every device.
-const SHARED_SPACE: u32 = 3;
-
-const CONSTRUCTORS: &str = "llvm.global_ctors";
 
 /// The ways in which the standard libraries give up, besides `std::__throw_…`.
 #[rustfmt::skip]
@@ -20,48 +14,15 @@ const FATAL: &[&str] = &[
     "_ZSt21__glibcxx_assert_failPKciS0_S0_",
 ];
 
-pub fn check(unit: &Unit) -> Vec<Diagnostic> {
-    let is_filled = |variable: &Value| {
-        let is_set = |initialiser: Value| !initialiser.is_null() && initialiser != initialiser.ty().undefined();
-        variable.ty().address_space() == SHARED_SPACE && variable.initialiser().is_some_and(is_set)
-    };
-    let filled: Vec<_> = unit.module.variables().into_iter().filter(is_filled).map(Value::name).collect();
-    let moves = unit.landings.iter().filter(|landing| landing.path == "llvm::variable::address_space");
-    let message = "shared memory cannot have an initial value; store to it in the kernel";
-    moves.filter(|landing| filled.contains(&landing.symbol)).map(|landing| landing.origin.error(message)).collect()
-}
-
 pub fn finish(module: &Module, device: &Device, landings: &[Landing], language: Language) -> Result<(), String> {
     trap_on_fatal_errors(module);
     entry::make_entry_points(module, device);
     if language != Language::Sycl {
         drop_host_code(module, landings);
     }
-    settle_shared_memory(module);
+    shared::settle(module);
     module.run_module_passes(c"globaldce");
     module.verify()
-}
-
-/// A loader can neither fill shared memory nor know where it is.
-fn settle_shared_memory(module: &Module) {
-    let is_shared = |global: &Value| global.ty().address_space() == SHARED_SPACE;
-    for variable in module.variables() {
-        let Some(initialiser) = variable.initialiser() else { continue };
-        // These are the zeros that C gives any static object.
-        if is_shared(&variable) && initialiser.is_null() {
-            variable.set_initialiser(variable.value_type().undefined());
-        }
-        // Clang initialises a local struct that points to a static array by copying a constant.
-        let mut named = Vec::new();
-        globals_in(initialiser, &mut named);
-        if variable.name().starts_with("__const.") && named.iter().any(is_shared) {
-            let users = pointer::derived([variable]).into_iter().flat_map(Value::users);
-            for copy in users.filter(|user| user.calls("llvm.memcpy.")).collect::<Vec<_>>() {
-                Builder::before(copy).store(initialiser, copy.operand(0)).set_alignment(variable.alignment().max(1));
-                copy.erase();
-            }
-        }
-    }
 }
 
 /// A device has nothing to throw to, so `std::array::at` and `assert` trap.
@@ -81,7 +42,8 @@ fn trap_on_fatal_errors(module: &Module) {
     }
 }
 
-fn reachable<'c>(mut pending: Vec<Value<'c>>) -> HashSet<Value<'c>> {
+/// The globals that these use, directly or not, with themselves.
+pub(super) fn reachable<'c>(mut pending: Vec<Value<'c>>) -> HashSet<Value<'c>> {
     let mut seen = HashSet::new();
     while let Some(global) = pending.pop() {
         if seen.insert(global) {
@@ -89,6 +51,21 @@ fn reachable<'c>(mut pending: Vec<Value<'c>>) -> HashSet<Value<'c>> {
         }
     }
     seen
+}
+
+/// Whether calling a function may write to anything but the locals of that call.
+pub(super) fn has_effects(function: Value) -> bool {
+    let is_local = |address: Value| pointer::base(address).is(Opcode::LLVMAlloca);
+    let writes = |one: Value| match one.address() {
+        Some(address) => !one.is_plain_load() && !is_local(address),
+        None if !one.is_call() || pointer::is_bookkeeping(one) => false,
+        None if one.calls("llvm.mem") => !is_local(one.operand(0)),
+        None => !pointer::plain(one.callee()).is_global() || pointer::plain(one.callee()).is_declaration(),
+    };
+    let mut functions = reachable(vec![function]).into_iter().filter(|global| global.is_function());
+    !function.is_global()
+        || function.is_declaration()
+        || functions.any(|one| one.instructions().into_iter().any(writes))
 }
 
 /// Leaves out the functions that no kernel uses and no directive is on, so that a file can hold its `main` too.
@@ -99,14 +76,6 @@ fn drop_host_code(module: &Module, landings: &[Landing]) {
         return;
     }
     let used = reachable(kernels);
-    let initialises = |entry: &Value| {
-        reachable(vec![entry.operand(1)])
-            .iter()
-            .any(|one| one.is_variable() && !one.is_read_only() && used.contains(one))
-    };
-    if !module.list(CONSTRUCTORS).iter().any(initialises) {
-        module.set_list(CONSTRUCTORS, &[]);
-    }
     let marked: HashSet<_> = landings.iter().map(|landing| &*landing.symbol).collect();
     let is_unused = |function: &Value| !used.contains(function) && !marked.contains(&*function.name());
     for function in functions.into_iter().filter(|function| !function.is_declaration()).filter(is_unused) {

@@ -3,7 +3,7 @@
 //! The triple is plain SPIR's, since the translator refuses the fork's own, `spir64_fpga`.
 
 use super::spir::TRIPLE;
-use super::{Device, Dialect, Emit, Language, Route, Target, Tool, Unit, is_kernel, spir, strings};
+use super::{Device, Dialect, Emit, Language, Route, Target, Tool, Unit, atomics, is_kernel, math, spir, strings};
 use crate::diagnostic::Diagnostic;
 use crate::ir::{Builder, Module, Opcode, Slot, Value, pointer};
 use crate::lower::{Landing, Place};
@@ -74,6 +74,12 @@ impl Target for FpgaIntel {
 
     fn losses(&self, unit: &Unit) -> Vec<Diagnostic> {
         spir::losses(unit, why_lost)
+    }
+
+    fn legalise(&self, module: &Module) -> Result<(), String> {
+        atomics::expand(module);
+        math::call_opencl_fmod(module, spir::SPIR_FUNC);
+        Ok(())
     }
 }
 

@@ -3,17 +3,24 @@
 //! A target starts no process and knows no grammar. The library calls its steps in the order of the trait.
 
 mod amdgcn;
+mod arguments;
+mod atomics;
 mod cpu;
+mod described;
 mod device;
 mod entry;
 mod fpga_intel;
 mod fpga_xilinx;
+mod initialisers;
 mod math;
 mod nvptx;
+pub mod shared;
 mod spir;
 mod spirv;
+mod spirv_intrinsics;
 mod unit;
 
+pub use described::Described;
 pub use math::supply as supply_math;
 pub use unit::{Unit, is_kernel};
 
@@ -85,6 +92,8 @@ pub struct Device {
     pub convention: u32,
     /// The address space of a plain pointer.
     pub generic_space: u32,
+    /// The address space of locals.
+    pub private_space: u32,
     /// The address space that a kernel's plain pointers must be declared in, if that is not the generic one.
     pub global_space: Option<u32>,
     /// The address space in which a kernel reads its struct arguments in place, if it gets no copies.
@@ -102,6 +111,14 @@ pub struct Dialect {
     pub signs: &'static [&'static str],
     /// Unless it has this, and so defines the language for itself.
     pub definition: &'static str,
+}
+
+/// What adapting a module to a device has brought up.
+#[derive(Default)]
+pub struct Findings {
+    pub diagnostics: Vec<Diagnostic>,
+    /// The warnings that are due only if the module goes on to assembly or an object.
+    pub losses: Vec<Diagnostic>,
 }
 
 pub trait Target: Sync {
@@ -136,6 +153,11 @@ pub trait Target: Sync {
     /// Whether an attribute or a kind of metadata by this name means something to this target and to no other kind.
     fn owns(&self, _key: &str) -> bool {
         false
+    }
+
+    /// Warns of the calls of a header's built-ins that the route to assembly or an object will drop.
+    fn lost_calls(&self, _module: &Module, _described: &Described) -> Vec<Diagnostic> {
+        Vec::new()
     }
 
     /// Finds the directives that the target's tools would ignore, or refuse without saying where they stand.
@@ -201,6 +223,10 @@ pub struct Machine {
 }
 
 impl Machine {
+    pub(crate) fn host() -> Self {
+        Self { target: &cpu::Cpu, arch: None }
+    }
+
     /// The target's name.
     pub fn name(&self) -> &'static str {
         self.target.name()
@@ -250,6 +276,8 @@ impl Machine {
             // The full rules for a complex product need a runtime library.
             flags.extend(strings(&["-fcomplex-arithmetic=improved", "-Wno-overriding-complex-range"]));
             flags.extend(strings(&["-fignore-exceptions", "-fno-threadsafe-statics"]));
+            // For SPIR, clang would write a call of `__cxa_atexit` that LLVM cannot read.
+            flags.push("-fno-use-cxa-atexit".into());
         }
         flags
     }
@@ -264,10 +292,27 @@ impl Machine {
         dialects.iter().flat_map(|dialect| strings(&["-include", dialect.header])).collect()
     }
 
+    /// Makes the kernels' arguments and the static objects of a lowered module what they are on a CPU.
+    pub(crate) fn adapt<'c>(
+        &self,
+        module: &Module<'c>,
+        landings: &[Landing],
+        described: &Described<'_, 'c>,
+        mentions_long_double: bool,
+    ) -> Findings {
+        let Some(device) = self.target.device() else { return Findings::default() };
+        let unit = Unit { machine: self, module, landings };
+        let losses = self.target.lost_calls(module, described);
+        let mut diagnostics = shared::check_constructors(&unit, described);
+        diagnostics.extend(arguments::lay_out(&unit, &device, described, mentions_long_double));
+        diagnostics.extend(initialisers::settle(module, described));
+        Findings { diagnostics, losses }
+    }
+
     /// The errors and warnings about a lowered module.
     pub(crate) fn check(&self, module: &Module, landings: &[Landing]) -> Vec<Diagnostic> {
         let unit = Unit { machine: self, module, landings };
-        let on_device = self.target.device().map_or_else(Vec::new, |_| device::check(&unit));
+        let on_device = self.target.device().map_or_else(Vec::new, |_| shared::check(&unit));
         [entry::check(&unit), on_device, self.target.check(&unit)].concat()
     }
 

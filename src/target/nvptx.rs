@@ -76,6 +76,7 @@ impl Target for Nvptx {
         Some(Device {
             convention: 71,
             generic_space: 0,
+            private_space: 0,
             global_space: None,
             argument_space: None,
             takes_sycl: false,

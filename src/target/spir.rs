@@ -16,6 +16,7 @@ pub(super) const SPIR_FUNC: u32 = 75;
 pub(super) const DEVICE: Device = Device {
     convention: 76,
     generic_space: 4,
+    private_space: 0,
     global_space: Some(1),
     argument_space: None,
     takes_sycl: true,

@@ -1,9 +1,11 @@
 //! SPIR-V for OpenCL and Level Zero, through LLVM's own back end.
 
-use super::{Device, Language, Target, Tool, Unit, math, spir, strings};
+use super::{
+    Described, Device, Language, Target, Tool, Unit, atomics, is_kernel, math, spir, spirv_intrinsics, strings,
+};
 use crate::catalog::{self, Operation};
-use crate::diagnostic::Diagnostic;
-use crate::ir::{Block, Builder, Module, Opcode, Slot, Value, pointer};
+use crate::diagnostic::{Diagnostic, Origin, Warning};
+use crate::ir::{Block, Builder, Module, Opcode, Slot, Value, edit, pointer};
 use crate::lower::{Landing, Place};
 
 const TRIPLE: &str = "spirv64-unknown-unknown";
@@ -22,6 +24,10 @@ const MODES: &[&str] = &[
 ];
 const DECORATIONS: &str = "spirv.Decorations";
 
+/// The built-ins of `intel_fpga.hpp`, each with the start of the annotation that it becomes.
+const FPGA_BUILT_INS: [(&str, &str); 2] =
+    [("__builtin_intel_fpga_reg", "__builtin_intel_fpga_reg"), ("__builtin_intel_fpga_mem", "{params:")];
+
 pub struct Spirv;
 
 impl Target for Spirv {
@@ -34,9 +40,10 @@ impl Target for Spirv {
     }
 
     fn flags(&self, version: Option<&str>) -> Vec<String> {
-        // The closed form of a loop's sum may need an integer of 65 bits.
+        // The closed form of a loop's sum may need an integer of 65 bits. CodeGenPrepare would make
+        // intrinsics for overflow again, out of their expansions.
         let triple = format!("--target=spirv64{}", version.unwrap_or_default());
-        strings(&[&triple, "-mllvm", EXTENSIONS, "-mllvm", "-replexitval=never"])
+        strings(&[&triple, "-mllvm", EXTENSIONS, "-mllvm", "-replexitval=never", "-mllvm", "-disable-cgp"])
     }
 
     fn front_end_flags(&self, _: Option<&str>, language: Language) -> Vec<String> {
@@ -45,6 +52,20 @@ impl Target for Spirv {
 
     fn device(&self) -> Option<Device> {
         Some(spir::DEVICE)
+    }
+
+    fn lost_calls(&self, module: &Module, described: &Described) -> Vec<Diagnostic> {
+        let mut warnings = Vec::new();
+        for (built_in, text) in FPGA_BUILT_INS {
+            let is_call = |instruction: Value| is_annotation(instruction, text);
+            let message = format!("'{built_in}' cannot reach the SPIR-V output: only 'fpga-intel' translates it");
+            for function in module.functions().into_iter().filter(|one| one.instructions().into_iter().any(is_call)) {
+                for location in described.lines(function, is_call) {
+                    warnings.push(Origin { location, notes: Vec::new() }.warning(Warning::Unapplied, &message));
+                }
+            }
+        }
+        warnings
     }
 
     fn finish(&self, module: &mut Module) -> Result<(), String> {
@@ -60,7 +81,11 @@ impl Target for Spirv {
     }
 
     fn legalise(&self, module: &Module) -> Result<(), String> {
-        expand_signed_overflow(module)?;
+        spirv_intrinsics::expand(module)?;
+        copy_struct_arguments(module);
+        atomics::expand(module);
+        atomics::call_built_ins(module);
+        math::call_opencl_fmod(module, spir::SPIR_FUNC);
         // The back end dies of an annotation on a variable.
         let mut annotations = module.list(Module::ANNOTATIONS);
         annotations.retain(|entry| pointer::plain(entry.operand(0)).is_function());
@@ -69,7 +94,10 @@ impl Target for Spirv {
         // At -O0 each local is reached through a generic pointer, and PoCL then shares it between work-items.
         module.functions().into_iter().for_each(|function| function.remove_attribute(Slot::Function, "optnone"));
         module.run_module_passes(c"function(sroa<preserve-cfg>),globaldce");
-        module.instructions().collect::<Vec<_>>().into_iter().for_each(compute_addresses);
+        for instruction in module.instructions().collect::<Vec<_>>() {
+            compute_addresses(instruction);
+            mask_truncation(instruction);
+        }
         Ok(())
     }
 
@@ -81,6 +109,15 @@ impl Target for Spirv {
         let source = "SPIRV-Tools (on Debian: apt install spirv-tools)";
         vec![(Tool { name: "spirv-val", source }, "to validate a module")]
     }
+}
+
+/// Whether an instruction annotates a value with a text that starts so.
+fn is_annotation(instruction: Value, start: &str) -> bool {
+    if !instruction.calls("llvm.annotation.") && !instruction.calls("llvm.ptr.annotation.") {
+        return false;
+    }
+    let text = pointer::plain(instruction.operand(1)).initialiser().and_then(Value::bytes);
+    text.is_some_and(|text| text.starts_with(start.as_bytes()))
 }
 
 /// Why a directive has no effect on the output. What the optimiser reads has had its effect already.
@@ -133,19 +170,25 @@ fn why_lost(unit: &Unit, landing: &Landing) -> Option<&'static str> {
     }
 }
 
-/// The back end lacks these two, which the optimiser makes of a plain range check. A result has overflowed if it is on
-/// the wrong side of the first operand.
-fn expand_signed_overflow(module: &Module) -> Result<(), String> {
-    for (operation, shrinks) in [("add", "slt"), ("sub", "sgt")] {
-        let body = format!(
-            "%value = {operation} $T %x, %second %should = icmp {shrinks} $T %second, zeroinitializer \
-            %did = icmp slt $T %value, %x %over = xor i1 %should, %did \
-            %first = insertvalue $R poison, $T %value, 0 %result = insertvalue $R %first, i1 %over, 1"
-        );
-        let is_lacking = |function: &Value| function.name().starts_with(&format!("llvm.s{operation}.with.overflow.i"));
-        module.functions().into_iter().filter(is_lacking).try_for_each(|one| math::write_out(module, one, &body))?;
+/// Gives each work-item its own copy of a struct argument that the kernel may write to. On PoCL, all share one.
+fn copy_struct_arguments(module: &Module) {
+    for kernel in module.functions().into_iter().filter(|&one| is_kernel(one) && !one.is_declaration()) {
+        for (index, parameter) in (0..).zip(kernel.parameters()) {
+            let attribute = |keyword| kernel.attribute(Slot::Parameter(index), keyword);
+            let Some(ty) = attribute("byval").and_then(|byval| byval.ty()) else { continue };
+            if attribute("readonly").is_some() || attribute("readnone").is_some() {
+                continue;
+            }
+            let copy = Builder::before(kernel.entry().start()).alloca(ty);
+            copy.set_alignment(
+                copy.alignment().max(attribute("align").and_then(|one| one.number()).unwrap_or(1) as u32),
+            );
+            parameter.replace_uses(copy);
+            let size = module.integer(64).constant(module.size_of(ty).into());
+            let memcpy = module.intrinsic("llvm.memcpy", &[copy.ty(), parameter.ty(), size.ty()]);
+            Builder::before(kernel.after_allocas()).call(memcpy, &[copy, parameter, size, module.integer(1).null()]);
+        }
     }
-    Ok(())
 }
 
 fn is_left_on_a_loop(module: &Module, key: &str) -> bool {
@@ -153,6 +196,20 @@ fn is_left_on_a_loop(module: &Module, key: &str) -> bool {
     // This one is for the optimiser alone, which leaves it in place.
     key != "llvm.loop.mustprogress"
         && loops.flat_map(|id| id.operands()).any(|one| one.name().is_some_and(|name| name == key))
+}
+
+/// Writes `zext (trunc x)` as an `and`. The back end would do so too, and forget to convert `x` to the result's width.
+fn mask_truncation(extension: Value) {
+    if !extension.is(Opcode::LLVMZExt) || !extension.operand(0).is(Opcode::LLVMTrunc) {
+        return;
+    }
+    let (narrow, source) = (extension.operand(0), extension.operand(0).operand(0));
+    let widths = [narrow, source, extension].map(|value| value.ty().bits());
+    let [Some(kept @ ..=64), Some(from), Some(to)] = widths else { return };
+    let builder = Builder::before(extension);
+    let masked = builder.binary(Opcode::LLVMAnd, source, source.ty().constant((1 << kept) - 1));
+    let opcode = if from > to { Opcode::LLVMTrunc } else { Opcode::LLVMZExt };
+    edit::replace(extension, builder.cast(opcode, masked, extension.ty()));
 }
 
 /// Turns the constant addresses among an instruction's operands into instructions. The back end gives a constant cast

@@ -1,0 +1,188 @@
+//! Reads debug information, which keeps what the ABI and code generation have left out of the IR.
+
+use super::{Value, borrowed};
+use inkwell::llvm_sys::core::*;
+use inkwell::llvm_sys::debuginfo::*;
+use inkwell::llvm_sys::prelude::*;
+use std::marker::PhantomData;
+
+/// A node of debug information: a variable, a type or a member. Each method says which it is for.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub struct DebugNode<'c> {
+    raw: LLVMMetadataRef,
+    context: LLVMContextRef,
+    lifetime: PhantomData<&'c ()>,
+}
+
+// DWARF's tags.
+const ARRAY: u16 = 0x01;
+const MEMBER: u16 = 0x0d;
+const POINTER: u16 = 0x0f;
+const REFERENCE: u16 = 0x10;
+const TYPEDEF: u16 = 0x16;
+const INHERITANCE: u16 = 0x1c;
+const MEMBER_POINTER: u16 = 0x1f;
+const CONST: u16 = 0x26;
+const VOLATILE: u16 = 0x35;
+const RESTRICT: u16 = 0x37;
+const RVALUE_REFERENCE: u16 = 0x42;
+
+impl<'c> DebugNode<'c> {
+    fn new(raw: LLVMMetadataRef, context: LLVMContextRef) -> Option<Self> {
+        (!raw.is_null()).then_some(Self { raw, context, lifetime: PhantomData })
+    }
+
+    fn kind(self) -> LLVMMetadataKind {
+        ffi!(LLVMGetMetadataKind(self.raw))
+    }
+
+    /// The operands, each in its place. One that is null or is no node is `None`.
+    fn operands(self) -> Vec<Option<Self>> {
+        let value = ffi!(LLVMMetadataAsValue(self.context, self.raw));
+        let mut list = vec![std::ptr::null_mut(); ffi!(LLVMGetMDNodeNumOperands(value)) as usize];
+        ffi!(LLVMGetMDNodeOperands(value, list.as_mut_ptr()));
+        let node = |operand: LLVMValueRef| {
+            let is_node = !operand.is_null() && !ffi!(LLVMIsAMDNode(operand)).is_null();
+            if is_node { Self::new(ffi!(LLVMValueAsMetadata(operand)), self.context) } else { None }
+        };
+        list.into_iter().map(node).collect()
+    }
+
+    fn operand(self, index: usize) -> Option<Self> {
+        self.operands().get(index).copied().flatten()
+    }
+
+    fn is_composite(self) -> bool {
+        matches!(self.kind(), LLVMMetadataKind::LLVMDICompositeTypeMetadataKind)
+    }
+
+    fn is_derived(self) -> bool {
+        matches!(self.kind(), LLVMMetadataKind::LLVMDIDerivedTypeMetadataKind)
+    }
+
+    fn is_type(self) -> bool {
+        use LLVMMetadataKind::*;
+        self.is_composite()
+            || self.is_derived()
+            || matches!(self.kind(), LLVMDIBasicTypeMetadataKind | LLVMDISubroutineTypeMetadataKind)
+    }
+
+    fn tag(self) -> u16 {
+        ffi!(self.is_type() => LLVMGetDINodeTag(self.raw))
+    }
+
+    fn has_flag(self, flag: LLVMDIFlags) -> bool {
+        ffi!(self.is_type() => LLVMDITypeGetFlags(self.raw)) & flag != 0
+    }
+
+    /// The type of a variable, or the type that a member, a pointer, an array, an alias or a qualified type is of.
+    pub fn base(self) -> Option<Self> {
+        self.operand(if self.is_type() { BASE_TYPE } else { VARIABLE_TYPE }).filter(|base| base.is_type())
+    }
+
+    /// A type without its aliases and qualifiers.
+    pub fn plain(self) -> Self {
+        match self.base() {
+            Some(base) if matches!(self.tag(), TYPEDEF | CONST | VOLATILE | RESTRICT) => base.plain(),
+            _ => self,
+        }
+    }
+
+    /// Whether a type is `const`, or an array of such.
+    pub fn is_const(self) -> bool {
+        let is_wrapper = matches!(self.tag(), TYPEDEF | VOLATILE | ARRAY);
+        self.tag() == CONST || is_wrapper && self.base().is_some_and(Self::is_const)
+    }
+
+    /// Whether a type is a pointer of any kind, or a reference.
+    pub fn is_pointer(self) -> bool {
+        matches!(self.tag(), POINTER | REFERENCE | RVALUE_REFERENCE | MEMBER_POINTER)
+    }
+
+    /// Whether a type or a member is aligned as its [`Self::base`] is. A vector is an array that is not.
+    pub fn is_laid_out_as_base(self) -> bool {
+        !self.is_pointer() && !self.has_flag(LLVMDIFlagVector)
+    }
+
+    /// Whether a class is one that the C++ ABI passes by address, since copying or destroying it is not trivial.
+    pub fn is_passed_by_address(self) -> bool {
+        self.has_flag(LLVMDIFlagTypePassByReference)
+    }
+
+    /// Of a type.
+    pub fn name(self) -> String {
+        let mut length = 0;
+        let start = ffi!(self.is_type() => LLVMDITypeGetName(self.raw, &mut length));
+        String::from_utf8_lossy(&borrowed(start, length)).into()
+    }
+
+    /// Of a type, in bytes.
+    pub fn size(self) -> u64 {
+        ffi!(self.is_type() => LLVMDITypeGetSizeInBits(self.raw)) / 8
+    }
+
+    /// Of a member, in bytes. A bit-field has none.
+    pub fn offset(self) -> Option<u64> {
+        (!self.has_flag(LLVMDIFlagBitField)).then(|| ffi!(LLVMDITypeGetOffsetInBits(self.raw)) / 8)
+    }
+
+    /// Of a type or a member, in bytes, if the source states it.
+    pub fn stated_alignment(self) -> Option<u64> {
+        Some(u64::from(ffi!(self.is_type() => LLVMDITypeGetAlignInBits(self.raw))) / 8).filter(|&bytes| bytes > 0)
+    }
+
+    /// The bases and the non-static data members of a class. `None` for any other type.
+    pub fn members(self) -> Option<Vec<Self>> {
+        if !self.is_composite() || self.base().is_some() {
+            return None;
+        }
+        let is_member = |element: &Self| {
+            element.is_derived()
+                && matches!(element.tag(), MEMBER | INHERITANCE)
+                && !element.has_flag(LLVMDIFlagStaticMember)
+        };
+        let elements = self.operand(ELEMENTS).map_or_else(Vec::new, Self::operands);
+        Some(elements.into_iter().flatten().filter(is_member).collect())
+    }
+}
+
+// The places of operands, as in `llvm/IR/DebugInfoMetadata.h`.
+const VARIABLE_TYPE: usize = 3;
+const BASE_TYPE: usize = 5;
+const ELEMENTS: usize = 6;
+const SUBPROGRAM_TYPE: usize = 4;
+const SUBROUTINE_TYPES: usize = 5;
+
+impl<'c> Value<'c> {
+    fn debug_node(self) -> Option<DebugNode<'c>> {
+        let wrapped = self.metadata("dbg")?.to_value();
+        DebugNode::new(ffi!(LLVMValueAsMetadata(wrapped.0)), self.ty().context())
+    }
+
+    /// The source's type of a global variable.
+    pub fn debug_type(self) -> Option<DebugNode<'c>> {
+        self.debug_node().filter(|_| self.is_variable())?.operand(0)?.base()
+    }
+
+    /// The source's types of a function's parameters, with `this`.
+    pub fn debug_parameters(self) -> Option<Vec<DebugNode<'c>>> {
+        let subprogram = self.debug_node().filter(|_| self.is_function())?;
+        let types = subprogram.operand(SUBPROGRAM_TYPE)?.operand(SUBROUTINE_TYPES)?.operands();
+        // The first is the result's.
+        types.get(1..)?.iter().map(|ty| ty.filter(|ty| ty.is_type())).collect()
+    }
+
+    /// The addresses in the `#dbg_declare` records just before an instruction. One that was erased is `None`.
+    pub fn declared_addresses(self) -> Vec<Option<Self>> {
+        let mut addresses = Vec::new();
+        let mut record = ffi!(self.is_instruction() => LLVMGetFirstDbgRecord(self.0));
+        while !record.is_null() {
+            if matches!(ffi!(LLVMDbgRecordGetKind(record)), inkwell::llvm_sys::LLVMDbgRecordKind::LLVMDbgRecordDeclare)
+            {
+                addresses.push(Self::maybe(ffi!(LLVMDbgVariableRecordGetValue(record, 0))));
+            }
+            record = ffi!(LLVMGetNextDbgRecord(record));
+        }
+        addresses
+    }
+}
