@@ -16,6 +16,7 @@ mod suite;
 mod syntax;
 mod target;
 mod vendor;
+mod vfs;
 
 pub use diagnostic::{Diagnostic, Location, Warning};
 pub use library::*;

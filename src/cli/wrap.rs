@@ -32,7 +32,7 @@ impl Arguments {
     pub(super) fn run(mut self, mut extensions: Vec<Box<dyn Extension>>) -> super::Outcome {
         let is_own = |word: &OsString| word.as_encoded_bytes().starts_with(b"--umlaut-");
         let name = self.command.iter().position(|word| !is_own(word)).map(|at| self.command.remove(at));
-        let mut arguments = driver::Arguments::parse(self.command)?;
+        let mut arguments = driver::Arguments::parse_for(name.as_deref().unwrap_or_default().as_ref(), self.command)?;
         let name = arguments.compiler.take().or(name);
         let compiler = || name.map_or_else(|| Compiler::find(Language::C), |name| Compiler::named(&name));
         compile(arguments, compiler, |compiler, arguments, reason, input| {

@@ -6,6 +6,7 @@
 
 use super::Location;
 use super::mend::{self, parse_location};
+use super::pragmas::Pragmas;
 use super::render::{Level, Renderer};
 use std::collections::{HashMap, VecDeque};
 
@@ -25,7 +26,17 @@ struct Entry {
 impl Entry {
     /// What is the same in the message of another run. Frame sizes are not, nor are the names of their functions.
     fn key(&self) -> &str {
-        if self.text.starts_with("stack frame size") { "stack frame size" } else { &self.text }
+        if self.text.starts_with("stack frame size") { "stack frame size" } else { self.without_option() }
+    }
+
+    fn without_option(&self) -> &str {
+        self.text.rsplit_once(" [-W").map_or(&self.text, |(text, _)| text)
+    }
+
+    /// The option that controls a warning, as in `… [-Werror,-Wattribute-warning]`.
+    fn option(&self) -> Option<&str> {
+        let (_, options) = self.text.strip_suffix(']')?.rsplit_once(" [")?;
+        options.rsplit(',').next().filter(|option| option.starts_with("-W"))
     }
 }
 
@@ -64,7 +75,7 @@ impl Messages {
         let entry = |group: &[mend::Message]| {
             let (level, text, location) = (group[0].level, group[0].text.clone(), group[0].location.clone());
             let mut entry = Entry { level, text, is_lost: location.is_none(), location, printed: None };
-            if entry.key() == entry.text {
+            if entry.key() == entry.without_option() {
                 entry.printed = Some(group.iter().map(|message| mend::requote(message, renderer)).collect());
             }
             entry
@@ -74,6 +85,41 @@ impl Messages {
 
     pub fn has_lost(&self) -> bool {
         self.0.iter().any(|entry| entry.is_lost)
+    }
+
+    pub fn has_errors(&self) -> bool {
+        self.0.iter().any(|entry| entry.level == Some(Level::Error))
+    }
+
+    /// Whether a pragma could have a say in any of them.
+    pub fn has_warnings(&self) -> bool {
+        self.0.iter().any(|entry| entry.option().is_some())
+    }
+
+    /// Gives each warning the level that the pragmas at its place ask for.
+    pub fn obey(&mut self, pragmas: &Pragmas) {
+        for entry in &mut self.0 {
+            let (Some(at), Some(option)) = (&entry.location, entry.option()) else { continue };
+            let Some(level) = pragmas.level(at, option).filter(|&level| Some(level) != entry.level) else { continue };
+            let prefix = if level == Level::Error { "-Werror," } else { "" };
+            entry.text = format!("{} [{prefix}{option}]", entry.without_option());
+            (entry.level, entry.printed) = (Some(level), None);
+        }
+        self.0.retain(|entry| entry.level != Some(Level::Ignored));
+    }
+
+    /// Takes warnings that pragmas govern from a run on source, which has obeyed them. This is for the warnings that
+    /// not even a line table places, and that no directive causes.
+    pub fn adopt_governed(&mut self, other: &mut Self, pragmas: &Pragmas) {
+        let is_governed = |entry: &Entry| {
+            entry.option().is_some_and(|option| !option.starts_with("-Wpass-failed") && pragmas.mention(option))
+        };
+        self.0.retain(|entry| !is_governed(entry));
+        self.0.extend(other.0.extract_if(.., |entry| is_governed(entry)));
+    }
+
+    pub fn append(&mut self, later: Self) {
+        self.0.extend(later.0);
     }
 
     /// Leaves out what the front end has said, as both do about a wrong option.

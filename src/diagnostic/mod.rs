@@ -2,6 +2,7 @@
 
 pub(crate) mod back_end;
 pub(crate) mod mend;
+pub(crate) mod pragmas;
 pub(crate) mod render;
 
 use serde::{Deserialize, Serialize};

@@ -1,10 +1,19 @@
 //! Prints diagnostics as clang does, under clang's own options.
 
 use super::{Diagnostic, Location, Warning, count};
-use crate::syntax::lexer::{BYTE_ORDER_MARK, Kind, Lexer, Lines};
+use crate::syntax::lexer::{BYTE_ORDER_MARK, Kind, Lexer, Lines, MAX_BYTES};
 use crate::syntax::literal;
+use crate::vfs::Overlays;
 use std::collections::{HashMap, HashSet};
 use std::fmt::Write;
+use std::ops::Range;
+use std::rc::Rc;
+
+/// Clang quotes no line that has more bytes than this.
+const LONGEST_LINE: usize = 4096;
+
+/// How many bytes of a long line a message quotes.
+const WINDOW: usize = 240;
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Level {
@@ -100,19 +109,49 @@ pub fn distinct(diagnostics: &[Diagnostic]) -> Vec<&Diagnostic> {
     distinct
 }
 
+/// The bytes of a line to quote around `caret`. No character is cut in two.
+fn window(line: &[u8], caret: usize) -> Range<usize> {
+    let mut start = caret.saturating_sub(WINDOW / 2).min(line.len().saturating_sub(WINDOW));
+    let mut end = line.len().min(start + WINDOW);
+    let is_inside_character = |at: usize| at > 0 && line.get(at).is_some_and(|byte| byte & 0xC0 == 0x80);
+    while start < caret && is_inside_character(start) {
+        start += 1;
+    }
+    while end > caret && is_inside_character(end) {
+        end -= 1;
+    }
+    start..end
+}
+
+/// Text with its tabs expanded, and with `<E9>` for a byte that is not UTF-8.
+fn printable(line: &[u8]) -> String {
+    let (mut shown, mut width) = (String::new(), 0);
+    for chunk in line.strip_prefix(BYTE_ORDER_MARK).unwrap_or(line).utf8_chunks() {
+        for character in chunk.valid().chars() {
+            let repeat = if character == '\t' { 8 - width % 8 } else { 1 };
+            shown.extend(std::iter::repeat_n(if character.is_control() { ' ' } else { character }, repeat));
+            width += repeat;
+        }
+        chunk.invalid().iter().for_each(|byte| _ = write!(shown, "<{byte:02X}>"));
+        width += 4 * chunk.invalid().len();
+    }
+    shown
+}
+
 /// Renders messages, reading the user's files to quote them.
 pub struct Renderer {
     pub style: Style,
     files: HashMap<String, Option<(Vec<u8>, Lines)>>,
     /// Whether clang quotes preprocessed text, rather than files with a few changes.
     pub is_preprocessed: bool,
+    pub overlays: Rc<Overlays>,
     pub warnings: usize,
     pub errors: usize,
 }
 
 impl Renderer {
     pub fn new(style: Style) -> Self {
-        Self { style, files: HashMap::new(), is_preprocessed: false, warnings: 0, errors: 0 }
+        Self { style, files: HashMap::new(), is_preprocessed: false, overlays: Rc::default(), warnings: 0, errors: 0 }
     }
 
     /// Supplies the text of a file that cannot be read again, such as standard input.
@@ -122,10 +161,15 @@ impl Renderer {
     }
 
     fn file(&mut self, name: &str) -> Option<&(Vec<u8>, Lines)> {
-        let text =
-            || Some(std::path::Path::new(name)).filter(|path| path.is_file()).and_then(|path| std::fs::read(path).ok());
-        let read = || text().map(|text| (Lines::new(&text), text)).map(|(lines, text)| (text, lines));
-        self.files.entry(name.into()).or_insert_with(read).as_ref()
+        if !self.files.contains_key(name) {
+            let path = self.overlays.locate(name.as_ref());
+            let is_source = path.metadata().is_ok_and(|about| about.is_file() && about.len() < MAX_BYTES as u64);
+            self.files.insert(name.into(), None);
+            if is_source && let Ok(text) = std::fs::read(path) {
+                self.provide(name, text);
+            }
+        }
+        self.files[name].as_ref()
     }
 
     /// Counts a message, and says whether it is still within `-ferror-limit`.
@@ -197,31 +241,28 @@ impl Renderer {
         if self.style.colour { format!("\x1b[{code}m{text}\x1b[0m") } else { text.into() }
     }
 
-    /// The first `bytes` of a line of the user's, as clang prints it.
-    pub fn line(&mut self, file: &str, line: u32, bytes: usize) -> Option<String> {
+    fn raw_line(&mut self, file: &str, line: u32) -> Option<&[u8]> {
         let (text, lines) = self.file(file)?;
-        let line = lines.get(text, line)?;
-        let line = &line[..bytes.min(line.len())];
-        let (mut shown, mut width) = (String::new(), 0);
-        for chunk in line.strip_prefix(BYTE_ORDER_MARK).unwrap_or(line).utf8_chunks() {
-            for character in chunk.valid().chars() {
-                let repeat = if character == '\t' { 8 - width % 8 } else { 1 };
-                shown.extend(std::iter::repeat_n(if character.is_control() { ' ' } else { character }, repeat));
-                width += repeat;
-            }
-            chunk.invalid().iter().for_each(|byte| _ = write!(shown, "<{byte:02X}>"));
-            width += 4 * chunk.invalid().len();
-        }
-        Some(shown)
+        lines.get(text, line)
     }
 
+    /// The first `bytes` of a line of the user's, as clang prints it. `None` if it is too long for clang to print.
+    pub fn line(&mut self, file: &str, line: u32, bytes: usize) -> Option<String> {
+        let line = self.raw_line(file, line).filter(|line| line.len() <= LONGEST_LINE)?;
+        Some(printable(&line[..bytes.min(line.len())]))
+    }
+
+    /// The line of a location, or a window of it if it is long, with a caret below.
     pub fn snippet(&mut self, location: &Location) -> Option<String> {
         if self.style.no_carets {
             return None;
         }
-        let line = self.line(&location.file, location.line, usize::MAX)?;
-        let indent =
-            self.line(&location.file, location.line, location.column.saturating_sub(1) as usize)?.chars().count();
+        let whole = self.raw_line(&location.file, location.line)?;
+        let caret = whole.len().min(location.column.saturating_sub(1) as usize);
+        let shown = window(whole, caret);
+        let [before, after] = [shown.start > 0, shown.end < whole.len()].map(|is_cut| if is_cut { "..." } else { "" });
+        let line = format!("{before}{}{after}", printable(&whole[shown.clone()]));
+        let indent = before.len() + printable(&whole[shown.start..caret]).chars().count();
         let number = format!("{:5}", location.line);
         let (gutter, caret) = (" ".repeat(number.len()), self.paint("0;1;32", &format!("{}^", " ".repeat(indent))));
         if self.style.no_line_numbers {

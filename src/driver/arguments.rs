@@ -1,18 +1,17 @@
 //! A wrapped command line: the little that the wrapper acts on, and the rest for clang, in order.
 
 use super::options::{Item, items};
+use super::response::{self, Quoting};
 use super::{Context, Result};
 use crate::diagnostic::render::Style;
 use crate::diagnostic::{nearest, suggestion};
 use crate::rewrite::Loss;
 use crate::source::Reader;
+use crate::vfs::Overlays;
 use std::ffi::{OsStr, OsString};
 use std::io::IsTerminal;
-use std::os::unix::ffi::{OsStrExt, OsStringExt};
+use std::os::unix::ffi::OsStrExt;
 use std::path::{Path, PathBuf};
-
-/// Response files that nest deeper than this include each other.
-const MAX_NESTING: usize = 64;
 
 const OWN_OPTIONS: [&str; 6] = [
     "--umlaut-audit",
@@ -66,8 +65,13 @@ pub enum Kind {
 
 impl Arguments {
     pub fn parse(line: impl IntoIterator<Item = OsString>) -> Result<Self> {
-        let mut expanded = Vec::new();
-        line.into_iter().try_for_each(|argument| expand(argument, 0, &mut expanded))?;
+        Self::parse_for(Path::new("clang"), line.into_iter().collect())
+    }
+
+    /// The same for a compiler of this name, which may be `clang-cl`.
+    pub fn parse_for(program: &Path, line: Vec<OsString>) -> Result<Self> {
+        let quoting = Quoting::of(program, &line);
+        let expanded = response::expand(line, quoting)?;
         let mut arguments = Self::default();
         for item in items(&expanded) {
             if item.matches(&["--umlaut-*"]) {
@@ -145,6 +149,11 @@ impl Arguments {
         self.clang.iter().cloned().chain(forwarded.map(OsStr::to_owned)).collect()
     }
 
+    /// The user's overlays of the file system.
+    pub fn overlays(&self) -> Overlays {
+        Overlays::read(items(&self.unwrapped()).filter_map(Item::overlay))
+    }
+
     pub fn sources(&self) -> Vec<Source<'_>> {
         let (mut language, mut sources) = ("none", Vec::new());
         for item in self.items() {
@@ -212,35 +221,4 @@ fn kind_of_file(path: &Path) -> Option<Kind> {
         "pcm" | "ast" | "pch" | "gch" => Some(Kind::Precompiled),
         _ => (path == Path::new("-")).then_some(Kind::Text),
     }
-}
-
-/// Like clang, leaves `@name` as it is if there is no such file.
-fn expand(argument: OsString, depth: usize, out: &mut Vec<OsString>) -> Result<()> {
-    let file = argument.as_bytes().strip_prefix(b"@").map(|name| Path::new(OsStr::from_bytes(name)));
-    let Some(file) = file.filter(|file| file.exists()) else {
-        out.push(argument);
-        return Ok(());
-    };
-    if depth == MAX_NESTING {
-        return Err(format!("recursive expansion of: '{}'", file.display()).into());
-    }
-    let text = std::fs::read(file).cannot("read", file)?;
-    split_response(&text).into_iter().try_for_each(|argument| expand(argument, depth + 1, out))
-}
-
-/// Clang's rules, which are not a shell's: a backslash escapes within any quotes, and `""` is no argument.
-fn split_response(text: &[u8]) -> Vec<OsString> {
-    let text = text.strip_prefix(crate::syntax::lexer::BYTE_ORDER_MARK).unwrap_or(text);
-    let (mut words, mut word, mut quote) = (Vec::new(), Vec::new(), None);
-    let mut bytes = text.iter().copied();
-    while let Some(byte) = bytes.next() {
-        match byte {
-            b'\\' => word.push(bytes.next().unwrap_or(byte)),
-            _ if quote == Some(byte) => quote = None,
-            b'"' | b'\'' if quote.is_none() => quote = Some(byte),
-            b' ' | b'\t' | b'\r' | b'\n' if quote.is_none() => words.push(std::mem::take(&mut word)),
-            _ => word.push(byte),
-        }
-    }
-    words.into_iter().chain([word]).filter(|word| !word.is_empty()).map(OsString::from_vec).collect()
 }

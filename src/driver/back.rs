@@ -1,13 +1,16 @@
 //! From lowered bitcode to the output.
 
 use super::front::{self, FrontEnd};
-use super::job::{BACK_END_OUTPUTS, DEPENDENCY_OPTIONS, Job, PRELUDE_OPTIONS, SIDE_EFFECTS};
-use super::overlay::{self, Texts, main_file};
+use super::job::{BACK_END_OUTPUTS, DEPENDENCY_OPTIONS, Job, LINK_OPTIONS, LINKS_LATE, PRELUDE_OPTIONS, SIDE_EFFECTS};
+use super::overlay::{self, main_file};
+use super::preprocess::FORMAT_OPTIONS;
 use super::process::{self, failure};
 use super::rewriting::Rewriting;
 use super::session::{Request, Session};
-use super::{Arguments, Compiler, Context, Result, crash};
+use super::{Arguments, Compiler, Context, Result, crash, language};
 use crate::diagnostic::back_end::Messages;
+use crate::diagnostic::pragmas::Pragmas;
+use crate::ir::codegen;
 use crate::ir::names::text_without_value_names;
 use crate::lower::Landing;
 use serde_json::Value;
@@ -19,8 +22,8 @@ use std::process::ExitStatus;
 #[rustfmt::skip]
 const FRONT_END_OPTIONS: &[&str] = &[
     "-v", "-verify", "-verify=*", "-serialize-diagnostic-file", "-add-plugin", "-fmodule-output=*", "-fmodules-reduced-bmi",
-    "-fmodule-file=*", "-fmodule-map-file=*", "-fmodules", "-fmodules-embed-file=*", "-mlink-bitcode-file",
-    "-mlink-builtin-bitcode", "-fembed-offload-object=*", "-ivfsoverlay", "-fsycl-int-*",
+    "-fmodule-file=*", "-fmodule-map-file=*", "-fmodules", "-fmodules-embed-file=*", "-fembed-offload-object=*",
+    "-fsycl-int-*",
 ];
 
 /// What a back end came to.
@@ -77,23 +80,39 @@ pub fn back_end(
 pub(super) fn finish(session: &mut Session, rewriting: &Rewriting, front: &mut FrontEnd, bitcode: &[u8]) -> Result<()> {
     let job = &rewriting.job;
     let trace = job.value("-ftime-trace=").map(|file| (Path::new(file), read_trace(file.as_ref())));
-    let (status, mut messages) = run(session, job, bitcode, &front.report.landings)?;
+    let (mut status, mut messages) = run(session, job, bitcode, &front.report.landings)?;
+    messages.leave_out(&front.messages());
+    let had_errors = messages.has_errors();
+    let pragmas = if messages.has_warnings() { read_pragmas(job)? } else { Pragmas::default() };
+    find_places(session, rewriting, &pragmas, &mut messages)?;
+    messages.obey(&pragmas);
+    if messages.has_errors() && status.success() {
+        status = failure();
+    } else if had_errors && !messages.has_errors() {
+        // They were warnings under `-Werror`, which pragmas have turned off.
+        status = run(session, &job.clone().with(["-w"]), bitcode, &[])?.0;
+    }
     if let Some((file, Some(earlier))) = trace {
         join_traces(file, earlier)?;
     }
-    messages.leave_out(&front.messages());
-    find_places(session, rewriting, &mut messages)?;
     let text = messages.render(&main_file(job).to_string_lossy(), &mut front.renderer);
     front.add_text(&text);
     front.status = status;
     Ok(())
 }
 
-/// The bitcode stands in for the job's source, whose name the module then keeps.
+fn read_pragmas(job: &Job) -> Result<Pragmas> {
+    let job = job.clone().without(&[SIDE_EFFECTS, DEPENDENCY_OPTIONS, FORMAT_OPTIONS].concat());
+    Ok(Pragmas::read(&job.with_action("-E", Path::new("-")).process()?.capture()?.stdout))
+}
+
+/// Runs one clang on bitcode in place of a job's source.
 fn run_as_it_is(session: &Session, job: &Job, bitcode: &[u8], landings: &[Landing]) -> Result<(ExitStatus, Messages)> {
-    let texts = Texts::from([(main_file(job).to_owned(), bitcode.to_vec())]);
-    let rest = job.clone().without(&[FRONT_END_OPTIONS, PRELUDE_OPTIONS, DEPENDENCY_OPTIONS].concat());
-    let rest = overlay::apply(rest.with_input("ir", job.input()), &texts, &[], &session.scratch)?;
+    let mut rest = job.clone().without(&[FRONT_END_OPTIONS, PRELUDE_OPTIONS, DEPENDENCY_OPTIONS].concat());
+    if !job.has(&[LINKS_LATE]) {
+        rest = rest.without(LINK_OPTIONS);
+    }
+    let rest = overlay::with_bitcode(rest.with(language::back_end_options(job)), bitcode, &session.scratch)?;
     let output = rest.process()?.capture_messages()?;
     let messages = String::from_utf8_lossy(&output.stderr);
     if process::crashed(output.status) || messages.contains("error in backend: ") && !messages.contains("IO failure") {
@@ -104,30 +123,38 @@ fn run_as_it_is(session: &Session, job: &Job, bitcode: &[u8], landings: &[Landin
 
 /// Runs a job on bitcode in place of its source.
 fn run(session: &Session, job: &Job, bitcode: &[u8], landings: &[Landing]) -> Result<(ExitStatus, Messages)> {
+    if session.request.compiler.intel {
+        return run_as_it_is(session, job, bitcode, landings);
+    }
+    let fused = if language::fuses_everywhere(job) { codegen::allow_fusion(bitcode)? } else { None };
+    let bitcode = fused.as_deref().unwrap_or(bitcode);
     // Clang keeps the names of values when its input is IR, whatever it is told.
-    let names_would_show = job.has(&["-emit-llvm"]) && job.has(&["-discard-value-names"]) && !job.has(&["-flto*"]);
-    let Some(output) = job.output().filter(|_| names_would_show && !session.request.compiler.intel) else {
+    let names_would_show = job.has(&["-emit-llvm"]) && language::discards_value_names(job) && !job.has(&["-flto*"]);
+    let Some(output) = job.output().filter(|_| names_would_show || language::lowers_atomics(job)) else {
         return run_as_it_is(session, job, bitcode, landings);
     };
+
+    // Both need a change after the optimiser.
     let file = session.scratch.name("bc");
-    let (status, messages) = run_as_it_is(
-        session,
-        &job.clone().with_action("-emit-llvm-bc", &file).with(["-emit-llvm-uselists"]),
-        bitcode,
-        landings,
-    )?;
-    if status.success() {
-        let optimised = std::fs::read(&file).cannot("read", &file)?;
-        process::write_output(
-            output,
-            text_without_value_names(&optimised, &job.input().to_string_lossy())?.as_bytes(),
-        )?;
+    let optimiser = job.clone().with_action("-emit-llvm-bc", &file).with(["-emit-llvm-uselists"]);
+    let (status, mut messages) = run_as_it_is(session, &optimiser, bitcode, landings)?;
+    if !status.success() {
+        return Ok((status, messages));
     }
+    let optimised = std::fs::read(&file).cannot("read", &file)?;
+    if names_would_show {
+        let text = text_without_value_names(&optimised, &job.input().to_string_lossy())?;
+        process::write_output(output, text.as_bytes())?;
+        return Ok((status, messages));
+    }
+    let generator = job.clone().without(&["-opt-record-file", LINKS_LATE]).with(["-disable-llvm-passes"]);
+    let (status, later) = run_as_it_is(session, &generator, &codegen::lower_atomics(&optimised)?, landings)?;
+    messages.append(later);
     Ok((status, messages))
 }
 
 /// Compiles again, without output, until the messages have their places.
-fn find_places(session: &mut Session, rewriting: &Rewriting, messages: &mut Messages) -> Result<()> {
+fn find_places(session: &mut Session, rewriting: &Rewriting, pragmas: &Pragmas, messages: &mut Messages) -> Result<()> {
     let silent = |job: &Job| {
         let job = job.clone().without(&[SIDE_EFFECTS, DEPENDENCY_OPTIONS, BACK_END_OUTPUTS].concat());
         job.with_action(if rewriting.job.has(&["-emit-obj"]) { "-emit-obj" } else { "-S" }, Path::new("/dev/null"))
@@ -139,7 +166,9 @@ fn find_places(session: &mut Session, rewriting: &Rewriting, messages: &mut Mess
     if messages.has_lost() {
         // In one piece, clang says just what it would say of a file without directives.
         session.trace(&rewriting.job, "compiled again, to find the places of the back end's messages");
-        messages.borrow_places(whole(session, silent(&rewriting.job))?);
+        let mut of_source = whole(session, silent(&rewriting.job))?;
+        messages.adopt_governed(&mut of_source, pragmas);
+        messages.borrow_places(of_source);
     }
     // That run lacks the messages that a directive caused.
     if messages.has_lost()

@@ -5,9 +5,10 @@
 
 use super::job::{self, Job};
 use super::options::Item;
-use super::preprocess::{Preprocessed, Protected};
+use super::preprocess::{Preprocessed, Protected, check_size};
 use super::session::{ANNOUNCEMENT, Session};
 use super::{Arguments, Result, contains};
+use crate::source::MAX_BYTES;
 use crate::source::mention::mentions_language;
 use std::ffi::OsString;
 use std::path::Path;
@@ -41,35 +42,37 @@ fn only_source(arguments: &Arguments) -> Option<&Path> {
 
 /// `None` if the command is not so usual, or clang has anything to say about it.
 pub fn list_and_preprocess(session: &Session) -> Result<Option<(Job, Preprocessed)>> {
-    let (request, file) = (&session.request, session.scratch.name("i"));
+    let request = &session.request;
     let source = only_source(request.arguments).filter(|_| request.texts.is_empty() && !request.compiler.intel);
     let Some(source) = source else { return Ok(None) };
     let options = request.arguments.items().filter(|item| !item.is_input()).flat_map(|item| item.0).cloned();
-    let added = ["-v", "-Xclang", "-E", "-Xclang", "-dD", "-D", ANNOUNCEMENT, "-idirafter"].map(OsString::from);
-    let end = [session.headers.clone().into(), "-o".into(), file.clone().into(), source.into()];
+    let added = ["-v", "-fno-crash-diagnostics", "-Xclang", "-E", "-Xclang", "-dD", "-D", ANNOUNCEMENT, "-idirafter"]
+        .map(OsString::from);
+    let end = [session.headers.clone().into(), "-o".into(), "-".into(), source.into()];
     let arguments = options.chain(added).chain(end).collect();
     let command = Job { program: request.compiler.program.clone(), arguments, standard_input: None };
 
     let mut protected = Protected::guess(session, &command);
-    let mut output = protected.apply(command, session)?.process()?.capture()?;
+    let mut output = protected.apply(command, session)?.process()?.capture_at_most(MAX_BYTES)?;
+    check_size(source, &output)?;
     let (jobs, remarks) = job::parse(&output.stderr);
     let is_quiet = output.status.success()
         && jobs.iter().all(Job::is_front_end)
         && !remarks.iter().any(|line| contains(line, "warning: "));
-    let (Ok([mut job]), Ok(text), true) = (<[Job; 1]>::try_from(jobs), std::fs::read(&file), is_quiet) else {
+    let (Ok([job]), true) = (<[Job; 1]>::try_from(jobs), is_quiet) else {
         return Ok(None);
     };
 
-    let is_added = |item: &Item| match item.0 {
+    let is_added = |item: Item| match item.0 {
         [_, value] => value == ANNOUNCEMENT || *value == session.headers && item.name() == "-idirafter",
         _ => false,
     };
-    job.arguments = job.items().filter(|item| !is_added(item)).flat_map(|item| item.0).cloned().collect();
     let job = job
-        .without(&["-v", "-dD", "-E", "-ivfsoverlay", "-o"])
+        .without_items(is_added)
+        .without(&["-v", "-dD", "-E", "-ivfsoverlay", "-remap-file", "-o"])
         .with(["-o".into(), request.arguments.outputs().remove(0)]);
     let job = session.prepare(job)?;
-    (output.stdout, output.stderr) = (text, Vec::new());
+    output.stderr.clear();
     let preprocessed = protected.complete(session, &session.announced(job.clone()), output)?;
     Ok(Some((job, preprocessed)))
 }

@@ -5,6 +5,7 @@
 
 use super::arguments::{Arguments, Kind, REASON};
 use super::process::{self, Process, Unfinished, say};
+use super::response::Quoting;
 use super::{Compiler, Context, Error, Result, contains, scan};
 use indexmap::IndexSet;
 use std::ffi::OsString;
@@ -95,7 +96,8 @@ pub fn hand_over(compiler: &Compiler, arguments: &Arguments, reason: &str, input
     let process = || {
         let umlaut = std::env::current_exe().cannot("find", "umlaut")?.with_file_name("umlaut");
         let head = ["wrap".into(), compiler.program.clone().into(), format!("{REASON}{reason}").into()];
-        Process::with_head(&umlaut, &head, &[&arguments.own[..], &arguments.clang].concat())?.input(input)
+        let line = [&arguments.own[..], &arguments.clang].concat();
+        Process::with_head(&umlaut, &head, &line, Quoting::of(&compiler.program, &[]))?.input(input)
     };
     process().map_or_else(|error| error, Process::become_it)
 }

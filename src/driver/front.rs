@@ -1,7 +1,7 @@
 //! From source to lowered bitcode.
 
 use super::arguments::Kind;
-use super::job::{Action, BACK_END_OUTPUTS, DEPENDENCY_OPTIONS, Job, SIDE_EFFECTS, VERIFY};
+use super::job::{Action, BACK_END_OUTPUTS, DEPENDENCY_OPTIONS, Job, LINK_OPTIONS, LINKS_LATE, SIDE_EFFECTS, VERIFY};
 use super::overlay::{self, main_file};
 use super::process::failure;
 use super::rewriting::{Rewriting, rewrite};
@@ -98,6 +98,8 @@ pub(super) fn carriers(macros: &IndexMap<String, String>) -> mend::Carriers<'_> 
 
 fn emitting_bitcode(job: Job, file: &Path) -> Job {
     let job = job.without(BACK_END_OUTPUTS).without(&["-fpass-plugin=*", "-fembed-bitcode=*", "-emit-llvm-uselists"]);
+    // Clang acts on these after its optimiser, also when that is off.
+    let job = if job.has(&[LINKS_LATE]) { job.without(LINK_OPTIONS) } else { job }.without(&["-funified-lto"]);
     // The process ends where its back end would start, so freeing memory is wasted.
     let job = job.without(&["-clear-ast-before-backend"]).with(["-disable-llvm-passes"]);
     match annotations::may_be_ill_typed(&job) {

@@ -44,6 +44,10 @@ pub const SIDE_EFFECTS: &[&str] = &[
 pub const BACK_END_OUTPUTS: &[&str] =
     &["-opt-record-file", "-stack-usage-file", "-fthin-link-bitcode=*", "-split-dwarf-output"];
 
+/// What links other bitcode into the module: before the optimiser, or with [`LINKS_LATE`] after it.
+pub const LINK_OPTIONS: &[&str] = &["-mlink-bitcode-file", "-mlink-builtin-bitcode"];
+pub const LINKS_LATE: &str = "-mlink-builtin-bitcode-postopt";
+
 pub const VERIFY: &[&str] = &["-verify", "-verify=*"];
 
 #[derive(Clone, Copy, PartialEq)]
@@ -152,8 +156,19 @@ impl Job {
     }
 
     pub fn is_optimising(&self) -> bool {
-        self.items().filter(|item| item.matches(&["-O*"])).last().is_some_and(|level| level.name() != "-O0")
+        let level = self.items().filter(|item| item.matches(&["-O*"])).last();
+        (level.is_some_and(|level| level.name() != "-O0") || self.is_optimised_by_default())
             && !self.has(&["-disable-llvm-passes", "-disable-llvm-optzns"])
+    }
+
+    /// OpenCL is compiled at `-O2` unless the job says otherwise.
+    pub fn is_optimised_by_default(&self) -> bool {
+        self.language().starts_with("cl") && !self.has(&["-O*", "-cl-opt-disable"])
+    }
+
+    /// Whether it runs LLVM's code generator.
+    pub fn emits_machine_code(&self) -> bool {
+        self.has(&["-emit-obj", "-S", "-emit-codegen-only"]) && !self.has(&["-emit-llvm*"])
     }
 
     /// Whether it reads a file that an earlier job writes.
@@ -167,8 +182,17 @@ impl Job {
                 .any(|argument| argument == file || file.is_absolute() && contains(argument.as_encoded_bytes(), &name))
     }
 
-    pub fn without(mut self, patterns: &[&str]) -> Self {
-        self.arguments = self.items().filter(|item| !item.matches(patterns)).flat_map(|item| item.0).cloned().collect();
+    pub fn without(self, patterns: &[&str]) -> Self {
+        self.without_items(|item| item.matches(patterns))
+    }
+
+    pub fn without_items(mut self, is_dropped: impl Fn(Item) -> bool) -> Self {
+        let mut kept = Vec::with_capacity(self.arguments.len());
+        for item in self.items() {
+            kept.resize(kept.len() + item.0.len(), !is_dropped(item));
+        }
+        let mut kept = kept.into_iter();
+        self.arguments.retain(|_| kept.next() == Some(true));
         self
     }
 

@@ -2,6 +2,7 @@
 
 use std::ffi::{OsStr, OsString};
 use std::os::unix::ffi::OsStrExt;
+use std::path::Path;
 
 /// The options that take the next argument as their value. Sorted.
 #[rustfmt::skip]
@@ -11,7 +12,7 @@ const SEPARATE: &[&str] = &[
     "--include-with-prefix", "--include-with-prefix-after", "--include-with-prefix-before", "--language",
     "--library-directory", "--mhwdiv", "--no-system-header-prefix", "--output", "--param", "--prefix",
     "--print-file-name", "--print-prog-name", "--rtlib", "--serialize-diagnostics", "--std", "--stdlib", "--sysroot",
-    "--system-header-prefix", "--undefine-macro", "-A", "-B", "-D", "-F", "-G", "-I", "-L", "-MF", "-MJ", "-MQ", "-MT",
+    "--system-header-prefix", "--undefine-macro", "--vfsoverlay", "-A", "-B", "-D", "-F", "-G", "-I", "-L", "-MF", "-MJ", "-MQ", "-MT",
     "-T", "-U", "-V", "-Xanalyzer", "-Xarch_device", "-Xarch_host", "-Xassembler", "-Xclang", "-Xclangas",
     "-Xcuda-fatbinary", "-Xcuda-ptxas", "-Xlinker", "-Xmicrosoft-visualc-tools-root",
     "-Xmicrosoft-visualc-tools-version", "-Xmicrosoft-windows-sdk-root", "-Xmicrosoft-windows-sdk-version",
@@ -49,12 +50,17 @@ const SEPARATE: &[&str] = &[
     "-vfsoverlay", "-weak_framework", "-weak_library", "-weak_reference_mismatches", "-working-directory", "-x", "-z",
 ];
 
-fn values(name: &str) -> usize {
+fn values(name: &[u8]) -> usize {
     let families = ["-Xarch_", "-Xoffload-linker", "-Xopenmp-target=", "-Xsycl-target-", "-plugin-arg-"];
     match name {
-        "-sectalign" | "-sectcreate" | "-sectorder" | "-segcreate" | "-segprot" => 3,
-        "-sectobjectsymbols" | "-segaddr" => 2,
-        _ => usize::from(SEPARATE.binary_search(&name).is_ok() || families.iter().any(|start| name.starts_with(start))),
+        // A job may have thousands of these, and is searched many times.
+        [b'-', b'D', _, ..] => 0,
+        b"-sectalign" | b"-sectcreate" | b"-sectorder" | b"-segcreate" | b"-segprot" => 3,
+        b"-sectobjectsymbols" | b"-segaddr" => 2,
+        _ => usize::from(
+            SEPARATE.binary_search_by(|option| option.as_bytes().cmp(name)).is_ok()
+                || families.iter().any(|start| name.starts_with(start.as_bytes())),
+        ),
     }
 }
 
@@ -64,7 +70,7 @@ pub struct Item<'a>(pub &'a [OsString]);
 
 pub fn items(mut arguments: &[OsString]) -> impl Iterator<Item = Item<'_>> {
     std::iter::from_fn(move || {
-        let length = 1 + values(arguments.first()?.to_str().unwrap_or_default());
+        let length = 1 + values(arguments.first()?.as_bytes());
         arguments.split_off(..length.min(arguments.len())).map(Item)
     })
 }
@@ -85,10 +91,16 @@ impl<'a> Item<'a> {
 
     /// Whether it is one of `patterns`. A pattern may end in `*`.
     pub fn matches(self, patterns: &[&str]) -> bool {
-        patterns.iter().any(|pattern| match pattern.strip_suffix('*') {
-            Some(start) => self.bytes().starts_with(start.as_bytes()),
-            None => self.bytes() == pattern.as_bytes(),
-        })
+        let own = self.bytes();
+        for pattern in patterns.iter().map(|pattern| pattern.as_bytes()) {
+            let (name, is_prefix) = pattern.strip_suffix(b"*").map_or((pattern, false), |start| (start, true));
+            // The letter after the dash settles nearly all, without a call of `memcmp`.
+            let may_match = name.len() < 2 || own.get(1) == name.get(1);
+            if may_match && if is_prefix { own.starts_with(name) } else { own == name } {
+                return true;
+            }
+        }
+        false
     }
 
     /// The value of the option `name`, whether joined or separate.
@@ -97,6 +109,11 @@ impl<'a> Item<'a> {
             [own, value] => (own == name).then_some(value),
             _ => self.bytes().strip_prefix(name.as_bytes()).map(OsStr::from_bytes),
         }
+    }
+
+    /// The file, if this option names an overlay of the file system.
+    pub fn overlay(self) -> Option<&'a Path> {
+        self.value_of(&["-ivfsoverlay", "-vfsoverlay", "--vfsoverlay"]).map(Path::new)
     }
 
     /// The value of the first of `names` that fits.

@@ -22,7 +22,7 @@ use std::process::{ExitStatus, Output};
 
 /// What changes the form of the preprocessor's output.
 #[rustfmt::skip]
-const FORMAT_OPTIONS: &[&str] = &[
+pub const FORMAT_OPTIONS: &[&str] = &[
     "-P", "-C", "-CC", "-dM", "-dD", "-dI", "-dE", "-frewrite-*", "-fuse-line-directives", "-fminimize-whitespace",
     "-fdirectives-only", "-fkeep-system-includes",
 ];
@@ -37,6 +37,8 @@ pub struct Protected {
     pub defined: BTreeSet<String>,
     pub spellings: Spellings,
     without_mention: HashSet<PathBuf>,
+    /// The names that line markers in other files give to their lines.
+    claimed: HashSet<PathBuf>,
 }
 
 pub struct Preprocessed {
@@ -62,18 +64,23 @@ impl Protected {
         // The comments that `-verify` reads must survive, in case the stream is what gets compiled.
         let format = ["-dD"].into_iter().chain(job.has(VERIFY).then_some("-C"));
         let job = job.clone().without(&[SIDE_EFFECTS, DEPENDENCY_OPTIONS, FORMAT_OPTIONS].concat());
-        self.apply(job.with_action("-E", Path::new("-")).with(format), session)?.process()?.capture()
+        self.apply(job.with_action("-E", Path::new("-")).with(format), session)?.process()?.capture_at_most(MAX_BYTES)
     }
 
     /// Reads the output of a run, and runs again for as long as that shows further files to protect.
     pub fn complete(mut self, session: &Session, job: &Job, mut output: Output) -> Result<Preprocessed> {
         loop {
-            if output.stdout.len() > MAX_BYTES {
-                return Err(format!("'{}' is too large after preprocessing", main_file(job).display()).into());
+            check_size(main_file(job), &output)?;
+            if has_died(&output) {
+                output.stdout.clear();
             }
             let (text, numbers) = prepare::restore(&std::mem::take(&mut output.stdout));
             let stream = Stream::new(text, main_file(job));
             if !self.admit(stream.files.iter()) {
+                // Such a file may well hold the very same line, but rewriting it would not change what clang reads.
+                for name in &self.claimed {
+                    self.files.hide(name);
+                }
                 return Ok(Preprocessed { protected: self, stream, numbers, output });
             }
             output = self.preprocess(session, job)?;
@@ -82,26 +89,33 @@ impl Protected {
 
     /// Adds those of `names` that need protection, and says whether there were any.
     fn admit<'n>(&mut self, names: impl Iterator<Item = &'n PathBuf> + Clone) -> bool {
-        let before = self.names.len();
+        let (before, mut buffer) = (self.names.len(), Vec::new());
         for name in names.clone() {
             if self.names.contains(name) || self.without_mention.contains(name) {
                 continue;
             }
-            match self.files.get(name).filter(|file| mentions_language(&file.text)) {
-                Some(file) => {
-                    self.defined.extend(prepare::defined_names(&file));
-                    self.names.insert(name.clone());
-                }
-                None => _ = self.without_mention.insert(name.clone()),
+            let text = self.files.glance(name, &mut buffer).unwrap_or_default();
+            self.claimed.extend(prepare::claimed_names(text).into_iter().filter(|claimed| claimed != name));
+            if mentions_language(text)
+                && let Some(file) = self.files.get(name)
+            {
+                self.defined.extend(prepare::defined_names(&file));
+                self.names.insert(name.clone());
+            } else {
+                self.without_mention.insert(name.clone());
             }
         }
+        // A file with no mention may still ask `__has_cpp_attribute` about an attribute that another defines.
         let scopes: BTreeSet<_> = self.defined.iter().filter_map(|path| path.split("::").next()).collect();
-        let asks = |file: &File| {
-            scopes.iter().any(|scope| {
-                contains(&file.text, &format!("{scope}::")) || contains(&file.text, &format!("{scope}__::"))
-            }) && !prepare::queries(file, &self.defined).is_empty()
-        };
-        self.names.extend(names.filter(|name| self.files.get(name).is_some_and(|file| asks(&file))).cloned());
+        let signs: Vec<_> = scopes.iter().flat_map(|scope| [format!("{scope}::"), format!("{scope}__::")]).collect();
+        for name in names.filter(|_| !signs.is_empty()) {
+            let has_sign = |text: &[u8]| signs.iter().any(|sign| contains(text, sign));
+            if self.files.glance(name, &mut buffer).is_some_and(has_sign)
+                && self.files.get(name).is_some_and(|file| !prepare::queries(&file, &self.defined).is_empty())
+            {
+                self.names.insert(name.clone());
+            }
+        }
         self.names.len() > before
     }
 
@@ -109,7 +123,7 @@ impl Protected {
     pub fn apply(&mut self, mut job: Job, session: &Session) -> Result<Job> {
         self.spellings.clear();
         let (mut texts, mut seen) = (Texts::new(), HashSet::new());
-        for name in self.names.iter().filter(|name| seen.insert(real_name(name))) {
+        for name in self.names.iter().filter(|name| seen.insert(real_name(&session.overlays.locate(name)))) {
             if let Some(file) = self.files.get(name) {
                 let text = prepare::protect(&name.to_string_lossy(), &file, &self.defined, &mut self.spellings);
                 texts.insert(name.clone(), text);
@@ -131,8 +145,34 @@ impl Protected {
     }
 }
 
+/// Refuses the output of a preprocessor that was stopped at the limit.
+pub fn check_size(source: &Path, output: &Output) -> Result<()> {
+    if output.stdout.len() >= MAX_BYTES {
+        return Err(format!("'{}' is too large after preprocessing: the limit is 2 GiB", source.display()).into());
+    }
+    Ok(())
+}
+
+/// Whether the preprocessor crashed or was killed. Errors in the source are not that: the compile reports them.
+pub fn has_died(output: &Output) -> bool {
+    !matches!(output.status.code(), Some(0 | 1))
+}
+
 /// Preprocesses the input of an announced job.
 pub fn run(session: &Session, job: &Job) -> Result<Preprocessed> {
+    let preprocessed = attempt(session, job)?;
+    if has_died(&preprocessed.output) {
+        let Output { status, stderr, .. } = &preprocessed.output;
+        let name = main_file(job).display();
+        return Err(
+            format!("clang died while preprocessing '{name}' ({status})\n{}", restored(stderr).trim_end()).into()
+        );
+    }
+    Ok(preprocessed)
+}
+
+/// The same, but if the preprocessor [`has_died`], that is for the caller to report.
+pub fn attempt(session: &Session, job: &Job) -> Result<Preprocessed> {
     if job.kind() == Some(Kind::Preprocessed) {
         let mut protected = Protected { files: session.files(), ..Protected::default() };
         let text = protected.files.get(main_file(job)).map(|file| file.text.clone()).unwrap_or_default();
@@ -151,7 +191,11 @@ pub fn run(session: &Session, job: &Job) -> Result<Preprocessed> {
 
 /// Runs the user's own `-E` or `-M`. The output keeps the directives, so that it compiles again.
 pub fn for_user(session: &Session, job: &Job) -> Result<ExitStatus> {
-    let mut protected = run(session, job)?.protected;
+    let Preprocessed { mut protected, output, .. } = attempt(session, job)?;
+    if has_died(&output) {
+        say(restored(&output.stderr));
+        return Ok(output.status);
+    }
     let mut protected_job = protected.apply(job.clone(), session)?;
     if job.has(&["-E"]) {
         protected_job = protected_job.with_action("-E", Path::new("-"));
@@ -169,5 +213,5 @@ pub fn for_user(session: &Session, job: &Job) -> Result<ExitStatus> {
 
 /// The preprocessor's messages, with the names as the user wrote them.
 pub fn restored(messages: &[u8]) -> String {
-    String::from_utf8_lossy(&prepare::restore(messages).0).into()
+    String::from_utf8_lossy(&prepare::restore_messages(messages)).into()
 }

@@ -1,6 +1,8 @@
 //! Child processes and temporary files, and the end of both on a signal.
 
+use super::response::Quoting;
 use super::{Context, Error, Result};
+use crate::source::{MAX_BYTES, STDIN};
 use rustix::io::{FdFlags, fcntl_setfd};
 use rustix::process::{Pid, Signal, WaitOptions, kill_process, waitpid};
 use signal_hook::consts::{SIGABRT, SIGBUS, SIGFPE, SIGHUP, SIGILL, SIGINT, SIGQUIT, SIGSEGV, SIGTERM, SIGTRAP};
@@ -8,13 +10,12 @@ use signal_hook::low_level::emulate_default_handler;
 use std::cell::Cell;
 use std::ffi::{OsStr, OsString};
 use std::fs::File;
-use std::io::{ErrorKind, Read, Seek, Write};
-use std::os::fd::{AsFd, AsRawFd};
-use std::os::unix::ffi::OsStrExt;
+use std::io::{self, ErrorKind, Read, Seek, Write};
+use std::os::fd::{AsFd, AsRawFd, OwnedFd};
 use std::os::unix::fs::MetadataExt;
 use std::os::unix::process::{CommandExt, ExitStatusExt};
 use std::path::{Path, PathBuf};
-use std::process::{Command, ExitCode, ExitStatus, Output, Stdio};
+use std::process::{Child, Command, ExitCode, ExitStatus, Output, Stdio};
 use std::sync::{Mutex, MutexGuard, Once, PoisonError};
 
 /// Linux takes no longer argument than this, and at least as much in all.
@@ -109,10 +110,18 @@ pub fn end_as(status: ExitStatus) -> ExitCode {
     ExitCode::from(status.code().unwrap_or(1) as u8)
 }
 
-pub fn read_input() -> Result<Vec<u8>> {
+/// Reads a source that has no size to ask for, such as a pipe.
+pub fn read_stream(stream: impl Read, name: &Path) -> Result<Vec<u8>> {
     let mut text = Vec::new();
-    std::io::stdin().read_to_end(&mut text).cannot("read", "<stdin>")?;
+    stream.take(MAX_BYTES as u64).read_to_end(&mut text).cannot("read", name)?;
+    if text.len() == MAX_BYTES {
+        return Err(format!("'{}' is too large: clang takes less than 2 GiB", name.display()).into());
+    }
     Ok(text)
+}
+
+pub fn read_input() -> Result<Vec<u8>> {
+    read_stream(std::io::stdin(), Path::new(STDIN))
 }
 
 /// Writes messages to standard error. If that fails, there is nowhere to say so.
@@ -185,16 +194,26 @@ pub fn share(file: &impl AsFd) -> Result<OsString> {
     Ok(name.into())
 }
 
-fn response_text(arguments: &[OsString]) -> Vec<u8> {
-    let mut text = Vec::new();
-    for argument in arguments {
-        text.push(b'"');
-        for &byte in argument.as_bytes() {
-            text.extend(matches!(byte, b'"' | b'\\').then_some(b'\\').into_iter().chain([byte]));
+/// Reads a child's standard output and error, and kills it if they cannot be read to their ends.
+/// `Child::wait_with_output` has no limit, and panics when memory runs out.
+fn read_streams(child: &mut Child, limit: u64) -> io::Result<(Vec<u8>, Vec<u8>)> {
+    let id = Pid::from_child(child);
+    let read = |stream: Option<OwnedFd>, limit: u64| {
+        let mut bytes = Vec::new();
+        if let Some(stream) = stream {
+            let length = File::from(stream).take(limit).read_to_end(&mut bytes);
+            if !length.as_ref().is_ok_and(|&length| (length as u64) < limit) {
+                _ = kill_process(id, Signal::KILL);
+            }
+            length?;
         }
-        text.extend(b"\"\n");
-    }
-    text
+        io::Result::Ok(bytes)
+    };
+    let (stdout, stderr) = (child.stdout.take().map(OwnedFd::from), child.stderr.take().map(OwnedFd::from));
+    std::thread::scope(|scope| {
+        let messages = std::thread::Builder::new().spawn_scoped(scope, || read(stderr, u64::MAX))?;
+        Ok((read(stdout, limit)?, messages.join().expect("reading does not panic")?))
+    })
 }
 
 /// A command that is about to run.
@@ -207,18 +226,18 @@ pub struct Process {
 impl Process {
     /// Arguments that are too long for the system go through a response file.
     pub fn new(program: &Path, arguments: &[OsString]) -> Result<Self> {
-        Self::with_head(program, &[], arguments)
+        Self::with_head(program, &[], arguments, Quoting::of(program, &[]))
     }
 
     /// The same, after some arguments that always stay on the command line.
-    pub fn with_head(program: &Path, head: &[OsString], arguments: &[OsString]) -> Result<Self> {
+    pub fn with_head(program: &Path, head: &[OsString], arguments: &[OsString], quoting: Quoting) -> Result<Self> {
         let mut command = Command::new(program);
         command.args(head);
         if arguments.iter().map(|argument| argument.len() + 1).sum::<usize>() <= MAX_COMMAND {
             command.args(arguments);
             return Ok(Self { command, _response: None });
         }
-        let response = anonymous_file(&response_text(arguments))?;
+        let response = anonymous_file(&quoting.write(arguments))?;
         command.arg([OsStr::new("@"), &share(&response)?].join(OsStr::new("")));
         Ok(Self { command, _response: Some(response) })
     }
@@ -245,32 +264,39 @@ impl Process {
 
     /// Runs it with this process's output streams.
     pub fn run(self) -> Result<ExitStatus> {
-        Ok(self.wait()?.status)
+        Ok(self.wait(u64::MAX)?.status)
     }
 
     /// Runs it and collects what it prints.
-    pub fn capture(mut self) -> Result<Output> {
-        self.command.stdout(Stdio::piped());
-        self.capture_messages()
+    pub fn capture(self) -> Result<Output> {
+        self.capture_at_most(usize::MAX)
+    }
+
+    /// The same, but kills it once its standard output has reached `limit` bytes.
+    pub fn capture_at_most(mut self, limit: usize) -> Result<Output> {
+        self.command.stdout(Stdio::piped()).stderr(Stdio::piped());
+        self.wait(limit as u64)
     }
 
     /// Runs it and collects its standard error.
     pub fn capture_messages(mut self) -> Result<Output> {
         self.command.stderr(Stdio::piped());
-        self.wait()
+        self.wait(u64::MAX)
     }
 
-    fn wait(mut self) -> Result<Output> {
-        let child = {
+    fn wait(mut self, limit: u64) -> Result<Output> {
+        let mut child = {
             let mut live = live();
             let child = self.command.spawn().cannot("run", self.command.get_program())?;
             live.children.push(Pid::from_child(&child));
             child
         };
-        let id = Pid::from_child(&child);
-        let output = child.wait_with_output();
-        live().children.retain(|&child| child != id);
-        output.cannot("wait for", self.command.get_program())
+        let streams = read_streams(&mut child, limit);
+        let status = child.wait();
+        live().children.retain(|&other| other != Pid::from_child(&child));
+        let program = self.command.get_program();
+        let (stdout, stderr) = streams.cannot("read the output of", program)?;
+        Ok(Output { status: status.cannot("wait for", program)?, stdout, stderr })
     }
 
     /// Becomes it. Returns only if that fails.

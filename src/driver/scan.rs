@@ -7,10 +7,11 @@ use super::arguments::{Arguments, Kind};
 use super::options::items;
 use super::precompiled;
 use crate::source::mention::mentions_language;
+use crate::source::read_into;
 use crate::syntax::literal::unquote;
 use indexmap::IndexSet;
 use std::ffi::{OsStr, OsString};
-use std::io::Read;
+use std::io::ErrorKind;
 use std::os::unix::ffi::{OsStrExt, OsStringExt};
 use std::path::{Path, PathBuf};
 
@@ -67,10 +68,12 @@ impl Walk {
 
     /// The next file that mentions the language.
     pub fn next_mention(&mut self) -> Option<PathBuf> {
+        let mut text = Vec::new();
         loop {
             let path = self.files.get_index(self.next)?.clone();
             self.next += 1;
-            let text = std::fs::read(&path).unwrap_or_default();
+            // Clang reports a file that cannot be read.
+            _ = read_into(&path, &mut text);
             self.follow(&path, &text);
             if mentions_language(&text) {
                 return Some(path);
@@ -89,6 +92,9 @@ pub fn before(arguments: &Arguments, input: Option<&[u8]>) -> Result<IndexSet<Pa
     let mut definitions = items(&unwrapped).filter_map(|item| item.value_of(&["-D", "--define-macro"]));
     if definitions.any(|definition| mentions_language(definition.as_bytes())) {
         return Err("a macro on the command line mentions the language".into());
+    }
+    if items(&unwrapped).any(|item| item.overlay().is_some()) {
+        return Err("an overlay may give the files other contents".into());
     }
     let (mut walk, missing) = Walk::new(&unwrapped, &[]);
     if let Some(name) = missing {
@@ -136,10 +142,10 @@ pub fn after(arguments: &Arguments, graphs: &[u8], clean: &IndexSet<PathBuf>) ->
         if found.peek().is_none() {
             return Some(format!("only clang can find {}", label.display()));
         }
-        let mentions = |path: &PathBuf| {
-            text.clear();
-            std::fs::File::open(path).and_then(|mut file| file.read_to_end(&mut text)).is_err()
-                || mentions_language(&text)
+        let mentions = |path: &PathBuf| match read_into(path, &mut text) {
+            Ok(()) => mentions_language(&text),
+            // Clang has refused it, whatever it holds.
+            Err(error) => error.kind() != ErrorKind::FileTooLarge,
         };
         found.filter(|path| !clean.contains(path)).find(mentions).map(|path| mention(&path))
     })

@@ -9,8 +9,10 @@ use crate::diagnostic::render::{Renderer, Style};
 use crate::extension::Extension;
 use crate::lower;
 use crate::source::{Files, STDIN};
+use crate::vfs::Overlays;
 use std::path::{Path, PathBuf};
 use std::process::ExitStatus;
+use std::rc::Rc;
 
 /// What stands for the cache's folder in debug information and `__FILE__`, so that objects do not depend on where it is.
 const BUNDLED_PREFIX: &str = "/umlaut/include";
@@ -39,6 +41,7 @@ pub struct Session<'r> {
     pub request: Request<'r>,
     pub scratch: Scratch,
     pub headers: PathBuf,
+    pub overlays: Rc<Overlays>,
 }
 
 /// What clang's driver makes of a command.
@@ -57,10 +60,13 @@ impl<'r> Session<'r> {
             if path == Path::new("-") && !request.texts.contains_key(Path::new(STDIN)) {
                 request.texts.insert(STDIN.into(), process::read_input()?);
             } else if scan::is_stream(path) {
-                request.texts.insert(path.into(), std::fs::read(path).cannot("read", path)?);
+                request
+                    .texts
+                    .insert(path.into(), process::read_stream(std::fs::File::open(path).cannot("read", path)?, path)?);
             }
         }
-        Ok(Self { request, scratch: Scratch::new()?, headers: headers::include_dir()? })
+        let overlays = Rc::new(request.arguments.overlays());
+        Ok(Self { request, scratch: Scratch::new()?, headers: headers::include_dir()?, overlays })
     }
 
     /// Runs clang's driver with an option that keeps it from running the jobs.
@@ -144,7 +150,7 @@ impl<'r> Session<'r> {
     }
 
     pub fn files(&self) -> Files {
-        let mut files = Files::default();
+        let mut files = Files::new(self.overlays.clone());
         self.request.texts.iter().for_each(|(name, text)| files.provide(name, text.clone()));
         files
     }
@@ -159,6 +165,7 @@ impl<'r> Session<'r> {
             style.side = Some(device.map_or("host".into(), |device| device.to_string_lossy().into()));
         }
         let mut renderer = Renderer::new(style);
+        renderer.overlays = self.overlays.clone();
         renderer.is_preprocessed = job.has(&["-undef"]);
         self.request.texts.iter().for_each(|(name, text)| renderer.provide(&name.to_string_lossy(), text.clone()));
         renderer

@@ -1,5 +1,6 @@
 //! Runs the jobs of a command in place of clang's driver.
 
+use super::arguments::Kind;
 use super::job::{Action, Job, VERIFY};
 use super::preprocess::Preprocessed;
 use super::process::{self, Unfinished, failure, say};
@@ -89,9 +90,18 @@ fn run_job(session: &mut Session, job: &Job, preprocessed: Option<Preprocessed>)
     if job.action() == Action::Preprocess {
         return preprocess::for_user(session, &session.announced(job.clone()));
     }
-    let rewriting = match preprocessed {
-        Some(preprocessed) => rewrite_preprocessed(session, job, preprocessed, false)?,
-        None => rewrite(session, job, false)?,
+    let rewriting = if job.kind() == Some(Kind::Precompiled) {
+        rewrite(session, job, false)?
+    } else {
+        let preprocessed = match preprocessed {
+            Some(preprocessed) => preprocessed,
+            None => preprocess::attempt(session, &session.announced(job.clone()))?,
+        };
+        if preprocess::has_died(&preprocessed.output) {
+            say(preprocess::restored(&preprocessed.output.stderr));
+            return Ok(preprocessed.output.status);
+        }
+        rewrite_preprocessed(session, job, preprocessed, false)?
     };
     if rewriting.is_plain() {
         return rewriting.job.process()?.run();

@@ -23,6 +23,7 @@ macro_rules! ffi {
 mod attribute;
 mod block;
 mod builder;
+pub mod codegen;
 mod constant;
 mod declared;
 pub mod edit;

@@ -1,17 +1,17 @@
 //! The user's files, and edits to their bytes.
 
+pub use crate::syntax::lexer::MAX_BYTES;
 use crate::syntax::lexer::{self, Lines, Token, without_digraph};
+use crate::vfs::Overlays;
 use std::cell::OnceCell;
 use std::collections::HashMap;
+use std::io::{self, ErrorKind, Read};
 use std::ops::Range;
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
 
 /// The name that clang gives standard input.
 pub const STDIN: &str = "<stdin>";
-
-/// Offsets are 32 bits wide, as clang's own are.
-pub const MAX_BYTES: usize = i32::MAX as usize;
 
 /// The bytes of one of the user's files.
 pub struct File {
@@ -42,22 +42,58 @@ impl File {
     }
 }
 
+/// Reads a regular file into `text`, in place of what that held. One that is too large for clang is not opened.
+pub fn read_into(path: &Path, text: &mut Vec<u8>) -> io::Result<()> {
+    text.clear();
+    let about = path.metadata()?;
+    if !about.is_file() {
+        return Err(ErrorKind::InvalidInput.into());
+    }
+    if about.len() >= MAX_BYTES as u64 {
+        return Err(ErrorKind::FileTooLarge.into());
+    }
+    text.try_reserve(about.len() as usize)?;
+    std::fs::File::open(path)?.take(MAX_BYTES as u64).read_to_end(text).map(drop)
+}
+
 /// The user's files by the names that clang gives them, each read once.
 #[derive(Default)]
-pub struct Files(HashMap<PathBuf, Option<Rc<File>>>);
+pub struct Files {
+    known: HashMap<PathBuf, Option<Rc<File>>>,
+    overlays: Rc<Overlays>,
+}
 
 impl Files {
+    pub fn new(overlays: Rc<Overlays>) -> Self {
+        Self { known: HashMap::new(), overlays }
+    }
+
     pub fn provide(&mut self, name: &Path, text: Vec<u8>) {
-        self.0.insert(name.into(), Some(Rc::new(File::new(text))));
+        self.known.insert(name.into(), Some(Rc::new(File::new(text))));
+    }
+
+    /// From now on, there is no such file.
+    pub fn hide(&mut self, name: &Path) {
+        self.known.insert(name.into(), None);
     }
 
     /// `None` for a name that is no regular file, such as `<built-in>` or one that `#line` made up.
     pub fn get(&mut self, name: &Path) -> Option<Rc<File>> {
-        let read = || {
-            let regular = name.metadata().is_ok_and(|about| about.is_file() && about.len() < MAX_BYTES as u64);
-            regular.then(|| std::fs::read(name).ok()).flatten().map(|text| Rc::new(File::new(text)))
-        };
-        self.0.entry(name.into()).or_insert_with(read).clone()
+        if let Some(file) = self.known.get(name) {
+            return file.clone();
+        }
+        let mut text = Vec::new();
+        let file = read_into(&self.overlays.locate(name), &mut text).ok().map(|()| Rc::new(File::new(text)));
+        self.known.insert(name.into(), file.clone());
+        file
+    }
+
+    /// The text of a file that may be of no further interest. It is read into `buffer`, and not kept.
+    pub fn glance<'f>(&'f self, name: &Path, buffer: &'f mut Vec<u8>) -> Option<&'f [u8]> {
+        match self.known.get(name) {
+            Some(file) => Some(&file.as_ref()?.text),
+            None => read_into(&self.overlays.locate(name), buffer).ok().map(|()| &buffer[..]),
+        }
     }
 }
 

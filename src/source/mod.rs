@@ -17,7 +17,7 @@ mod stream;
 pub mod subject;
 
 pub use brackets::Scope;
-pub use files::{Edit, File, Files, MAX_BYTES, STDIN, apply, line_endings};
+pub use files::{Edit, File, Files, MAX_BYTES, STDIN, apply, line_endings, read_into};
 pub use stream::Stream;
 
 /// Who says what a specifier stands on.

@@ -9,16 +9,21 @@
 use super::{Edit, File, apply, line_endings};
 use crate::catalog::{self, Kind as Parameter, LLVM_GROUPS, UMLAUT_GROUPS};
 use crate::diagnostic::Location;
-use crate::syntax::lexer::Kind;
-use crate::syntax::literal::one_line;
+use crate::syntax::lexer::{Kind, Lexer};
+use crate::syntax::literal::{one_line, unquote};
 use crate::syntax::plain_name;
 use std::collections::{BTreeSet, HashMap};
+use std::ffi::OsString;
 use std::ops::Range;
+use std::os::unix::ffi::OsStringExt;
+use std::path::PathBuf;
 
 const SUFFIX: &str = "__umlaut";
 /// What follows [`SUFFIX`] in the name that stands for the start of a pragma, and that start.
 const DEFINITION: (&str, &str) = ("_pragma", "#pragma umlaut");
 const CLANG_ATTRIBUTE: (&str, &str) = ("_push", "#pragma clang attribute");
+/// What follows [`SUFFIX`] in the name that stands for the end of a pragma's line, which `-P` need not keep.
+const END: &str = "_end";
 
 /// A query about any attribute that clang knows is true.
 const KNOWN: &str = "_Clang::__annotate__";
@@ -64,6 +69,21 @@ fn span(file: &File, tokens: Range<usize>) -> Range<usize> {
 
 fn answer_macro(path: &str) -> String {
     format!("__has_umlaut_{}", path.replace("::", "__"))
+}
+
+/// The files that a text says its lines come from, as by `#line 7 "a.y"` or `# 7 "a.c" 1`.
+pub fn claimed_names(text: &[u8]) -> Vec<PathBuf> {
+    let mut names = Vec::new();
+    for quote in memchr::memchr_iter(b'"', text) {
+        let with_number = text[..quote].trim_ascii_end();
+        let digits = with_number.iter().rev().take_while(|byte| byte.is_ascii_digit()).count();
+        let head = with_number[..with_number.len() - digits].trim_ascii_end();
+        if digits > 0 && head.strip_suffix(b"line").unwrap_or(head).trim_ascii_end().ends_with(b"#") {
+            let literal = Lexer::at(text, quote).next().map_or(&[][..], |token| token.of(text));
+            names.push(OsString::from_vec(unquote(literal)).into());
+        }
+    }
+    names
 }
 
 /// The attributes that a file's pragmas define, live or not.
@@ -180,7 +200,11 @@ pub fn protect(name: &str, file: &File, defined: &BTreeSet<String>, spellings: &
             let suffixes = definition_names(file, line.clone()).into_iter().map(|index| suffix(index, base)).collect();
             let tokens = one_line(&apply(&file.text[base..whole.end], suffixes));
             let last_line = file.lines().position(whole.end as u32).0;
-            let text = format!("{SUFFIX}{} {tokens}\n{}\n#line {last_line}\n", DEFINITION.0, answer(file, &line));
+            let text = format!(
+                "{SUFFIX}{} {tokens} {SUFFIX}{END}\n{}\n#line {last_line}\n",
+                DEFINITION.0,
+                answer(file, &line)
+            );
             edits.push(Edit { span: whole, text });
             continue;
         }
@@ -192,7 +216,11 @@ pub fn protect(name: &str, file: &File, defined: &BTreeSet<String>, spellings: &
             let suffixes =
                 line.flat_map(|start| directive_names(file, start)).map(|index| suffix(index, base)).collect();
             let tokens = one_line(&apply(&file.text[base..whole.end], suffixes));
-            let text = format!("{SUFFIX}{} {tokens}{}", CLANG_ATTRIBUTE.0, line_endings(&file.text[whole.clone()]));
+            let text = format!(
+                "{SUFFIX}{} {tokens} {SUFFIX}{END}{}",
+                CLANG_ATTRIBUTE.0,
+                line_endings(&file.text[whole.clone()])
+            );
             edits.push(Edit { span: whole, text });
             continue;
         }
@@ -211,27 +239,62 @@ pub fn protect(name: &str, file: &File, defined: &BTreeSet<String>, spellings: &
     apply(&file.text, edits)
 }
 
+/// What a name with [`SUFFIX`] stands for.
+enum Marker {
+    /// The end of a protected name, with its number.
+    Name(usize),
+    /// The start of a pragma, with its text.
+    Start(&'static str),
+    End,
+}
+
+/// The markers in a text, with their bytes.
+fn markers(text: &[u8]) -> impl Iterator<Item = (Range<usize>, Marker)> {
+    memchr::memmem::find_iter(text, SUFFIX).filter_map(|start| {
+        let rest = &text[start + SUFFIX.len()..];
+        let digits = rest.iter().take_while(|byte| byte.is_ascii_digit()).count();
+        let (length, marker) = if rest.starts_with(END.as_bytes()) {
+            (END.len(), Marker::End)
+        } else if digits > 0 && rest.get(digits) == Some(&b'_') {
+            (digits + 1, Marker::Name(str::from_utf8(&rest[..digits]).ok()?.parse().ok()?))
+        } else {
+            let mut pragmas = [DEFINITION, CLANG_ATTRIBUTE].into_iter();
+            let (name, pragma) = pragmas.find(|(name, _)| rest.starts_with(name.as_bytes()))?;
+            (name.len(), Marker::Start(pragma))
+        };
+        Some((start..start + SUFFIX.len() + length, marker))
+    })
+}
+
 /// Undoes [`protect`] in the preprocessor's output. Also gives, by the offset where each name ends, its number.
 pub fn restore(output: &[u8]) -> (Vec<u8>, HashMap<u32, usize>) {
     let (mut text, mut numbers, mut at) = (Vec::with_capacity(output.len()), HashMap::new(), 0);
-    for start in memchr::memmem::find_iter(output, SUFFIX) {
-        let rest = &output[start + SUFFIX.len()..];
-        let digits = rest.iter().take_while(|byte| byte.is_ascii_digit()).count();
-        let number = str::from_utf8(&rest[..digits]).ok().and_then(|digits| digits.parse().ok());
-        if let Some(number) = number.filter(|_| rest.get(digits) == Some(&b'_')) {
-            text.extend_from_slice(&output[at..start]);
+    for (span, marker) in markers(output) {
+        text.extend_from_slice(&output[at..span.start]);
+        at = span.end;
+        if let Marker::Name(number) = marker {
             numbers.insert(text.len() as u32, number);
-            at = start + SUFFIX.len() + digits + 1;
-        } else if let Some((name, pragma)) =
-            [DEFINITION, CLANG_ATTRIBUTE].into_iter().find(|(name, _)| rest.starts_with(name.as_bytes()))
-        {
-            text.extend_from_slice(&output[at..start]);
-            // In preprocessed text, clang takes a directive only in the first column.
-            while text.pop_if(|byte| *byte == b' ').is_some() {}
+            continue;
+        }
+        // A pragma needs a line of its own, and in preprocessed text its first column.
+        while text.pop_if(|byte| matches!(byte, b' ' | b'\t')).is_some() {}
+        let is_line_end = |byte: Option<&u8>| matches!(byte, None | Some(b'\n' | b'\r'));
+        if let Marker::Start(pragma) = marker {
+            if !is_line_end(text.last()) {
+                text.push(b'\n');
+            }
             text.extend_from_slice(pragma.as_bytes());
-            at = start + SUFFIX.len() + name.len();
+        } else if !is_line_end(output.get(at)) {
+            text.push(b'\n');
         }
     }
     text.extend_from_slice(&output[at..]);
     (text, numbers)
+}
+
+/// Undoes [`protect`] in the lines that the preprocessor's messages quote.
+pub fn restore_messages(messages: &[u8]) -> Vec<u8> {
+    let edit =
+        |(span, marker)| Edit { span, text: if let Marker::Start(pragma) = marker { pragma } else { "" }.into() };
+    apply(messages, markers(messages).map(edit).collect())
 }

@@ -36,6 +36,9 @@ impl Token {
     }
 }
 
+/// Offsets are 32 bits wide, as clang's own are. It refuses a file of this size.
+pub const MAX_BYTES: usize = i32::MAX as usize;
+
 pub const BYTE_ORDER_MARK: &[u8] = b"\xEF\xBB\xBF";
 
 pub struct Lexer<'t> {
@@ -238,6 +241,8 @@ impl Lines {
 
     /// A line without its ending.
     pub fn get<'t>(&self, text: &'t [u8], line: u32) -> Option<&'t [u8]> {
-        text[self.start(line)?..].split(|byte| matches!(byte, b'\n' | b'\r')).next()
+        let whole = &text[self.start(line)?..self.start(line.saturating_add(1)).unwrap_or(text.len())];
+        let whole = whole.strip_suffix(b"\n").unwrap_or(whole);
+        Some(whole.strip_suffix(b"\r").unwrap_or(whole))
     }
 }

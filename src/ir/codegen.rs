@@ -1,0 +1,34 @@
+//! Edits that stand in for options of LLVM's code generator, which clang does not set when its input is IR.
+
+use super::{Module, Opcode};
+use crate::catalog::Flag;
+use inkwell::context::Context;
+use inkwell::llvm_sys::LLVMFastMathAllowContract;
+
+/// Lets each multiplication fuse with an addition, as `FPOpFusion::Fast` does. `None` if all may already.
+pub fn allow_fusion(bitcode: &[u8]) -> Result<Option<Vec<u8>>, String> {
+    let context = Context::create();
+    let module = Module::parse(&context, bitcode)?;
+    let contract = Flag::FastMath(LLVMFastMathAllowContract);
+    let mut is_changed = false;
+    for instruction in module.instructions() {
+        let fuses = matches!(instruction.opcode(), Some(Opcode::LLVMFMul | Opcode::LLVMFAdd | Opcode::LLVMFSub));
+        if fuses && !instruction.has(contract) {
+            instruction.set(contract);
+            is_changed = true;
+        }
+    }
+    Ok(is_changed.then(|| module.bitcode()))
+}
+
+/// Makes atomic operations plain ones, as ARM's code generator does first under `ThreadModel::Single`.
+pub fn lower_atomics(bitcode: &[u8]) -> Result<Vec<u8>, String> {
+    let context = Context::create();
+    let module = Module::parse(&context, bitcode)?;
+    for function in module.functions() {
+        if !function.is_declaration() {
+            module.run_passes(function, c"lower-atomic");
+        }
+    }
+    Ok(module.bitcode())
+}
