@@ -1,7 +1,8 @@
 //! What the wrapper costs, as a ratio to plain clang: `cargo bench --bench compile [-- FILTER]`.
 //!
 //! The two run at once on one core, so that whatever slows the machine slows both. Each run of the wrapper starts
-//! with an empty cache. A time is user and system CPU time of the whole process tree.
+//! with an empty cache. Both sides have the same settings of the allocator: the wrapper would otherwise ask for huge
+//! pages for its clangs alone. A time is user and system CPU time of the whole process tree.
 
 use std::fs;
 use std::path::{Path, PathBuf};
@@ -34,6 +35,19 @@ struct Case {
     files: Vec<(&'static str, String, String)>,
     commands: Commands,
     runs: usize,
+    /// `GLIBC_TUNABLES`, for both sides.
+    tunables: &'static str,
+    /// What the time and the peak memory should be at most.
+    aims: &'static str,
+}
+
+const SMALL_PAGES: &str = "glibc.malloc.hugetlb=0";
+const HUGE_PAGES: &str = "glibc.malloc.hugetlb=1";
+
+impl Case {
+    fn new(name: &str, files: Vec<(&'static str, String, String)>, commands: Commands, runs: usize) -> Self {
+        Self { name: name.into(), files, commands, runs, tunables: SMALL_PAGES, aims: "" }
+    }
 }
 
 fn line(program: &str, arguments: &str) -> Line {
@@ -47,12 +61,19 @@ fn ordinary(name: &str, prefix: &str, header: &str) -> Case {
         let headers = cxx.starts_with("clang").then(|| format!("-idirafter{HEADERS}"));
         vec![line(cxx, "-std=c++17 -O2 -c a.cpp").into_iter().chain(headers).collect()]
     };
-    Case { name: name.into(), files: vec![("a.cpp", ORDINARY.into(), ORDINARY.into()), header], commands, runs: 5 }
+    Case::new(name, vec![("a.cpp", ORDINARY.into(), ORDINARY.into()), header], commands, 9)
+}
+
+/// The ordinary file with one use of a decorated type. For clang, the header makes that a plain pointer.
+fn with_restricted_pointer(header: &str) -> Case {
+    let prefix = "#include <umlaut/cpu.hpp>\n\
+        void scale(umlaut::restrict_ptr<float> out, const float *in, int n) { while (n--) out[n] = 2 * in[n]; }\n";
+    ordinary("Directives and one `restrict_ptr`", prefix, header)
 }
 
 fn tiny(name: &str, commands: Commands) -> Case {
     let files = vec![("a.c", "int main(void) {}\n".into(), "int main(void) {}\n".into())];
-    Case { name: name.into(), files, commands, runs: 41 }
+    Case::new(name, files, commands, 41)
 }
 
 /// A file of as many directives, half on functions and half on loops.
@@ -66,7 +87,7 @@ fn many(directives: usize) -> Case {
     };
     let files = vec![("a.cpp", text("", ""), text(ON_FUNCTION, ON_LOOP))];
     let commands = |_: &str, cxx: &str| vec![line(cxx, "-O0 -c a.cpp")];
-    Case { name: format!("{directives} directives at `-O0`"), files, commands, runs: 3 }
+    Case::new(&format!("{directives} directives at `-O0`"), files, commands, 3)
 }
 
 fn googletest() -> Case {
@@ -75,7 +96,7 @@ fn googletest() -> Case {
         configure.extend([format!("-DCMAKE_C_COMPILER={cc}"), format!("-DCMAKE_CXX_COMPILER={cxx}")]);
         vec![line("rm", "-rf build"), configure, line("ninja", "-C build -j1")]
     };
-    Case { name: "All of googletest, configured and built".into(), files: Vec::new(), commands, runs: 1 }
+    Case::new("All of googletest, configured and built", Vec::new(), commands, 1)
 }
 
 fn cases() -> Vec<Case> {
@@ -84,15 +105,18 @@ fn cases() -> Vec<Case> {
         let launcher = cxx.strip_suffix("-cxx").map(|umlaut| line(umlaut, "wrap")).unwrap_or_default();
         vec![[launcher, line("clang++-22", "-std=c++17 -O2 -c a.cpp")].concat()]
     };
-    let untuned =
-        |_: &str, cxx: &str| vec![[line("env", "GLIBC_TUNABLES="), line(cxx, "-std=c++17 -O2 -c a.cpp")].concat()];
     let unusual = |_: &str, cxx: &str| vec![line(cxx, "-std=c++17 -O2 -c a.cpp -MMD")];
     let mut cases = vec![
-        ordinary("No directives", "", &plain),
+        Case { aims: "1.02", ..ordinary("No directives", "", &plain) },
         Case { commands: launched, ..ordinary("No directives, by `umlaut wrap`", "", &plain) },
-        ordinary("Directives", "", &directives),
+        Case { aims: "1.12", ..ordinary("Directives", "", &directives) },
+        Case {
+            tunables: HUGE_PAGES,
+            aims: "1.12",
+            ..ordinary("Directives, huge pages on both sides", "", &directives)
+        },
+        Case { aims: "1.20", ..with_restricted_pointer(&directives) },
         Case { commands: unusual, ..ordinary("Directives, jobs listed apart", "", &directives) },
-        Case { commands: untuned, ..ordinary("Directives, no huge pages", "", &directives) },
     ];
     let headers = fs::read_dir(Path::new(HEADERS).join("umlaut")).unwrap();
     let mut headers: Vec<_> = headers.map(|entry| entry.unwrap().file_name().into_string().unwrap()).collect();
@@ -118,7 +142,8 @@ fn cases() -> Vec<Case> {
         tiny("A link", |cc, _| vec![line(cc, "-shared -nostdlib -lm")]),
         tiny("A one-line C file", |cc, _| vec![line(cc, "-c a.c")]),
         many(1_000),
-        many(10_000),
+        Case { aims: "2.5", ..many(4_000) },
+        Case { aims: "memory 2.0", ..many(10_000) },
         googletest(),
     ]);
     cases
@@ -154,6 +179,7 @@ fn memory(process: &str) -> (u64, u64) {
 struct Side {
     folder: PathBuf,
     commands: Vec<Line>,
+    tunables: &'static str,
 }
 
 impl Side {
@@ -164,6 +190,7 @@ impl Side {
         for line in &self.commands {
             let mut command = Command::new("taskset");
             command.args(["-c", "0"]).args(line).current_dir(&self.folder).env("XDG_CACHE_HOME", cache.path());
+            command.env("GLIBC_TUNABLES", self.tunables);
             let child = command.stdout(Stdio::null()).spawn().map(|child| child.id()).unwrap();
             time += loop {
                 if let Some(time) = reap(child) {
@@ -189,7 +216,7 @@ fn measure(case: &Case, root: &Path) {
         let folder = root.join(side.to_string());
         fs::create_dir(&folder).unwrap();
         case.files.iter().for_each(|file| fs::write(folder.join(file.0), [&file.1, &file.2][side]).unwrap());
-        Side { folder, commands: (case.commands)(compilers[side].0, compilers[side].1) }
+        Side { folder, commands: (case.commands)(compilers[side].0, compilers[side].1), tunables: case.tunables }
     });
     let pairs: Vec<_> = (0..case.runs)
         .map(|_| {
@@ -209,18 +236,19 @@ fn measure(case: &Case, root: &Path) {
     };
     let peaks = pairs.iter().fold((0, 0), |peaks, (plain, wrapped)| (plain.1.max(peaks.0), wrapped.1.max(peaks.1)));
     println!(
-        "| {} | {:.0} | {:+.1} | {:.3} | {:.2} |",
+        "| {} | {:.0} | {:+.1} | {:.3} | {:.2} | {} |",
         case.name,
         over(|plain, _| plain),
         over(|plain, wrapped| wrapped - plain),
         over(|plain, wrapped| wrapped / plain),
-        peaks.1 as f64 / peaks.0 as f64
+        peaks.1 as f64 / peaks.0 as f64,
+        case.aims
     );
 }
 
 fn main() {
     let filter = std::env::args().skip(1).find(|argument| !argument.starts_with("--")).unwrap_or_default();
-    println!("| Work | clang, ms | Added, ms | Time | Peak memory |\n|---|--:|--:|--:|--:|");
+    println!("| Work | clang, ms | Added, ms | Time | Peak memory | Aim |\n|---|--:|--:|--:|--:|--:|");
     for case in cases().iter().filter(|case| case.name.contains(&filter)) {
         measure(case, tempfile::tempdir().unwrap().path());
     }

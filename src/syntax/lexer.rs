@@ -27,10 +27,12 @@ pub struct Token {
 }
 
 impl Token {
+    #[inline]
     pub fn span(self) -> Range<usize> {
         self.start as usize..self.end as usize
     }
 
+    #[inline]
     pub fn of(self, text: &[u8]) -> &[u8] {
         &text[self.span()]
     }
@@ -55,11 +57,22 @@ pub fn mentions(text: &str, name: &str) -> bool {
     Lexer::new(text.as_bytes()).any(|token| &text[token.span()] == name)
 }
 
+/// Which bytes are in ASCII and may be part of a name. Most of a text is names, so this is a table.
+static ASCII_NAME_BYTES: [bool; 256] = {
+    let (mut table, mut byte) = ([false; 256], 0u8);
+    while byte.is_ascii() {
+        table[byte as usize] = byte.is_ascii_alphanumeric() || byte == b'_' || byte == b'$';
+        byte += 1;
+    }
+    table
+};
+
 pub fn is_name_byte(byte: u8) -> bool {
-    byte.is_ascii_alphanumeric() || byte == b'_' || byte == b'$' || byte >= 0x80
+    ASCII_NAME_BYTES[byte as usize] || !byte.is_ascii()
 }
 
 /// The token that a digraph stands for, or else the token itself.
+#[inline]
 pub fn without_digraph(token: &[u8]) -> &[u8] {
     match token {
         b"<:" => b"[",
@@ -117,7 +130,7 @@ impl<'t> Lexer<'t> {
                     let length = memchr::memmem::find(&self.text[self.at + 2..], b"*/");
                     self.at = length.map_or(self.text.len(), |n| self.at + n + 4);
                 }
-                _ if self.wide_space() > 0 => self.at += self.wide_space(),
+                0x80.. if self.wide_space() > 0 => self.at += self.wide_space(),
                 _ => return,
             }
         }
@@ -205,7 +218,40 @@ impl<'t> Lexer<'t> {
 impl Iterator for Lexer<'_> {
     type Item = Token;
 
+    /// Takes the plain names and the punctuation of one character itself, which are nine tokens in ten.
+    #[inline]
     fn next(&mut self) -> Option<Token> {
+        let text = self.text;
+        let mut start = self.at;
+        while text.get(start) == Some(&b' ') {
+            start += 1;
+        }
+        let mut end = start;
+        while text.get(end).is_some_and(|&byte| ASCII_NAME_BYTES[byte as usize]) {
+            end += 1;
+        }
+        let kind = match (text.get(start), text.get(end)) {
+            (Some(b'(' | b')' | b',' | b';' | b'{' | b'}' | b'[' | b']'), _) => {
+                end += 1;
+                Kind::Punctuation
+            }
+            (Some(first), Some(&after))
+                if end > start && !first.is_ascii_digit() && after.is_ascii() && !matches!(after, b'"' | b'\'') =>
+            {
+                Kind::Name
+            }
+            _ => {
+                self.at = start;
+                return self.any_token();
+            }
+        };
+        self.at = end;
+        Some(Token { kind, starts_line: std::mem::take(&mut self.starts_line), start: start as u32, end: end as u32 })
+    }
+}
+
+impl Lexer<'_> {
+    fn any_token(&mut self) -> Option<Token> {
         self.skip_space();
         let start = self.at;
         let kind = match *self.text.get(start)? {
@@ -230,6 +276,7 @@ impl Lines {
     }
 
     /// The line and byte column of an offset, both from 1.
+    #[inline]
     pub fn position(&self, offset: u32) -> (u32, u32) {
         let line = self.0.partition_point(|&start| start <= offset);
         (line as u32, offset - self.0[line - 1] + 1)
@@ -244,5 +291,19 @@ impl Lines {
         let whole = &text[self.start(line)?..self.start(line.saturating_add(1)).unwrap_or(text.len())];
         let whole = whole.strip_suffix(b"\n").unwrap_or(whole);
         Some(whole.strip_suffix(b"\r").unwrap_or(whole))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    proptest::proptest! {
+        #[test]
+        fn the_short_way_gives_the_same_tokens(text in "[ \\n\\\\aRu8_1.(,:<\"'/*é\u{a0}]{0,24}") {
+            let mut general = Lexer::new(text.as_bytes());
+            let expected: Vec<_> = std::iter::from_fn(|| general.any_token()).collect();
+            assert_eq!(format!("{:?}", tokens(text.as_bytes())), format!("{expected:?}"));
+        }
     }
 }

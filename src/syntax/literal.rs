@@ -52,6 +52,12 @@ pub fn contents(literal: &[u8]) -> Vec<(u8, usize)> {
 }
 
 pub fn unquote(literal: &[u8]) -> Vec<u8> {
+    // A preprocessed unit has thousands of line markers, and hardly any has an escape.
+    if let [b'"', inside @ .., _] = literal
+        && !inside.contains(&b'\\')
+    {
+        return inside.into();
+    }
     contents(literal).into_iter().map(|(byte, _)| byte).collect()
 }
 
