@@ -20,6 +20,7 @@
 //! other tag is only a number in the run's [`Table`]. The digit after [`FAMILY`] is the format's version. Version 2 adds
 //! to version 1, whose variants stay readable.
 
+use crate::catalog::{self, Spec};
 use crate::diagnostic::{Diagnostic, Origin, Warning};
 use serde::{Deserialize, Serialize};
 use std::rc::Rc;
@@ -28,6 +29,9 @@ const FAMILY: &str = "__umlaut_tag";
 pub const COPIES: usize = 3;
 /// The name of a local that is there only to be annotated.
 pub const MARK: &str = "__umlaut_mark";
+
+/// What the name of a parameter that had none starts with.
+pub const PARAMETER: &str = "__umlaut_parameter";
 
 /// IR integers have no sign, so it travels beside them.
 pub struct Sign;
@@ -71,6 +75,8 @@ pub enum Payload {
     Forced,
     /// Makes clang emit what the arguments refer to, and nothing else.
     Reference,
+    /// On the declarator after the one whose initialiser has this key.
+    Next(String),
     /// Version 1: where the statement or initialiser with this key ends.
     End(String),
     /// Version 1: just before the loop with this key.
@@ -170,6 +176,8 @@ pub enum Site {
     Field,
     /// On a local that is initialised with the subject's address.
     Address,
+    /// The same, for a variable that the function has a copy of: a lambda's capture, or OpenMP's counter of a loop.
+    Copy,
     /// In a mark, or on a local just before one. The subject is the statement or loop of that mark's [`Point`].
     Marked,
     /// On a local pointer to the class, in a function of the class's own, or on the class's first field.
@@ -215,6 +223,11 @@ impl Table {
         format!("{FAMILY}#{}", self.0.len() - 1)
     }
 
+    /// Whether the lowering may need the names of clang's values. Where tags describe themselves, nobody knows.
+    pub fn may_need_value_names(&self) -> bool {
+        self.0.is_empty() || self.0.iter().any(|tag| tag.needs_value_names())
+    }
+
     /// `None` for a string that is not ours, and an error for one that this release cannot read.
     pub fn decode(&self, text: &[u8]) -> Option<Result<Rc<Tag>, UnreadableTag>> {
         let tag = match text.strip_prefix(FAMILY.as_bytes())? {
@@ -238,6 +251,18 @@ impl Table {
 pub struct UnreadableTag;
 
 impl Tag {
+    pub fn directive(&self) -> Option<&Rc<Directive>> {
+        if let Payload::Directive(directive, _) = &self.payload { Some(directive) } else { None }
+    }
+
+    fn needs_value_names(&self) -> bool {
+        match &self.payload {
+            Payload::Directive(directive, _) => catalog::find(&directive.path).is_some_and(Spec::needs_value_names),
+            Payload::Mark { carried, .. } => carried.iter().any(|tag| tag.needs_value_names()),
+            _ => false,
+        }
+    }
+
     /// The text that describes itself. It is printable ASCII, since clang takes no numeric escape in an annotation.
     pub fn to_json(&self) -> String {
         let json = serde_json::to_string(self).expect("a tag has no maps, so it always serialises");

@@ -9,7 +9,7 @@ pub mod promises;
 pub mod reference;
 
 pub use attributes::Form;
-pub use metadata::Carriers;
+pub use metadata::Instructions;
 pub use parameter::{Arity, Kind, Parameter};
 
 use crate::diagnostic::nearest;
@@ -22,7 +22,7 @@ pub const LLVM_GROUPS: [&str; 9] =
     ["function", "parameter", "result", "variable", "metadata", "pointee", "call", "instruction", "module"];
 
 /// The names that follow `umlaut::` in a directive.
-pub const UMLAUT_GROUPS: [&str; 3] = ["pointee", "check", "marker"];
+pub const UMLAUT_GROUPS: [&str; 4] = ["pointee", "function", "check", "marker"];
 
 /// What a specifier stands on.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
@@ -95,12 +95,14 @@ pub enum Operation {
     Linkage(Subject),
     Visibility(Subject),
     Collector,
+    /// `allocsize`, by the position of a parameter in the source.
+    AllocationSize,
     VariableAttribute(Form),
     VariableMetadata,
     AddressSpace,
     Annotation,
-    Metadata(Carriers),
-    PointeeMetadata(Carriers),
+    Metadata(Instructions),
+    PointeeMetadata(Instructions),
     Restrict,
     LoopProperty,
     Bundle,
@@ -136,7 +138,7 @@ impl Operation {
             Self::Linkage(Variable) | Self::Visibility(Variable) => &[Variable, Type],
             Self::VariableAttribute(_) | Self::VariableMetadata | Self::AddressSpace => &[Variable, Type],
             Self::FunctionMetadata | Self::Convention(_) | Self::Linkage(_) | Self::Visibility(_) => &[Function],
-            Self::Collector | Self::Intrinsic | Self::InlineIr | Self::Marker(_) => &[Function],
+            Self::Collector | Self::AllocationSize | Self::Intrinsic | Self::InlineIr | Self::Marker(_) => &[Function],
             Self::Annotation => &[Variable, Field, Type],
             Self::Metadata(_) | Self::Flag(_) => &[Function, Statement, Loop, Variable, Parameter, Field, Type],
             Self::PointeeMetadata(_) | Self::Restrict => &[Variable, Parameter, Field, Type],
@@ -244,11 +246,16 @@ pub fn find(path: &str) -> Option<&'static Spec> {
 }
 
 /// The directive that an unknown path most likely meant: a near spelling, or else the same name in another group.
-pub fn suggest(path: &str) -> Option<&'static str> {
+/// Among those of the same name, one that can stand on `subject` comes first.
+pub fn suggest(path: &str, subject: Option<Subject>) -> Option<&'static str> {
     let paths = || all().map(|spec| spec.path.as_str());
     let last = path.rsplit("::").next().unwrap_or(path);
     let same_name = || paths().filter(|known| known.rsplit("::").next() == Some(last));
+    let suits = |known: &&str| {
+        find(known).zip(subject).is_some_and(|(spec, subject)| spec.operation.subjects().contains(&subject))
+    };
     nearest(path, paths(), 2)
+        .or_else(|| nearest(path, same_name().filter(suits), 100))
         .or_else(|| nearest(path, same_name(), 100))
         .or_else(|| nearest(path, paths(), 2 + last.len() / 3))
 }

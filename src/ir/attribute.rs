@@ -44,6 +44,13 @@ impl<'c> Attribute<'c> {
         Some(borrowed(start, length as usize))
     }
 
+    /// The value of a string attribute.
+    pub fn text(self) -> Option<Vec<u8>> {
+        let mut length = 0;
+        let start = self.is_text().then(|| ffi!(LLVMGetStringAttributeValue(self.0, &mut length)))?;
+        Some(borrowed(start, length as usize))
+    }
+
     /// Whether it is this keyword, with any arguments.
     pub fn is(self, keyword: &str) -> bool {
         !self.is_text() && ffi!(LLVMGetEnumAttributeKind(self.0)) == kind(keyword)
@@ -105,6 +112,15 @@ impl<'c> Value<'c> {
         match self.is_call() {
             true => ffi!(LLVMAddCallSiteAttribute(self.0, slot.index(), attribute.0)),
             false => ffi!(self.is_function() => LLVMAddAttributeAtIndex(self.0, slot.index(), attribute.0)),
+        }
+    }
+
+    /// Removes a string attribute of the function or the call itself.
+    pub fn remove_text_attribute(self, key: &str) {
+        let (index, start, length) = (Slot::Function.index(), key.as_ptr().cast(), key.len() as u32);
+        match self.is_call() {
+            true => ffi!(LLVMRemoveCallSiteStringAttribute(self.0, index, start, length)),
+            false => ffi!(self.is_function() => LLVMRemoveStringAttributeAtIndex(self.0, index, start, length)),
         }
     }
 

@@ -7,7 +7,7 @@ impl<'c> Module<'c> {
     pub fn declared_type(&self, address: Value<'c>) -> Option<Type<'c>> {
         let plain = pointer::plain(address);
         match pointer::field(plain) {
-            Some((owner, index)) => Some(owner.fields()[index]),
+            Some((owner, index)) => owner.field(index),
             None if plain == address => pointer::object_type(address).map(|ty| self.as_array(ty)),
             // Clang makes no step to a union's member, nor to the first field of a global.
             None => type_of_uses(address).or_else(|| pointer::object_type(plain)?.fields().first().copied()),
@@ -17,6 +17,9 @@ impl<'c> Module<'c> {
     /// Clang gives a constant array a packed struct for its type if it ends in many zeros, or if the types of its
     /// elements differ in that way.
     fn as_array(&self, ty: Type<'c>) -> Type<'c> {
+        if !ty.is_sized() {
+            return ty;
+        }
         let array = |element: Type<'c>, bytes: u64| self.as_array(element).array(bytes / self.size_of(element).max(1));
         let (fields, bytes) = (ty.fields(), self.size_of(ty));
         let all_like = |some: &[Type<'c>], one| some.iter().all(|&other| self.size_of(other) == self.size_of(one));
