@@ -24,6 +24,7 @@ pub mod atomic;
 mod attribute;
 mod block;
 mod builder;
+pub mod codegen;
 mod constant;
 pub mod debug;
 mod declared;
