@@ -1,24 +1,11 @@
-"""The command line. A kind of stress is a module with `add_options(parser)` and `run(options) -> int`."""
+"""Puts a numbered, harmless directive on every place in real code, and checks what umlaut makes of each."""
 
 import argparse
 import sys
 
 from . import saturate
 
-KINDS = {"saturate": saturate}
-DEFAULT_KIND = "saturate"
-
-
-def main(arguments: list[str]) -> int:
-    parser = argparse.ArgumentParser(prog="./dev stress")
-    commands = parser.add_subparsers(dest="kind")
-    for name, kind in KINDS.items():
-        kind.add_options(commands.add_parser(name, description=kind.__doc__))
-    if not arguments or arguments[0] not in KINDS:
-        arguments = [DEFAULT_KIND, *arguments]
-    options = parser.parse_args(arguments)
-    return KINDS[options.kind].run(options)
-
-
+parser = argparse.ArgumentParser(prog="./dev stress places", description=__doc__)
+saturate.add_options(parser)
 if __name__ == "__main__":
-    sys.exit(main(sys.argv[1:]))
+    sys.exit(saturate.run(parser.parse_args()))

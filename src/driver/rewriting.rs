@@ -95,6 +95,7 @@ pub fn rewrite_preprocessed(
     };
     let in_files = match job.kind() {
         Some(Kind::Preprocessed) if !plan.is_empty() => Err("the input is preprocessed".into()),
+        _ if precompiled::has_foreign_header(&job) => Err("another release made its precompiled header".into()),
         _ => plan.in_files(&stream, &mut aligner, layout),
     };
     let mut rewriting = Rewriting::unchanged(job.clone());

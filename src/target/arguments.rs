@@ -294,7 +294,7 @@ fn read_in_place<'c>(module: &Module<'c>, old: Value<'c>, parameters: &[Paramete
         slot.set_alignment(slot.alignment().max(object.alignment));
         let size = module.integer(64);
         let bytes = module.size_of(ty).min(module.size_of(object.ty).saturating_sub(offset));
-        let source = builder.step(module.integer(8), argument, &[size.constant(offset.into())]);
+        let source = builder.gep(module.integer(8), argument, &[size.constant(offset.into())]);
         let memcpy = module.intrinsic("llvm.memcpy", &[slot.ty(), source.ty(), size]);
         builder.call(memcpy, &[slot, source, size.constant(bytes.into()), module.integer(1).null()]);
         slot

@@ -64,7 +64,7 @@ impl<'c> Field<'c> {
         let offset = builder.binary(Opcode::LLVMAnd, number, long.constant((WORD - 1).into()));
         let back = builder.binary(Opcode::LLVMSub, long.null(), offset);
         let shift = builder.binary(Opcode::LLVMMul, builder.cast(Opcode::LLVMTrunc, offset, word), word.constant(8));
-        Self { ty, bits, word, word_address: builder.step(module.integer(8), address, &[back]), shift }
+        Self { ty, bits, word, word_address: builder.gep(module.integer(8), address, &[back]), shift }
     }
 
     fn extract(&self, builder: &Builder<'c>, word: Value<'c>) -> Value<'c> {
