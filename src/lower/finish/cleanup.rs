@@ -91,6 +91,7 @@ pub fn remove_carriers<'c>(
     let marks = &found.all;
     let guards = marks.iter().filter(|mark| mark.is_guard()).filter_map(|mark| guard_after(mark.call?));
     coverage::hide_guards(module, guards);
+    marks.iter().filter_map(Mark::function).collect::<IndexSet<_>>().into_iter().for_each(unname_parameters);
     let mut doomed: IndexSet<_> = marks.iter().flat_map(code_of_mark).collect();
     let hosts: IndexSet<_> = doomed.iter().map(|one| one.function()).collect();
     for call in marks.iter().filter_map(|mark| mark.call) {
@@ -132,7 +133,6 @@ pub fn remove_carriers<'c>(
         module.set_list(Module::ANNOTATIONS, &entries);
     }
     remove_companions(module, marks, sweep);
-    marks.iter().filter_map(Mark::function).collect::<IndexSet<_>>().into_iter().for_each(unname_parameters);
 }
 
 /// The last change to the code, since it erases blocks.
