@@ -3,6 +3,7 @@
 use super::reach::{Edges, reachable};
 use super::{Block, Opcode, Value};
 use std::collections::{HashMap, HashSet};
+use std::ops::Range;
 
 pub struct Loop<'c> {
     pub header: Block<'c>,
@@ -15,6 +16,8 @@ pub struct Loop<'c> {
 pub struct Flow<'c> {
     pub instructions: Vec<Value<'c>>,
     positions: HashMap<Value<'c>, usize>,
+    /// The positions of the instructions that start the blocks which are entered by unwinding.
+    pads: Vec<usize>,
     /// The edges that control never takes.
     dead: Edges<'c>,
     /// The blocks that it can come to.
@@ -60,12 +63,13 @@ impl<'c> Flow<'c> {
     pub fn new(function: Value<'c>, dead: Edges<'c>) -> Self {
         let instructions = function.instructions();
         let positions = instructions.iter().enumerate().map(|(index, &one)| (one, index)).collect();
+        let pads = (0..instructions.len()).filter(|&index| instructions[index].is_pad()).collect();
         let (edges, live) = back_edges(function.entry(), &dead);
         let handlers = instructions.iter().filter(|&&one| starts_handler(one)).map(|one| one.block());
         let mut written = reachable(handlers.chain([function.entry()]).collect(), Block::normal_successors);
         written.retain(|block| live.contains(block));
         let (loops, innermost) = Default::default();
-        let mut flow = Self { instructions, positions, dead, live, written, loops, innermost };
+        let mut flow = Self { instructions, positions, pads, dead, live, written, loops, innermost };
         flow.loops = flow.find_loops(function, edges);
         for (index, one) in flow.loops.iter().enumerate() {
             for &block in &one.blocks {
@@ -81,10 +85,13 @@ impl<'c> Flow<'c> {
     fn find_loops(&self, function: Value<'c>, mut edges: Vec<(Block<'c>, Block<'c>)>) -> Vec<Loop<'c>> {
         let live = &self.live;
         let order = |block: Block<'c>| self.position(block.terminator());
-        // A `for` loop whose body always leaves still has its step, which nothing reaches.
-        for step in function.blocks().into_iter().filter(|block| !live.contains(block)) {
-            let back = step.normal_successors().into_iter().filter(|&to| order(to) < order(step) && live.contains(&to));
-            edges.extend(back.map(|header| (step, header)));
+        // A `for` loop whose body always leaves still has its increment, which nothing reaches.
+        for increment in function.blocks().into_iter().filter(|block| !live.contains(block)) {
+            let back = increment
+                .normal_successors()
+                .into_iter()
+                .filter(|&to| order(to) < order(increment) && live.contains(&to));
+            edges.extend(back.map(|header| (increment, header)));
         }
         edges.retain(|&(_, header)| !header.has_phi() && self.written.contains(&header));
         edges.sort_by_key(|&(latch, header)| (order(header), order(latch)));
@@ -110,6 +117,17 @@ impl<'c> Flow<'c> {
     pub fn position(&self, instruction: Value<'c>) -> usize {
         let mut onwards = std::iter::successors(Some(instruction), |one| one.next());
         onwards.find_map(|one| self.positions.get(&one).copied()).unwrap_or(self.instructions.len())
+    }
+
+    /// The positions of a block's instructions.
+    pub fn extent_of(&self, block: Block<'c>) -> Range<usize> {
+        self.position(block.first().unwrap_or(block.terminator()))..self.position(block.terminator()) + 1
+    }
+
+    /// The blocks among some positions that are entered by unwinding.
+    pub fn pads_in(&self, extent: &Range<usize>) -> Vec<Block<'c>> {
+        let [first, end] = [extent.start, extent.end].map(|bound| self.pads.partition_point(|&pad| pad < bound));
+        self.pads[first..end].iter().map(|&pad| self.instructions[pad].block()).collect()
     }
 
     pub fn is_written(&self, block: Block<'c>) -> bool {

@@ -5,9 +5,35 @@ use crate::carrier::Directive;
 use crate::catalog::{Kind, Operation, Spec};
 use crate::diagnostic::{Location, Note, Origin};
 use crate::ir::Value;
+use std::ops::Range;
 use std::rc::Rc;
 
 pub type Code<'c> = Rc<[Value<'c>]>;
+
+/// The code of a statement. It is kept as positions, since a statement holds all those inside it.
+#[derive(Clone)]
+pub struct Extent<'c> {
+    /// The mark at its start.
+    pub start: Value<'c>,
+    /// In the function's [`crate::ir::flow::Flow::instructions`], in order and apart.
+    pub ranges: Rc<[Range<usize>]>,
+    /// How many instructions the whole statement has, also where `ranges` leaves some out.
+    pub size: usize,
+}
+
+impl<'c> Extent<'c> {
+    pub fn new(start: Value<'c>, mut parts: Vec<Range<usize>>) -> Self {
+        parts.sort_by_key(|part| part.start);
+        let mut ranges: Vec<Range<usize>> = Vec::new();
+        for part in parts.into_iter().filter(|part| !part.is_empty()) {
+            match ranges.last_mut() {
+                Some(last) if last.end >= part.start => last.end = last.end.max(part.end),
+                _ => ranges.push(part),
+            }
+        }
+        Self { start, size: ranges.iter().map(Range::len).sum(), ranges: ranges.into() }
+    }
+}
 
 #[derive(Clone)]
 pub struct Object<'c> {
@@ -49,7 +75,7 @@ impl std::fmt::Display for NoParameter {
 pub enum Subject<'c> {
     Module,
     Function(Value<'c>),
-    Statement(Code<'c>),
+    Statement(Extent<'c>),
     /// A function, and an index into its loops.
     Loop(Value<'c>, usize),
     /// `index` is that of the IR parameter, or why there is none. A prototype has no `slot`.
@@ -81,7 +107,8 @@ impl<'c> Subject<'c> {
         match self {
             Self::Module => None,
             Self::Function(function) | Self::Loop(function, _) | Self::Parameter { function, .. } => Some(*function),
-            Self::Statement(code) | Self::Expansion { code, .. } => code.first().map(|first| first.function()),
+            Self::Statement(extent) => Some(extent.start.function()),
+            Self::Expansion { code, .. } => code.first().map(|first| first.function()),
             Self::Variable(object) | Self::Field(object) => {
                 (!object.address.is_constant()).then(|| object.address.function())
             }
@@ -98,7 +125,8 @@ impl<'c> Subject<'c> {
             Self::Parameter { function, slot, .. } => {
                 (Some(slot.as_ref().map_or(*function, |slot| slot.address)), Some(u32::MAX as usize))
             }
-            Self::Statement(code) | Self::Expansion { code, .. } => (code.first().copied(), Some(code.len())),
+            Self::Statement(extent) => (Some(extent.start), Some(extent.size)),
+            Self::Expansion { code, .. } => (code.first().copied(), Some(code.len())),
             Self::Variable(object) | Self::Field(object) => (Some(object.address), None),
         }
     }
@@ -168,7 +196,7 @@ impl<'c> Job<'c> {
     pub fn breadth(&self) -> usize {
         match &self.subject {
             Subject::Function(_) => usize::MAX - usize::from(!self.is_copy),
-            Subject::Statement(code) => code.len() + 1,
+            Subject::Statement(extent) => extent.size + 1,
             Subject::Expansion { .. } => usize::MAX / 2,
             _ => 0,
         }

@@ -32,7 +32,11 @@ impl<'c> Analysis<'_, 'c> {
     pub fn code(&self, subject: &Subject<'c>) -> Vec<Code<'c>> {
         let own: Code<'c> = match subject {
             Subject::Function(function) if !function.is_declaration() => self.flow(*function).instructions[..].into(),
-            Subject::Statement(code) | Subject::Expansion { code, .. } => code.clone(),
+            Subject::Statement(extent) => {
+                let flow = self.flow(extent.start.function());
+                extent.ranges.iter().flat_map(|range| &flow.instructions[range.clone()]).copied().collect()
+            }
+            Subject::Expansion { code, .. } => code.clone(),
             Subject::Variable(object) => object.initialiser.clone(),
             Subject::Loop(function, index) => {
                 let flow = self.flow(*function);

@@ -9,7 +9,7 @@ use crate::lower::analysis::Analysis;
 use crate::lower::argument::bounds;
 use crate::lower::job::{Job, Subject};
 use crate::lower::ledger::{Fact, Key, Ledger};
-use crate::lower::written::{LeftOff, branches};
+use crate::lower::written::branches;
 use crate::lower::{Outcome, Place};
 
 fn takes(instruction: Value, takers: Instructions) -> bool {
@@ -87,11 +87,8 @@ pub fn on_instructions<'c>(
         "prof" => return branch_weights(module, ledger, nodes, job, candidates),
         "range" => return range(module, ledger, checks, job, &candidates, candidates.len() < count),
         "llvm.access.group" => {
-            let reused = promises::reused_locals(analysis, &job.subject);
-            candidates.retain(|&one| {
-                let is_reused = one.operands().into_iter().any(|operand| reused.contains(&pointer::base(operand)));
-                ledger.allows(job, one, if is_reused { Err(LeftOff::Reused) } else { Ok(()) })
-            });
+            let mut reused = promises::ReusedLocals::new(analysis, &job.subject);
+            candidates.retain(|&one| ledger.allows(job, one, reused.verdict(analysis, one)));
         }
         _ => {}
     }

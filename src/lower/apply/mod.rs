@@ -10,6 +10,7 @@ mod globals;
 mod inert;
 pub mod loops;
 mod metadata;
+mod nesting;
 mod nodes;
 mod promises;
 mod restrict;
@@ -60,7 +61,11 @@ pub fn apply<'c>(
     // Which visibilities are allowed depends on the linkage.
     jobs.sort_by_key(|job| matches!(job.operation(), Some(Operation::Visibility(_))));
     let (own, foreign): (Vec<_>, Vec<_>) = jobs.into_iter().partition(|job| job.spec.is_some());
-    let (calls, own): (Vec<_>, Vec<_>) = own.into_iter().partition(|job| job.operation() == Some(Operation::Intrinsic));
+    let (calls, mut own): (Vec<_>, Vec<_>) =
+        own.into_iter().partition(|job| job.operation() == Some(Operation::Intrinsic));
+
+    // An explanation shows all that each directive reaches.
+    let nested = if options.explain { Vec::new() } else { nesting::trim(&mut own) };
 
     let mut edits = Edits { checks: checks::Checks::new(options.check), ..Edits::default() };
     let mut families = Families::default();
@@ -68,6 +73,11 @@ pub fn apply<'c>(
         let outcome = families.apply(analysis, ledger, &mut edits, job);
         if ledger.settle(job, outcome).is_some() {
             keep_what_it_needs(sweep, job);
+        }
+    }
+    for (outer, inner) in nested {
+        if ledger.has_landed(&own[inner]) {
+            ledger.reach(&own[outer]);
         }
     }
     let Families { mut nodes, restricted, .. } = families;

@@ -8,7 +8,7 @@ use crate::lower::analysis::Analysis;
 use crate::lower::job::{Job, Subject};
 use crate::lower::ledger::Ledger;
 use crate::lower::written::{LeftOff, Verdict, abi, mangling};
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 
 /// The bits of `memory(…)` for reading and writing through arguments, and those for writing any kind of memory.
 const ARGUMENT_MEMORY: u64 = 0b11;
@@ -98,14 +98,31 @@ pub fn metadata<'c>(analysis: &Analysis<'_, 'c>, job: &Job<'c>, instruction: Val
     }
 }
 
-/// The locals that a subject declares inside loops. One `alloca` serves all iterations, which so depend on each other.
-pub fn reused_locals<'c>(analysis: &Analysis<'_, 'c>, subject: &Subject<'c>) -> HashSet<Value<'c>> {
-    let mut locals = HashSet::new();
-    for code in analysis.code(subject) {
-        let flow = analysis.flow(code[0].function());
-        for start in code.iter().filter(|one| one.calls("llvm.lifetime.start") && flow.loop_around(**one).is_some()) {
-            locals.extend(start.arguments().into_iter().map(pointer::base).filter(|one| one.is(Opcode::LLVMAlloca)));
-        }
+/// The locals that a subject declares inside loops, or that the loop around it declares. One `alloca` serves all
+/// iterations, which so depend on each other.
+pub struct ReusedLocals<'c> {
+    code: HashSet<Value<'c>>,
+    /// Where each local comes to be.
+    starts: HashMap<Value<'c>, Option<Value<'c>>>,
+}
+
+impl<'c> ReusedLocals<'c> {
+    pub fn new(analysis: &Analysis<'_, 'c>, subject: &Subject<'c>) -> Self {
+        let code = analysis.code(subject).iter().flat_map(|part| part.iter().copied()).collect();
+        Self { code, starts: HashMap::new() }
     }
-    locals
+
+    /// For putting an instruction of the subject in an access group.
+    pub fn verdict(&mut self, analysis: &Analysis<'_, 'c>, instruction: Value<'c>) -> Verdict {
+        let flow = analysis.flow(instruction.function());
+        for slot in instruction.operands().into_iter().map(pointer::base).filter(|one| one.is(Opcode::LLVMAlloca)) {
+            let find = || slot.each_user().find(|user| user.calls("llvm.lifetime.start"));
+            let Some(start) = *self.starts.entry(slot).or_insert_with(find) else { continue };
+            let around = flow.loop_around(start);
+            if around.is_some() && (self.code.contains(&start) || around == flow.loop_around(instruction)) {
+                return Err(LeftOff::Reused);
+            }
+        }
+        Ok(())
+    }
 }

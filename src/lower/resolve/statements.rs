@@ -9,9 +9,10 @@ use crate::ir::flow::Flow;
 use crate::ir::reach::reachable;
 use crate::ir::{Block, Opcode, Value, pointer};
 use crate::lower::analysis::NeverTaken;
-use crate::lower::job::Code;
+use crate::lower::job::Extent;
 use crate::lower::read::Mark;
 use std::collections::{HashMap, HashSet, VecDeque};
+use std::ops::Range;
 
 /// The branch of a guard, which follows its mark.
 pub fn guard_after(mark: Value) -> Option<Value> {
@@ -36,6 +37,12 @@ pub fn ways_of_marks<'c>(marks: &[Mark<'c>]) -> HashMap<Value<'c>, NeverTaken<'c
     ways
 }
 
+/// A statement without jumps, and the marks at which it ends.
+pub struct Walked<'c> {
+    pub extent: Extent<'c>,
+    ends: Vec<Value<'c>>,
+}
+
 /// The marks that bound statements.
 #[derive(Default)]
 pub struct Bounds<'m, 'c> {
@@ -57,35 +64,53 @@ impl<'m, 'c> Bounds<'m, 'c> {
         bounds
     }
 
-    /// A statement without jumps is all that can run after its first mark and before its last.
-    pub fn between_marks(&self, flow: &Flow<'c>, begin: Value<'c>, key: &str) -> Code<'c> {
-        let (mut code, mut seen, mut pending) = (Vec::new(), HashSet::new(), vec![begin]);
+    /// A statement without jumps is all that can run after its first mark and before its last. `known` has the
+    /// statements inside it, by their first marks, which are so not walked again.
+    pub fn between_marks(
+        &self,
+        flow: &Flow<'c>,
+        begin: Value<'c>,
+        key: &str,
+        known: &HashMap<Value<'c>, Walked<'c>>,
+    ) -> Walked<'c> {
+        let (mut ranges, mut ends) = (Vec::new(), Vec::new());
+        let (mut seen, mut pending) = (HashSet::new(), vec![begin]);
         while let Some(start) = pending.pop() {
-            let onwards = std::iter::successors(Some(start), |one| one.next());
-            code.extend(onwards.take_while(|one| self.ends.get(one) != Some(&key)));
-            if code.last() == Some(&start.block().terminator()) {
-                let next = start.block().normal_successors().into_iter().filter(|&block| seen.insert(block));
-                pending.extend(next.filter_map(Block::first));
+            let stops =
+                |one: &Value<'c>| one.is_terminator() || self.ends.get(one) == Some(&key) || known.contains_key(one);
+            let Some(stop) = std::iter::successors(Some(start), |one| one.next()).find(stops) else { continue };
+            ranges.push(flow.position(start)..flow.position(stop) + usize::from(stop.is_terminator()));
+            if let Some(inner) = known.get(&stop) {
+                ranges.extend(inner.extent.ranges.iter().cloned());
+                pending.extend(inner.ends.iter().copied().filter(|&end| seen.insert(end)));
+            } else if stop.is_terminator() {
+                let next = stop.block().normal_successors().into_iter().filter_map(Block::first);
+                pending.extend(next.filter(|&first| seen.insert(first)));
+            } else {
+                ends.push(stop);
             }
         }
-        code.sort_by_key(|&one| flow.position(one));
-        code.into()
+        Walked { extent: Extent::new(begin, ranges), ends }
     }
 
     /// A guarded statement is the blocks from the guard's `else` up to the end of its `if`. Clang appends both of those
     /// to the function, so nothing else lies between them but what unwinds, and the handlers of statements around it.
-    pub fn behind_guard(&self, flow: &Flow<'c>, mark: Value<'c>, key: &str) -> Option<Code<'c>> {
+    pub fn behind_guard(&self, flow: &Flow<'c>, mark: Value<'c>, key: &str) -> Option<Extent<'c>> {
         let [empty, first] = guard_after(mark)?.block().successors()[..] else { return None };
         let end = *empty.successors().first()?;
         let extent = flow.position(first.first()?)..flow.position(end.first()?);
-        let code = flow.instructions.get(extent.clone())?;
+        flow.instructions.get(extent.clone())?;
         let is_own_handler =
             |block: &Block<'c>| self.handlers.get(block).is_some_and(|keys| keys.iter().any(|own| own == key));
         let is_foreign =
             |block: &Block<'c>| extent.contains(&flow.position(block.terminator())) && !is_own_handler(block);
-        let pads = code.iter().filter(|one| one.is_pad()).map(|pad| pad.block()).filter(is_foreign).collect();
+        let pads = flow.pads_in(&extent).into_iter().filter(is_foreign).collect();
         let foreign = reachable(pads, |block| block.successors().into_iter().filter(is_foreign).collect());
-        Some(code.iter().copied().filter(|one| !foreign.contains(&one.block())).collect())
+        let mut gaps: Vec<_> = foreign.into_iter().map(|block| flow.extent_of(block)).collect();
+        gaps.sort_by_key(|gap| gap.start);
+        let starts = std::iter::once(extent.start).chain(gaps.iter().map(|gap| gap.end));
+        let ends = gaps.iter().map(|gap| gap.start).chain([extent.end]);
+        Some(Extent::new(mark, starts.zip(ends).map(|(start, end)| Range { start, end }).collect()))
     }
 }
 

@@ -1,6 +1,6 @@
 //! Pairs each directive with what it stands on.
 
-use super::statements::{Bounds, guard_after, marked_loop};
+use super::statements::{Bounds, Walked, guard_after, marked_loop};
 use super::{classes, parameters};
 use crate::carrier::{FromType, Payload, Point, Region, Site};
 use crate::catalog;
@@ -8,7 +8,7 @@ use crate::ir::{Module, Opcode, Value, pointer};
 use crate::lower::Outcome;
 use crate::lower::analysis::Analysis;
 use crate::lower::argument::Argument;
-use crate::lower::job::{Code, Job, Object, Subject};
+use crate::lower::job::{Code, Extent, Job, Object, Subject};
 use crate::lower::ledger::Ledger;
 use crate::lower::read::Mark;
 use std::collections::{HashMap, HashSet};
@@ -116,8 +116,8 @@ pub fn jobs<'c>(
     skipped: &HashSet<String>,
     ledger: &mut Ledger<'c>,
 ) -> Vec<Job<'c>> {
-    let mut finder = Finder { analysis, statements: HashMap::new() };
     let index = Index::new(marks);
+    let mut finder = Finder::new(analysis, marks, &index);
     let (mut jobs, mut classes) = (Vec::new(), Vec::new());
     let is_parameter = |mark: &&Mark| matches!(mark.directive(), Some((_, Site::Parameter { .. })));
     let defined: HashSet<_> =
@@ -155,14 +155,29 @@ pub fn jobs<'c>(
 /// Finds the subjects of marks.
 struct Finder<'a, 'c> {
     analysis: &'a Analysis<'a, 'c>,
-    /// By the instruction that each starts at, or that marks it.
-    statements: HashMap<Value<'c>, Code<'c>>,
+    /// The statements without jumps, by their first marks.
+    walked: HashMap<Value<'c>, Walked<'c>>,
+    /// Initialisers and the statements of version 1, by the instruction that each starts at.
+    known: HashMap<Value<'c>, Code<'c>>,
 }
 
-impl<'c> Finder<'_, 'c> {
+impl<'a, 'c> Finder<'a, 'c> {
+    fn new(analysis: &'a Analysis<'a, 'c>, marks: &[Mark<'c>], index: &Index<'_, 'c>) -> Self {
+        let mut walked = HashMap::new();
+        // The inner statements go first.
+        for mark in marks.iter().rev() {
+            if let Some(Point::Begin(key)) = mark.point() {
+                let flow = analysis.flow(mark.object.function());
+                let statement = index.bounds.between_marks(&flow, mark.object, key, &walked);
+                walked.insert(mark.object, statement);
+            }
+        }
+        Self { analysis, walked, known: HashMap::new() }
+    }
+
     fn between(&mut self, begin: Value<'c>, end: Option<Value<'c>>, has_handlers: bool) -> Code<'c> {
         let flow = self.analysis.flow(begin.function());
-        self.statements.entry(begin).or_insert_with(|| flow.between(begin, end, has_handlers).into()).clone()
+        self.known.entry(begin).or_insert_with(|| flow.between(begin, end, has_handlers).into()).clone()
     }
 
     fn is_dead(&self, instruction: Value<'c>) -> bool {
@@ -243,14 +258,11 @@ impl<'c> Finder<'_, 'c> {
     fn marked(&mut self, mark: &Mark<'c>, index: &Index<'_, 'c>) -> Outcome<Subject<'c>> {
         let (call, point) = (mark.object, mark.point().ok_or(GONE)?);
         let flow = self.analysis.flow(call.function());
-        let code = match (self.statements.get(&call), point) {
-            (Some(known), _) => known.clone(),
-            (None, Point::Begin(key)) => index.bounds.between_marks(&flow, call, key),
-            (None, Point::Guard(key)) => index.bounds.behind_guard(&flow, call, key).ok_or(GONE)?,
-            (None, _) => return Ok(Subject::Loop(call.function(), marked_loop(&flow, call, point).ok_or(NO_LOOP)?)),
-        };
-        self.statements.insert(call, code.clone());
-        Ok(Subject::Statement(code))
+        Ok(match point {
+            Point::Begin(_) => Subject::Statement(self.walked.get(&call).ok_or(GONE)?.extent.clone()),
+            Point::Guard(key) => Subject::Statement(index.bounds.behind_guard(&flow, call, key).ok_or(GONE)?),
+            _ => Subject::Loop(call.function(), marked_loop(&flow, call, point).ok_or(NO_LOOP)?),
+        })
     }
 
     /// A `thread_local` that is only declared is reached through a function.
@@ -272,7 +284,7 @@ impl<'c> Finder<'_, 'c> {
     }
 
     /// The statement of a carrier of version 1.
-    fn statement<'m>(&mut self, call: Value<'c>, region: &'m Region, index: &Index<'m, 'c>) -> Code<'c> {
+    fn statement<'m>(&mut self, call: Value<'c>, region: &'m Region, index: &Index<'m, 'c>) -> Extent<'c> {
         // The first of the statement's annotations, so that all its directives have one subject.
         let is_sibling = |one: &Value<'c>| one.calls("llvm.var.annotation.") && one.operand(0) == call.operand(0);
         let begin = std::iter::successors(Some(call), |one| one.previous().filter(is_sibling)).last().unwrap_or(call);
@@ -281,7 +293,8 @@ impl<'c> Finder<'_, 'c> {
                 Some(ways) => (ways[1].start(), ways[0].successors().first().map(|end| end.start())),
                 None => (begin, self.end(begin, &region.key, index)),
             };
-        self.between(begin, end, region.has_handlers)
+        let (flow, code) = (self.analysis.flow(call.function()), self.between(begin, end, region.has_handlers));
+        Extent::new(begin, code.iter().map(|&one| flow.position(one)).map(|at| at..at + 1).collect())
     }
 
     /// Where no mark can follow a declaration, its initialiser ends with the store or call that sets the object.
