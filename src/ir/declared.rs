@@ -9,7 +9,7 @@ impl<'c> Module<'c> {
         match pointer::field(plain) {
             Some((owner, index)) => owner.field(index),
             None if plain == address => pointer::object_type(address).map(|ty| self.as_array(ty)),
-            // Clang makes no step to a union's member, nor to the first field of a global.
+            // Clang makes no GEP for a union's member, nor to the first field of a global.
             None => type_of_uses(address).or_else(|| pointer::object_type(plain)?.fields().first().copied()),
         }
     }

@@ -128,9 +128,9 @@ impl<'c> Module<'c> {
     }
 
     /// The bytes that a `getelementptr` adds, if its indices are constant.
-    pub fn offset_of(&self, step: Value<'c>) -> Option<i128> {
-        let indices = &step.is(Opcode::LLVMGetElementPtr).then(|| step.operands())?[1..];
-        let (mut ty, mut offset) = (step.source_type(), 0);
+    pub fn offset_of(&self, gep: Value<'c>) -> Option<i128> {
+        let indices = &gep.is(Opcode::LLVMGetElementPtr).then(|| gep.operands())?[1..];
+        let (mut ty, mut offset) = (gep.source_type(), 0);
         for (depth, index) in indices.iter().enumerate() {
             let index = index.integer(true)?;
             if depth > 0 && ty.is_struct() {

@@ -23,9 +23,9 @@ pub fn plain(mut pointer: Value) -> Value {
     pointer
 }
 
-/// The steps from a pointer back to the one that it is computed from, with both ends.
+/// A pointer, and each that it is computed from by a GEP, a cast or an annotation.
 pub fn path(pointer: Value) -> impl Iterator<Item = Value> {
-    std::iter::successors(Some(pointer), |&step| is_inner_address(step).then(|| step.operand(0)))
+    std::iter::successors(Some(pointer), |&one| is_inner_address(one).then(|| one.operand(0)))
 }
 
 /// The pointer that this one is computed from.
@@ -34,17 +34,17 @@ pub fn base(pointer: Value) -> Value {
 }
 
 /// The struct and the index of the field that a `getelementptr` selects.
-pub fn field(step: Value) -> Option<(Type, usize)> {
-    let ty = Some(step).filter(|step| step.is(Opcode::LLVMGetElementPtr))?.source_type();
-    match step.operands()[1..] {
+pub fn field(gep: Value) -> Option<(Type, usize)> {
+    let ty = Some(gep).filter(|gep| gep.is(Opcode::LLVMGetElementPtr))?.source_type();
+    match gep.operands()[1..] {
         [first, index] if ty.is_struct() && first.is_null() => Some((ty, index.integer(false)? as usize)),
         _ => None,
     }
 }
 
 /// The same, for a lambda's capture.
-pub fn capture(step: Value) -> Option<(Type, usize)> {
-    field(step).filter(|(ty, _)| ty.name().is_some_and(|name| name == "class.anon" || name.starts_with("class.anon.")))
+pub fn capture(gep: Value) -> Option<(Type, usize)> {
+    field(gep).filter(|(ty, _)| ty.name().is_some_and(|name| name == "class.anon" || name.starts_with("class.anon.")))
 }
 
 /// Whether an address is that of a local, a parameter or a capture, or of a member of one, rather than an array's element.

@@ -26,8 +26,8 @@ pub enum Argument<'c> {
 fn characters(pointer: Value) -> Option<(Vec<u8>, bool)> {
     let array =
         Some(pointer::base(pointer)).filter(|array| array.is_read_only() && array.value_type().bits().is_none())?;
-    let steps = pointer::path(pointer).filter(|step| step.is(Opcode::LLVMGetElementPtr));
-    let offset: Option<i128> = steps.map(|step| step.operands().last()?.integer(true)).sum();
+    let geps = pointer::path(pointer).filter(|gep| gep.is(Opcode::LLVMGetElementPtr));
+    let offset: Option<i128> = geps.map(|gep| gep.operands().last()?.integer(true)).sum();
     let bytes = array.initialiser()?.bytes()?.get(usize::try_from(offset?).ok()?..)?.to_vec();
     Some((bytes, array.linkage() == Linkage::LLVMPrivateLinkage))
 }

@@ -1,7 +1,7 @@
 //! Keeps account: which directives arrived, where they landed, and which contradict each other.
 
-use super::job::{Job, Subject};
 use super::read::Mark;
+use super::task::{IrSubject, Task};
 use super::written::{LeftOff, Verdict};
 use super::{Landing, Omission, Outcome, Place, Report, Symbol};
 use crate::carrier::{Directive, Payload};
@@ -141,67 +141,67 @@ impl<'c> Ledger<'c> {
         &mut self.entries[index]
     }
 
-    pub fn report(&mut self, job: &Job, diagnostic: crate::diagnostic::Diagnostic) {
-        self.entry(&job.directive).failed |= diagnostic.warning.is_none();
-        self.report.wants_line_table |= job.is_misplaced;
+    pub fn report(&mut self, task: &Task, diagnostic: crate::diagnostic::Diagnostic) {
+        self.entry(&task.directive).failed |= diagnostic.warning.is_none();
+        self.report.wants_line_table |= task.is_misplaced;
         self.report.diagnostics.push(diagnostic);
     }
 
     /// Reports a failure in words that follow the directive's name.
-    pub fn refuse(&mut self, job: &Job, why: impl std::fmt::Display) {
-        self.report(job, job.origin.error(format!("'{}' {why}", job.directive.path)));
+    pub fn refuse(&mut self, task: &Task, why: impl std::fmt::Display) {
+        self.report(task, task.origin.error(format!("'{}' {why}", task.directive.path)));
     }
 
-    pub fn settle<T>(&mut self, job: &Job, outcome: Outcome<T>) -> Option<T> {
-        outcome.map_err(|why| self.refuse(job, why)).ok()
+    pub fn settle<T>(&mut self, task: &Task, outcome: Outcome<T>) -> Option<T> {
+        outcome.map_err(|why| self.refuse(task, why)).ok()
     }
 
-    pub fn inert(&mut self, job: &Job, why: &str) {
-        self.reach(job);
-        self.report(job, job.origin.warning(Warning::Inert, format!("'{}' {why}", job.directive.text)));
+    pub fn inert(&mut self, task: &Task, why: &str) {
+        self.reach(task);
+        self.report(task, task.origin.warning(Warning::Inert, format!("'{}' {why}", task.directive.text)));
     }
 
     /// Notes that a directive found nothing here. It is reported if it finds nothing anywhere.
-    pub fn miss(&mut self, job: &Job, why: impl Into<String>) {
-        if !job.from_type {
-            self.entry(&job.directive).miss.get_or_insert_with(|| (job.origin.clone(), why.into()));
+    pub fn miss(&mut self, task: &Task, why: impl Into<String>) {
+        if !task.from_type {
+            self.entry(&task.directive).miss.get_or_insert_with(|| (task.origin.clone(), why.into()));
         }
     }
 
-    pub fn reach(&mut self, job: &Job) {
-        self.entry(&job.directive).reached = true;
+    pub fn reach(&mut self, task: &Task) {
+        self.entry(&task.directive).reached = true;
     }
 
     /// Notes that a promise is not put on a function or an instruction, which is no fault of the user's.
-    pub fn leave_off(&mut self, job: &Job, target: Value<'c>, why: LeftOff) {
-        self.reach(job);
+    pub fn leave_off(&mut self, task: &Task, target: Value<'c>, why: LeftOff) {
+        self.reach(task);
         if self.is_tracing {
             self.omissions.insert(Omission {
-                path: job.directive.path.clone(),
-                text: job.directive.text.clone(),
-                origin: Origin::clone(&job.origin),
+                path: task.directive.path.clone(),
+                text: task.directive.text.clone(),
+                origin: Origin::clone(&task.origin),
                 symbol: if target.is_global() { target } else { target.function() }.name(),
                 reason: why.to_string(),
             });
-            self.entry(&job.directive).is_explained = true;
+            self.entry(&task.directive).is_explained = true;
         }
     }
 
     /// Whether a promise may land. If not, it is noted as left off.
-    pub fn allows(&mut self, job: &Job, target: Value<'c>, verdict: Verdict) -> bool {
-        verdict.map_err(|why| self.leave_off(job, target, why)).is_ok()
+    pub fn allows(&mut self, task: &Task, target: Value<'c>, verdict: Verdict) -> bool {
+        verdict.map_err(|why| self.leave_off(task, target, why)).is_ok()
     }
 
     /// Notes an effect on a global, an instruction, or with `None` the module.
-    pub fn land(&mut self, job: &Job, target: Option<Value<'c>>, place: Place, key: &str) {
-        self.reach(job);
+    pub fn land(&mut self, task: &Task, target: Option<Value<'c>>, place: Place, key: &str) {
+        self.reach(task);
         let owner = target.map(|target| if target.is_global() { target } else { target.function() });
         let symbol = owner.map_or_else(String::new, Value::name);
-        let parameter = if let Subject::Parameter { index, .. } = job.subject { index.ok() } else { None };
-        let identity = (job.origin.clone(), job.directive.id.clone(), symbol.clone(), place, key.into());
+        let parameter = if let IrSubject::Parameter { index, .. } = task.subject { index.ok() } else { None };
+        let identity = (task.origin.clone(), task.directive.id.clone(), symbol.clone(), place, key.into());
         let index = *self.landed.entry(identity).or_insert_with(|| {
             let (path, text, origin) =
-                (job.directive.path.clone(), job.directive.text.clone(), Origin::clone(&job.origin));
+                (task.directive.path.clone(), task.directive.text.clone(), Origin::clone(&task.origin));
             self.report.landings.push(Landing {
                 path,
                 text,
@@ -215,7 +215,7 @@ impl<'c> Ledger<'c> {
             });
             self.report.landings.len() - 1
         });
-        self.entry(&job.directive).is_explained = true;
+        self.entry(&task.directive).is_explained = true;
         if let Some(instruction) = target.filter(|target| self.is_tracing && target.is_instruction()) {
             let trace = self.traced.insert_full((instruction, place == Place::Loop)).0;
             self.report.landings[index].traces.push(FIRST_TRACE + trace as u32);
@@ -231,8 +231,8 @@ impl<'c> Ledger<'c> {
     }
 
     /// Whether a directive has reached something, with no error.
-    pub fn has_landed(&self, job: &Job) -> bool {
-        self.entries.get(&job.directive.id).is_some_and(|entry| entry.reached && !entry.failed)
+    pub fn has_landed(&self, task: &Task) -> bool {
+        self.entries.get(&task.directive.id).is_some_and(|entry| entry.reached && !entry.failed)
     }
 
     /// What has been claimed under a key.
@@ -246,31 +246,31 @@ impl<'c> Ledger<'c> {
     }
 
     /// Whether a directive gets to say this. If not, a nearer one overrides it, or the contradiction is reported.
-    pub fn claim(&mut self, job: &Job, target: Option<Value<'c>>, key: &Key, fact: Fact<'c>) -> bool {
-        self.reach(job);
-        let breadth = job.breadth();
+    pub fn claim(&mut self, task: &Task, target: Option<Value<'c>>, key: &Key, fact: Fact<'c>) -> bool {
+        self.reach(task);
+        let breadth = task.breadth();
         for other in key.with_rivals() {
             let place = (target, other);
             match self.claims.get(&place) {
                 Some(claim) if claim.breadth > breadth => _ = self.claims.remove(&place),
                 Some(claim) if place.1 == *key && claim.fact == fact => return true,
                 Some(claim) if claim.breadth == breadth => {
-                    let message = match claim.directive.text == job.directive.text {
-                        true => format!("'{}' contradicts another use of it with other values", job.directive.text),
-                        false => format!("'{}' contradicts '{}'", job.directive.text, claim.directive.text),
+                    let message = match claim.directive.text == task.directive.text {
+                        true => format!("'{}' contradicts another use of it with other values", task.directive.text),
+                        false => format!("'{}' contradicts '{}'", task.directive.text, claim.directive.text),
                     };
-                    let error = job
+                    let error = task
                         .origin
                         .error(message)
                         .with_note(Some(&claim.origin.location), "the other directive is here");
-                    self.report(job, error);
+                    self.report(task, error);
                     return false;
                 }
                 Some(_) => return false,
                 None => {}
             }
         }
-        let claim = Claim { fact, breadth, directive: job.directive.clone(), origin: job.origin.clone() };
+        let claim = Claim { fact, breadth, directive: task.directive.clone(), origin: task.origin.clone() };
         self.claims.insert((target, key.clone()), claim);
         true
     }

@@ -3,7 +3,7 @@
 //! | Stage | Takes | Gives |
 //! |---|---|---|
 //! | [`read`] | The module | Its [`Marks`](read::Marks) |
-//! | [`resolve`] | Those | Each directive with its subject, as a [`Job`](job::Job) |
+//! | [`resolve`] | Those | Each directive with its subject, as a [`Task`](task::Task) |
 //! | [`apply`] | Those | Attributes and metadata in the module, and the [`Edits`](apply::Edits) that must wait |
 //! | [`finish`] | Those | Verified bitcode without carriers |
 //!
@@ -18,11 +18,11 @@ mod apply;
 mod architecture;
 mod argument;
 mod finish;
-mod job;
 mod ledger;
 mod read;
 mod report;
 mod resolve;
+mod task;
 #[cfg(test)]
 mod tests;
 mod written;
@@ -135,7 +135,7 @@ fn attempt(
     let bitcode = if !marks.all.is_empty() {
         let request = resolve::Request { tags: &options.tags, skipped, extensions };
         let resolved = resolve::resolve(&module, marks, &request, &mut ledger, &mut sweep)?;
-        let edits = apply::apply(&resolved.analysis, resolved.jobs, options, extensions, &mut ledger, &mut sweep);
+        let edits = apply::apply(&resolved.analysis, resolved.tasks, options, extensions, &mut ledger, &mut sweep);
         finish::finish(resolved.analysis, &resolved.marks, edits, options, &mut ledger, sweep, records)
     } else if (options.discard_names && names::discard_value_names(&module)) || was_reset {
         Ok(module.bitcode())

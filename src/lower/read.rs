@@ -66,11 +66,11 @@ impl<'c> Mark<'c> {
 
     /// The type that a GEP from the annotated pointer has, or whose field is annotated.
     pub fn named_type(&self) -> Option<crate::ir::Type<'c>> {
-        let steps = match self.object.is_call() {
+        let geps = match self.object.is_call() {
             true => vec![pointer::plain(self.object)],
             false => pointer::loaded([self.object]).into_iter().flat_map(Value::users).collect(),
         };
-        steps.into_iter().find(|step| step.is(Opcode::LLVMGetElementPtr)).map(Value::source_type)
+        geps.into_iter().find(|gep| gep.is(Opcode::LLVMGetElementPtr)).map(Value::source_type)
     }
 }
 

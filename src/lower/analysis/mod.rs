@@ -6,7 +6,7 @@ mod regions;
 
 pub use prologue::Prologue;
 
-use super::job::NoParameter;
+use super::task::NoParameter;
 use super::written::Written;
 use crate::ir::flow::Flow;
 use crate::ir::reach::{self, Edges};

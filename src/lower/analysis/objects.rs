@@ -2,7 +2,7 @@
 
 use super::Analysis;
 use crate::ir::{Opcode, Value, pointer};
-use crate::lower::job::Object;
+use crate::lower::task::Object;
 use crate::lower::written::stem;
 use indexmap::IndexSet;
 

@@ -1,7 +1,7 @@
 //! What a function's prologue does with its parameters.
 
 use crate::ir::{Opcode, Value, pointer};
-use crate::lower::job::NoParameter;
+use crate::lower::task::NoParameter;
 use std::collections::{BTreeSet, HashMap};
 
 /// The IR parameters that a function's prologue puts in each value and each slot.

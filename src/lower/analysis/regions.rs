@@ -3,7 +3,7 @@
 use super::Analysis;
 use crate::ir::reach::is_selector;
 use crate::ir::{Opcode, Value, pointer};
-use crate::lower::job::{Code, Subject};
+use crate::lower::task::{Code, IrSubject};
 use indexmap::IndexSet;
 
 /// What clang calls at the start and the end of a handler.
@@ -29,29 +29,29 @@ fn outlined<'c>(code: &[Value<'c>]) -> Vec<Value<'c>> {
 
 impl<'c> Analysis<'_, 'c> {
     /// The code of a subject, in parts that each lie in one function. For a local, that is its initialiser.
-    pub fn code(&self, subject: &Subject<'c>) -> Vec<Code<'c>> {
+    pub fn code(&self, subject: &IrSubject<'c>) -> Vec<Code<'c>> {
         let own: Code<'c> = match subject {
-            Subject::Function(function) if !function.is_declaration() => self.flow(*function).instructions[..].into(),
-            Subject::Statement(extent) => {
+            IrSubject::Function(function) if !function.is_declaration() => self.flow(*function).instructions[..].into(),
+            IrSubject::Statement(extent) => {
                 let flow = self.flow(extent.start.function());
                 extent.ranges.iter().flat_map(|range| &flow.instructions[range.clone()]).copied().collect()
             }
-            Subject::Expansion { code, .. } => code.clone(),
-            Subject::Variable(object) => object.initialiser.clone(),
-            Subject::Loop(function, index) => {
+            IrSubject::Expansion { code, .. } => code.clone(),
+            IrSubject::Variable(object) => object.initialiser.clone(),
+            IrSubject::Loop(function, index) => {
                 let flow = self.flow(*function);
                 flow.instructions_in(&flow.loops[*index].blocks).into()
             }
             _ => Code::default(),
         };
         let inner: Vec<_> =
-            outlined(&own).into_iter().flat_map(|function| self.code(&Subject::Function(function))).collect();
+            outlined(&own).into_iter().flat_map(|function| self.code(&IrSubject::Function(function))).collect();
         std::iter::once(own).filter(|own| !own.is_empty()).chain(inner).collect()
     }
 
     /// The instructions of a subject's code that stand for the source. [`crate::lower::written`] tells which of them a
     /// promise may land on.
-    pub fn region(&self, subject: &Subject<'c>) -> Vec<Value<'c>> {
+    pub fn region(&self, subject: &IrSubject<'c>) -> Vec<Value<'c>> {
         let mut region = Vec::new();
         for code in self.code(subject) {
             let flow = self.flow(code[0].function());
@@ -64,7 +64,7 @@ impl<'c> Analysis<'_, 'c> {
                     && !HANDLER_CALLS.iter().any(|name| one.calls(name))
                     && !is_dispatch(*one)
             };
-            let is_expansion = matches!(subject, Subject::Expansion { .. });
+            let is_expansion = matches!(subject, IrSubject::Expansion { .. });
             region.extend(
                 code.iter()
                     .copied()
@@ -76,9 +76,9 @@ impl<'c> Analysis<'_, 'c> {
     }
 
     /// A loop itself, or every loop in another subject's code, as functions and indices.
-    pub fn loops(&self, subject: &Subject<'c>) -> Vec<(Value<'c>, usize)> {
+    pub fn loops(&self, subject: &IrSubject<'c>) -> Vec<(Value<'c>, usize)> {
         let mut loops = Vec::new();
-        if let Subject::Loop(function, index) = subject {
+        if let IrSubject::Loop(function, index) = subject {
             loops.push((*function, *index));
         } else {
             for code in self.code(subject) {

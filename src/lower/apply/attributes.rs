@@ -6,8 +6,8 @@ use crate::ir::text::{ParseError, quote};
 use crate::ir::{Attribute, Module, Slot, Type, Value, pointer};
 use crate::lower::analysis::Analysis;
 use crate::lower::argument::{self, Argument, bounds};
-use crate::lower::job::{Job, Subject};
 use crate::lower::ledger::{Fact, Key, Ledger};
+use crate::lower::task::{IrSubject, Task};
 use crate::lower::{Outcome, Place};
 use std::collections::HashMap;
 
@@ -64,11 +64,11 @@ fn spell(name: &str, arguments: &[Argument], ty: Option<Type>) -> Outcome<Option
 }
 
 /// The value of a string attribute.
-fn text_value(job: &Job) -> Outcome<Vec<u8>> {
-    let is_switch = job.spec.and_then(|spec| spec.parameter(0)).is_some_and(|first| first.kind == catalog::Kind::Bool);
+fn text_value(task: &Task) -> Outcome<Vec<u8>> {
+    let is_switch = task.spec.and_then(|spec| spec.parameter(0)).is_some_and(|first| first.kind == catalog::Kind::Bool);
     match is_switch {
-        true => Ok((!job.is_switched_off()).to_string().into()),
-        false => argument::attribute_value(job.name().1),
+        true => Ok((!task.is_switched_off()).to_string().into()),
+        false => argument::attribute_value(task.name().1),
     }
 }
 
@@ -92,18 +92,18 @@ impl<'c> Attributes<'c> {
         analysis: &Analysis<'_, 'c>,
         ledger: &mut Ledger<'c>,
         edits: &mut Edits<'c>,
-        job: &Job<'c>,
+        task: &Task<'c>,
         position: Position,
         form: Form,
     ) -> Outcome {
-        let (function, slot) = match (&job.subject, position) {
+        let (function, slot) = match (&task.subject, position) {
             (_, Position::Call) => (None, Slot::Function),
-            (Subject::Function(function), Position::Result) => (Some(*function), Slot::Result),
-            (Subject::Function(function), _) => (Some(*function), Slot::Function),
-            (Subject::Parameter { function, index, .. }, _) => {
+            (IrSubject::Function(function), Position::Result) => (Some(*function), Slot::Result),
+            (IrSubject::Function(function), _) => (Some(*function), Slot::Function),
+            (IrSubject::Parameter { function, index, .. }, _) => {
                 (Some(*function), Slot::Parameter(index.map_err(|why| format!("cannot be honoured: {why}"))?))
             }
-            (Subject::Expansion { operand: Some(index), .. }, _) => (None, Slot::Parameter(*index)),
+            (IrSubject::Expansion { operand: Some(index), .. }, _) => (None, Slot::Parameter(*index)),
             (_, Position::Result) => (None, Slot::Result),
             (_, Position::Function) => (None, Slot::Function),
             _ => return Err("needs a parameter, and this object is none".into()),
@@ -112,8 +112,8 @@ impl<'c> Attributes<'c> {
             Some(function) if form == Form::OnCalls => pointer::calls(function),
             Some(function) => vec![function],
             None => {
-                super::miss(ledger, job, "call");
-                analysis.region(&job.subject).into_iter().filter(|&one| job.counts_as_call(one)).collect()
+                super::miss(ledger, task, "call");
+                analysis.region(&task.subject).into_iter().filter(|&one| task.counts_as_call(one)).collect()
             }
         };
         for owner in owners {
@@ -122,8 +122,8 @@ impl<'c> Attributes<'c> {
                 Form::Abi => direct_calls(owner)?.into(),
                 _ => analysis.calls(owner),
             };
-            let Some((key, attribute)) = self.make(analysis, ledger, job, form, owner, slot)? else { continue };
-            if form == Form::Text || !edits.checks.replace_attribute(job, owner, slot) {
+            let Some((key, attribute)) = self.make(analysis, ledger, task, form, owner, slot)? else { continue };
+            if form == Form::Text || !edits.checks.replace_attribute(task, owner, slot) {
                 if !self.defer(analysis.module, edits, owner, &key, attribute) {
                     overrule(analysis.module, owner, slot, &key, attribute);
                 }
@@ -165,21 +165,21 @@ impl<'c> Attributes<'c> {
         &mut self,
         analysis: &Analysis<'_, 'c>,
         ledger: &mut Ledger<'c>,
-        job: &Job<'c>,
+        task: &Task<'c>,
         form: Form,
         owner: Value<'c>,
         slot: Slot,
     ) -> Outcome<Option<(Key, Attribute<'c>)>> {
-        let (module, (name, arguments), ty) = (analysis.module, job.name(), described(owner, slot));
+        let (module, (name, arguments), ty) = (analysis.module, task.name(), described(owner, slot));
         if slot != Slot::Function && ty.is_none_or(Type::is_void) {
             return Err("has no value to describe: there is none here, or the ABI passes it through memory".into());
         }
-        if !ledger.allows(job, owner, super::promises::attribute(analysis, job, owner, slot)) {
+        if !ledger.allows(task, owner, super::promises::attribute(analysis, task, owner, slot)) {
             return Ok(None);
         }
         let (mut key, mut attribute) = if form == Form::Text {
-            let given = job.spec.filter(|spec| spec.name.is_empty()).and_then(|_| job.arguments[0].text());
-            let attribute = module.text_attribute(&given.unwrap_or(name.clone().into()), &text_value(job)?);
+            let given = task.spec.filter(|spec| spec.name.is_empty()).and_then(|_| task.arguments[0].text());
+            let attribute = module.text_attribute(&given.unwrap_or(name.clone().into()), &text_value(task)?);
             (Key::Text(slot, name), attribute)
         } else if form == Form::OnCalls {
             (Key::Keyword(slot, name.clone()), module.keyword(&name, 0))
@@ -187,20 +187,20 @@ impl<'c> Attributes<'c> {
             let keyword = if name == "nocapture" { "captures".into() } else { name };
             (Key::Keyword(slot, keyword), self.parse(module, &text, slot)?)
         } else {
-            ledger.inert(job, "says nothing: every value of the type is in that range");
+            ledger.inert(task, "says nothing: every value of the type is in that range");
             return Ok(None);
         };
-        if !ledger.claim(job, Some(owner), &key, Fact::Attribute(attribute)) {
+        if !ledger.claim(task, Some(owner), &key, Fact::Attribute(attribute)) {
             return Ok(None);
         }
-        if job.is_switched_off() && job.spec.is_some_and(catalog::Spec::is_read_by_name) {
+        if task.is_switched_off() && task.spec.is_some_and(catalog::Spec::is_read_by_name) {
             owner.remove_text_attribute(key.name());
             return Ok(None);
         }
         if attribute.is("memory") {
             key = Key::Keyword(slot, "memory".into());
-            let effects = self.join_memory(ledger, job, form, owner, attribute)?;
-            attribute = module.keyword("memory", super::promises::widen_memory(analysis, ledger, job, owner, effects));
+            let effects = self.join_memory(ledger, task, form, owner, attribute)?;
+            attribute = module.keyword("memory", super::promises::widen_memory(analysis, ledger, task, owner, effects));
         }
         let place = match slot {
             _ if owner.is_call() => Place::Instruction,
@@ -208,7 +208,7 @@ impl<'c> Attributes<'c> {
             Slot::Result => Place::Result,
             Slot::Parameter(_) => Place::Parameter,
         };
-        ledger.land(job, Some(owner), place, key.name());
+        ledger.land(task, Some(owner), place, key.name());
         Ok(Some((key, attribute)))
     }
 
@@ -232,7 +232,7 @@ impl<'c> Attributes<'c> {
     fn join_memory(
         &mut self,
         ledger: &Ledger<'c>,
-        job: &Job<'c>,
+        task: &Task<'c>,
         form: Form,
         owner: Value<'c>,
         attribute: Attribute<'c>,
@@ -251,7 +251,7 @@ impl<'c> Attributes<'c> {
         match (stated, retired) {
             (Some(stated), Some(retired)) if stated & retired != stated && !owner.is_call() => Err(format!(
                 "contradicts another attribute about the memory that this function touches, as '{}'",
-                job.directive.text
+                task.directive.text
             )),
             _ => Ok(stated.or(retired).unwrap_or(effects)),
         }

@@ -7,7 +7,7 @@ use crate::catalog::promises::{NO_INFINITIES, NO_NANS};
 use crate::catalog::{Flag, Spec};
 use crate::ir::{Opcode, Slot, Type, Value, pointer};
 use crate::lower::argument::bounds;
-use crate::lower::job::Job;
+use crate::lower::task::Task;
 
 /// The bits of `llvm.is.fpclass` and `nofpclass`.
 #[rustfmt::skip]
@@ -54,16 +54,16 @@ fn class_test(ty: Type, mask: u32) -> String {
 }
 
 /// The test of a promise about one value. `None` where the type does not suit it, which the verifier will say.
-fn value_test(job: &Job, ty: Type) -> Option<(String, bool)> {
+fn value_test(task: &Task, ty: Type) -> Option<(String, bool)> {
     let flags = flags_of(ty);
-    let code = match job.spec?.name {
+    let code = match task.spec?.name {
         "nonnull" if ty.is_pointer() => format!("%bad = icmp eq {ty} %0, null\n"),
         "align" if ty.is_pointer() => {
-            let mask = job.arguments[0].integer()? - 1;
+            let mask = task.arguments[0].integer()? - 1;
             format!("%address = ptrtoint {ty} %0 to i64\n%low = and i64 %address, {mask}\n%bad = icmp ne i64 %low, 0\n")
         }
         "nofpclass" if ty.scalar().is_real() => {
-            let words: Vec<_> = job.arguments.iter().map(|words| words.string()).collect();
+            let words: Vec<_> = task.arguments.iter().map(|words| words.string()).collect();
             let named = CLASSES
                 .iter()
                 .filter(|class| words.iter().flat_map(|words| words.split(' ')).any(|word| word == class.0));
@@ -72,7 +72,7 @@ fn value_test(job: &Job, ty: Type) -> Option<(String, bool)> {
         "range" => {
             let mut code =
                 format!("%out0 = or {flags} {}, zeroinitializer\n", ty.lanes().map_or("true", |_| "splat (i1 true)"));
-            let pairs = bounds(&job.arguments, ty.scalar().bits()?).ok()??;
+            let pairs = bounds(&task.arguments, ty.scalar().bits()?).ok()??;
             for (index, (low, high)) in pairs.iter().enumerate() {
                 let (low, high, next) = (splat(ty, low), splat(ty, high), index + 1);
                 code += &format!("%from{index} = sub {ty} %0, {low}\n%size{index} = sub {ty} {high}, {low}\n");
@@ -86,7 +86,7 @@ fn value_test(job: &Job, ty: Type) -> Option<(String, bool)> {
     };
     // The IR has no signs. A value is shown as unsigned only where the bounds show that it must be.
     let top = 1i128 << (ty.scalar().bits().unwrap_or(1).min(127) - 1);
-    Some((code, job.arguments.iter().all(|bound| bound.integer().is_none_or(|bound| bound <= top))))
+    Some((code, task.arguments.iter().all(|bound| bound.integer().is_none_or(|bound| bound <= top))))
 }
 
 fn flag_test(opcode: Opcode, flag: Flag, ty: Type) -> String {
@@ -115,13 +115,13 @@ impl<'c> Checks<'c> {
         Self { is_on, all: Vec::new() }
     }
 
-    fn is_checking(&self, job: &Job) -> bool {
-        self.is_on && job.spec.is_some_and(Spec::is_checked)
+    fn is_checking(&self, task: &Task) -> bool {
+        self.is_on && task.spec.is_some_and(Spec::is_checked)
     }
 
     fn add_check(
         &mut self,
-        job: &Job,
+        task: &Task,
         (code, signed): (String, bool),
         operands: Vec<Value<'c>>,
         shown: usize,
@@ -130,18 +130,18 @@ impl<'c> Checks<'c> {
         // Nothing may stand between a guaranteed tail call and its return.
         if !before.previous().is_some_and(Value::is_must_tail) {
             let test = Test { code, types: operands.iter().map(|operand| operand.ty()).collect(), shown, signed };
-            let message = format!("{}: error: '{}' does not hold", job.origin.location, job.directive.text);
+            let message = format!("{}: error: '{}' does not hold", task.origin.location, task.directive.text);
             self.all.push(Check { test, operands, before, message });
         }
     }
 
-    fn check_value(&mut self, job: &Job, value: Value<'c>, before: Value<'c>) -> bool {
-        value_test(job, value.ty()).map(|test| self.add_check(job, test, vec![value], 1, before)).is_some()
+    fn check_value(&mut self, task: &Task, value: Value<'c>, before: Value<'c>) -> bool {
+        value_test(task, value.ty()).map(|test| self.add_check(task, test, vec![value], 1, before)).is_some()
     }
 
     /// Whether checks take the place of an attribute of a function or a call.
-    pub fn replace_attribute(&mut self, job: &Job, owner: Value<'c>, slot: Slot) -> bool {
-        if !self.is_checking(job) {
+    pub fn replace_attribute(&mut self, task: &Task, owner: Value<'c>, slot: Slot) -> bool {
+        if !self.is_checking(task) {
             return false;
         }
         let has_body = owner.is_function() && !owner.is_declaration();
@@ -154,40 +154,40 @@ impl<'c> Checks<'c> {
         sites.into_iter().all(|site| match slot {
             Slot::Parameter(index) => {
                 let values = if has_body { owner.parameters() } else { site.arguments() };
-                values.get(index as usize).is_some_and(|&value| self.check_value(job, value, site))
+                values.get(index as usize).is_some_and(|&value| self.check_value(task, value, site))
             }
-            Slot::Result if has_body => self.check_value(job, site.operand(0), site),
-            Slot::Result => self.check_value(job, site, site.following()),
+            Slot::Result if has_body => self.check_value(task, site.operand(0), site),
+            Slot::Result => self.check_value(task, site, site.following()),
             Slot::Function => {
                 let before = if has_body { site } else { site.following() };
-                self.add_check(job, ("%bad = or i1 true, true\n".into(), false), Vec::new(), 0, before);
+                self.add_check(task, ("%bad = or i1 true, true\n".into(), false), Vec::new(), 0, before);
                 true
             }
         })
     }
 
     /// Whether a check takes the place of an instruction's metadata.
-    pub fn replace_metadata(&mut self, job: &Job<'c>, instruction: Value<'c>) -> bool {
-        if !self.is_checking(job) || job.name().0 != "callees" {
-            return self.is_checking(job) && self.check_value(job, instruction, instruction.following());
+    pub fn replace_metadata(&mut self, task: &Task<'c>, instruction: Value<'c>) -> bool {
+        if !self.is_checking(task) || task.name().0 != "callees" {
+            return self.is_checking(task) && self.check_value(task, instruction, instruction.following());
         }
         let (callee, ty) = (instruction.callee(), instruction.callee().ty());
-        let targets = job.arguments.iter().filter_map(|target| Some(pointer::plain(target.value()?).cast_pointer(ty)));
+        let targets = task.arguments.iter().filter_map(|target| Some(pointer::plain(target.value()?).cast_pointer(ty)));
         let mut code = "%none0 = or i1 true, true\n".to_owned();
-        for index in 1..=job.arguments.len() {
+        for index in 1..=task.arguments.len() {
             code += &format!(
                 "%other{index} = icmp ne {ty} %0, %{index}\n%none{index} = and i1 %none{}, %other{index}\n",
                 index - 1
             );
         }
-        code += &format!("%bad = or i1 %none{}, false\n", job.arguments.len());
-        self.add_check(job, (code, false), std::iter::once(callee).chain(targets).collect(), 1, instruction);
+        code += &format!("%bad = or i1 %none{}, false\n", task.arguments.len());
+        self.add_check(task, (code, false), std::iter::once(callee).chain(targets).collect(), 1, instruction);
         true
     }
 
     /// What is left of a flag to set, after checks have taken the place of the rest.
-    pub fn replace_flag(&mut self, job: &Job, instruction: Value<'c>, flag: Flag) -> Option<Flag> {
-        let opcode = instruction.opcode().filter(|_| self.is_checking(job));
+    pub fn replace_flag(&mut self, task: &Task, instruction: Value<'c>, flag: Flag) -> Option<Flag> {
+        let opcode = instruction.opcode().filter(|_| self.is_checking(task));
         match (opcode, flag) {
             (None, _) => Some(flag),
             (_, Flag::FastMath(bits)) => {
@@ -203,7 +203,7 @@ impl<'c> Checks<'c> {
                 for (value, before) in
                     operands.chain([(instruction, instruction.following())]).filter(|one| one.0.ty().scalar().is_real())
                 {
-                    self.add_check(job, (class_test(value.ty(), mask), true), vec![value], 1, before);
+                    self.add_check(task, (class_test(value.ty(), mask), true), vec![value], 1, before);
                 }
                 Some(Flag::FastMath(bits & !(NO_NANS | NO_INFINITIES)))
             }
@@ -213,7 +213,7 @@ impl<'c> Checks<'c> {
                     false => (opcode, instruction.operands()),
                 };
                 let signed = flag == Flag::NoSignedWrap || matches!(opcode, Opcode::LLVMSDiv | Opcode::LLVMAShr);
-                self.add_check(job, (flag_test(opcode, flag, instruction.ty()), signed), operands, 2, instruction);
+                self.add_check(task, (flag_test(opcode, flag, instruction.ty()), signed), operands, 2, instruction);
                 None
             }
         }

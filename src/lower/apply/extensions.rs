@@ -9,15 +9,15 @@ use crate::ir::sweep::Sweep;
 use crate::ir::{Value, pointer};
 use crate::lower::analysis::Analysis;
 use crate::lower::argument::{self, Argument};
-use crate::lower::job::{Job, Subject};
 use crate::lower::ledger::Ledger;
+use crate::lower::task::{IrSubject, Task};
 use crate::lower::{Outcome, Place};
 use indexmap::IndexMap;
 use std::collections::HashSet;
 
 /// The objects of a directive's `umlaut::operand`s, each with its index among the arguments.
-fn operands<'c>(job: &Job<'c>) -> impl Iterator<Item = (usize, Value<'c>)> {
-    let pairs = job.directive.arguments.iter().zip(&job.arguments).enumerate();
+fn operands<'c>(task: &Task<'c>) -> impl Iterator<Item = (usize, Value<'c>)> {
+    let pairs = task.directive.arguments.iter().zip(&task.arguments).enumerate();
     let values = pairs.filter_map(|(index, pair)| match pair {
         (Shape::Operand(_), argument) => Some((index, argument.value()?)),
         _ => None,
@@ -37,19 +37,19 @@ pub struct Offers<'a, 'c> {
 
 impl<'c> Offers<'_, 'c> {
     /// `calls` are those of the extensions' pseudo-intrinsics.
-    pub fn run(&mut self, jobs: &[Job<'c>], calls: &[Job<'c>]) {
+    pub fn run(&mut self, tasks: &[Task<'c>], calls: &[Task<'c>]) {
         let mut subjects: IndexMap<_, IndexMap<_, Vec<_>>> = IndexMap::new();
-        let home = |job: &Job<'c>| job.subject.function().filter(|function| !function.is_declaration());
+        let home = |task: &Task<'c>| task.subject.function().filter(|function| !function.is_declaration());
         // An `umlaut::operand` that names a field is no access to it.
         let is_gep = |gep: &Value| gep.is_instruction() && pointer::field(*gep).is_some();
         let named: HashSet<_> =
-            jobs.iter().flat_map(operands).map(|(_, address)| pointer::plain(address)).filter(is_gep).collect();
-        let is_named = |job: &&Job<'c>| match &job.subject {
-            Subject::Field(field) => named.contains(&pointer::plain(field.address)),
+            tasks.iter().flat_map(operands).map(|(_, address)| pointer::plain(address)).filter(is_gep).collect();
+        let is_named = |task: &&Task<'c>| match &task.subject {
+            IrSubject::Field(field) => named.contains(&pointer::plain(field.address)),
             _ => false,
         };
-        for job in jobs.iter().filter(|job| !is_named(job)) {
-            subjects.entry(home(job)).or_default().entry(job.subject.identity()).or_default().push(job);
+        for task in tasks.iter().filter(|task| !is_named(task)) {
+            subjects.entry(home(task)).or_default().entry(task.subject.identity()).or_default().push(task);
         }
         let mut calls_in: IndexMap<_, Vec<_>> = IndexMap::new();
         calls.iter().for_each(|call| calls_in.entry(home(call)).or_default().push(call));
@@ -65,8 +65,8 @@ impl<'c> Offers<'_, 'c> {
         for function in std::iter::once(None).chain(bodies.into_iter().map(Some)) {
             let body = function.map(Value::to_function);
             self.extensions.iter_mut().for_each(|one| body.into_iter().for_each(|body| one.begin_function(body)));
-            for jobs in subjects.swap_remove(&function).unwrap_or_default().into_values() {
-                self.offer_directives(&jobs);
+            for tasks in subjects.swap_remove(&function).unwrap_or_default().into_values() {
+                self.offer_directives(&tasks);
             }
             for call in calls_in.swap_remove(&function).unwrap_or_default() {
                 let outcome = self.offer_call(call);
@@ -101,69 +101,71 @@ impl<'c> Offers<'_, 'c> {
     /// Reports a refusal. Gives what the first handler to take the name returned.
     fn first_taker<T>(
         &mut self,
-        job: &Job<'c>,
+        task: &Task<'c>,
         name: &str,
         mut ask: impl FnMut(&mut dyn Extension) -> Result<T, Refusal>,
     ) -> Option<T> {
         let takers = self.extensions.iter_mut().filter(|one| is_for(one.as_ref(), name));
         match takers.map(|one| ask(one.as_mut())).find(|answer| !matches!(answer, Err(Refusal::Unknown))) {
             Some(Ok(value)) => return Some(value),
-            Some(Err(Refusal::Unapplied(why))) if job.spec.is_none() => self.ledger.miss(job, why),
+            Some(Err(Refusal::Unapplied(why))) if task.spec.is_none() => self.ledger.miss(task, why),
             Some(Err(Refusal::Invalid(message) | Refusal::Unapplied(message))) => {
-                self.ledger.report(job, job.origin.error(message))
+                self.ledger.report(task, task.origin.error(message))
             }
-            _ => self.ledger.report(job, job.origin.error(format!("no extension takes '{name}'"))),
+            _ => self.ledger.report(task, task.origin.error(format!("no extension takes '{name}'"))),
         }
         None
     }
 
     /// For the directives on one subject.
-    fn offer_directives(&mut self, jobs: &[&Job<'c>]) {
+    fn offer_directives(&mut self, tasks: &[&Task<'c>]) {
         let (mut sound, mut directives) = (Vec::new(), Vec::new());
-        for &job in jobs {
+        for &task in tasks {
             // An array of characters that is an operand is an object, not a string.
-            let public = |(index, one)| match operands(job).find(|operand| operand.0 == index) {
+            let public = |(index, one)| match operands(task).find(|operand| operand.0 == index) {
                 Some((_, address)) => Ok(extension::Argument::Value(address.to_pointer().into())),
-                None => self.public(one, job.subject.function()),
+                None => self.public(one, task.subject.function()),
             };
-            let arguments = job.arguments.iter().enumerate().map(public).collect();
-            if let Some(arguments) = self.ledger.settle(job, arguments) {
+            let arguments = task.arguments.iter().enumerate().map(public).collect();
+            if let Some(arguments) = self.ledger.settle(task, arguments) {
                 directives.push(extension::Directive {
-                    path: job.directive.path.clone(),
+                    path: task.directive.path.clone(),
                     arguments,
-                    location: job.origin.location.clone(),
+                    location: task.origin.location.clone(),
                 });
-                sound.push(job);
+                sound.push(task);
             }
         }
-        let own = &jobs[0].subject;
+        let own = &tasks[0].subject;
         let (subject, target, place) = match own {
-            Subject::Module => (extension::Subject::Module, None, Place::Module),
-            Subject::Function(function) => {
+            IrSubject::Module => (extension::Subject::Module, None, Place::Module),
+            IrSubject::Function(function) => {
                 (extension::Subject::Function(function.to_function()), Some(*function), Place::Function)
             }
-            Subject::Parameter { function, index: Ok(index), .. } => {
+            IrSubject::Parameter { function, index: Ok(index), .. } => {
                 (extension::Subject::Parameter(function.to_function(), *index), Some(*function), Place::Parameter)
             }
-            Subject::Parameter { index: Err(why), .. } => {
-                return sound.into_iter().for_each(|job| self.ledger.refuse(job, format!("cannot be honoured: {why}")));
+            IrSubject::Parameter { index: Err(why), .. } => {
+                return sound
+                    .into_iter()
+                    .for_each(|task| self.ledger.refuse(task, format!("cannot be honoured: {why}")));
             }
-            Subject::Variable(object) => {
+            IrSubject::Variable(object) => {
                 let place = if object.address.is_global() { Place::Global } else { Place::Local };
                 (extension::Subject::Variable(object.address.to_pointer()), Some(object.address), place)
             }
-            Subject::Field(object) => {
+            IrSubject::Field(object) => {
                 (extension::Subject::Field(object.address.to_pointer()), Some(object.address), Place::Instruction)
             }
-            Subject::Loop(function, _) => (extension::Subject::Loop, Some(*function), Place::Loop),
-            Subject::Statement(_) | Subject::Expansion { .. } => {
+            IrSubject::Loop(function, _) => (extension::Subject::Loop, Some(*function), Place::Loop),
+            IrSubject::Statement(_) | IrSubject::Expansion { .. } => {
                 (extension::Subject::Statement, own.function(), Place::Instruction)
             }
         };
         let region =
             own.object().map(|object| self.analysis.own_accesses(object)).unwrap_or_else(|| self.analysis.region(own));
         let object_type = own.object().and_then(|object| self.analysis.module.declared_type(object.address));
-        for (job, directive) in sound.into_iter().zip(&directives) {
+        for (task, directive) in sound.into_iter().zip(&directives) {
             let mut site = Site {
                 module: self.analysis.module,
                 subject,
@@ -172,25 +174,25 @@ impl<'c> Offers<'_, 'c> {
                 object_type,
                 requests: Requests::default(),
             };
-            if self.first_taker(job, &directive.path, |one| one.directive(directive, &mut site)).is_none() {
+            if self.first_taker(task, &directive.path, |one| one.directive(directive, &mut site)).is_none() {
                 continue;
             }
             let Requests { annotations, loop_properties, attachments } = site.requests;
             for (kind, node) in &attachments {
-                let Subject::Function(function) = *own else {
-                    self.ledger.refuse(job, "must stand on a function");
+                let IrSubject::Function(function) = *own else {
+                    self.ledger.refuse(task, "must stand on a function");
                     break;
                 };
                 function.set_metadata(kind, Some(*node));
                 self.sweep.keep_defined(function);
-                self.ledger.land(job, target, place, kind);
+                self.ledger.land(task, target, place, kind);
             }
             let loops = if loop_properties.is_empty() { Vec::new() } else { self.analysis.loops(own) };
             if loops.is_empty() && !loop_properties.is_empty() {
-                super::miss(self.ledger, job, "loop that repeats");
+                super::miss(self.ledger, task, "loop that repeats");
             } else if annotations.is_empty() && loop_properties.is_empty() && attachments.is_empty() {
                 target.into_iter().for_each(|target| self.sweep.keep_defined(target));
-                self.ledger.land(job, target, place, "");
+                self.ledger.land(task, target, place, "");
             }
             for ((function, index), &property) in
                 loops.into_iter().flat_map(|one| loop_properties.iter().map(move |property| (one, property)))
@@ -198,17 +200,17 @@ impl<'c> Offers<'_, 'c> {
                 let flow = self.analysis.flow(function);
                 loops::add(self.analysis.module, &flow.loops[index].latches, &[], property);
                 self.ledger.land(
-                    job,
+                    task,
                     Some(flow.loops[index].latches[0]),
                     Place::Loop,
                     &property.name().unwrap_or_default(),
                 );
             }
             let holder = match own {
-                Subject::Parameter { slot: Some(slot), .. } => {
-                    &Job { subject: Subject::Variable(slot.clone()), ..job.clone() }
+                IrSubject::Parameter { slot: Some(slot), .. } => {
+                    &Task { subject: IrSubject::Variable(slot.clone()), ..task.clone() }
                 }
-                _ => job,
+                _ => task,
             };
             if let (Some(object), false) = (own.object(), annotations.is_empty()) {
                 self.sweep.keep_defined(object.address);
@@ -216,13 +218,13 @@ impl<'c> Offers<'_, 'c> {
             let outcome = annotations
                 .into_iter()
                 .try_for_each(|text| self.edits.variables.annotate(self.ledger, holder, text.into()));
-            self.ledger.settle(job, outcome);
+            self.ledger.settle(task, outcome);
         }
     }
 
-    fn offer_call(&mut self, job: &Job<'c>) -> Outcome {
-        let Subject::Expansion { code, .. } = &job.subject else { return Ok(()) };
-        let (name, stand_in) = (job.arguments[0].string(), code[0]);
+    fn offer_call(&mut self, task: &Task<'c>) -> Outcome {
+        let IrSubject::Expansion { code, .. } = &task.subject else { return Ok(()) };
+        let (name, stand_in) = (task.arguments[0].string(), code[0]);
         let builder = self.analysis.module.inkwell_context().create_builder();
         builder.position_before(&stand_in.to_instruction());
         let operands = stand_in.arguments().into_iter().filter_map(Value::to_inkwell).collect();
@@ -234,7 +236,7 @@ impl<'c> Offers<'_, 'c> {
             module: self.analysis.module.inkwell(),
         };
         self.edits.replaced_calls.push(stand_in);
-        let Some(result) = self.first_taker(job, &name, |one| one.pseudo_intrinsic(&call)) else { return Ok(()) };
+        let Some(result) = self.first_taker(task, &name, |one| one.pseudo_intrinsic(&call)) else { return Ok(()) };
         match result.map(Value::from_inkwell) {
             Some(result) if result.ty() == stand_in.ty() => stand_in.replace_uses(result),
             None if stand_in.ty().is_void() => {}
@@ -243,7 +245,7 @@ impl<'c> Offers<'_, 'c> {
                 return Err(format!("gives '{given}' for '{name}', where the declaration has '{}'", stand_in.ty()));
             }
         }
-        self.ledger.land(job, Some(stand_in), Place::Instruction, &name);
+        self.ledger.land(task, Some(stand_in), Place::Instruction, &name);
         Ok(())
     }
 }

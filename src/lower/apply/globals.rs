@@ -2,49 +2,54 @@
 
 use super::attributes::direct_calls;
 use crate::ir::{Linkage, Module, Value, Visibility, pointer};
-use crate::lower::job::{Job, Subject};
 use crate::lower::ledger::{Fact, Key, Ledger};
+use crate::lower::task::{IrSubject, Task};
 use crate::lower::{Outcome, Place, architecture};
 use std::ffi::CString;
 
 /// The function or global variable that a directive sets `key` of. `None` where it has no more to do.
-pub fn claim_global<'c>(ledger: &mut Ledger<'c>, job: &Job<'c>, key: &Key, value: &[u8]) -> Outcome<Option<Value<'c>>> {
-    let (global, place) = match &job.subject {
-        Subject::Function(function) => (*function, Place::Function),
-        Subject::Variable(object) if object.address.is_variable() => (object.address, Place::Global),
-        _ if job.from_type => return Ok(None),
-        Subject::Expansion { .. } => {
+pub fn claim_global<'c>(
+    ledger: &mut Ledger<'c>,
+    task: &Task<'c>,
+    key: &Key,
+    value: &[u8],
+) -> Outcome<Option<Value<'c>>> {
+    let (global, place) = match &task.subject {
+        IrSubject::Function(function) => (*function, Place::Function),
+        IrSubject::Variable(object) if object.address.is_variable() => (object.address, Place::Global),
+        _ if task.from_type => return Ok(None),
+        IrSubject::Expansion { .. } => {
             return Err("cannot stand on a pseudo-intrinsic, which leaves no function".into());
         }
         _ => return Err("applies to a global or static variable, and this is none".into()),
     };
-    let is_free = ledger.claim(job, Some(global), key, Fact::Text(value.into()));
+    let is_free = ledger.claim(task, Some(global), key, Fact::Text(value.into()));
     if is_free {
-        ledger.land(job, Some(global), place, key.name());
+        ledger.land(task, Some(global), place, key.name());
     }
     Ok(is_free.then_some(global))
 }
 
-pub fn convention<'c>(module: &Module<'c>, ledger: &mut Ledger<'c>, job: &Job<'c>, number: u32) -> Outcome {
-    let name = job.name().0;
+pub fn convention<'c>(module: &Module<'c>, ledger: &mut Ledger<'c>, task: &Task<'c>, number: u32) -> Outcome {
+    let name = task.name().0;
     architecture::check(module, &name)?;
-    let Some(function) = claim_global(ledger, job, &Key::Convention, name.as_bytes())? else { return Ok(()) };
+    let Some(function) = claim_global(ledger, task, &Key::Convention, name.as_bytes())? else { return Ok(()) };
     if function.convention() == number {
         return Ok(());
     }
     let is_kernel = name.ends_with("_kernel");
     let calls = if is_kernel { pointer::calls(function) } else { direct_calls(function)? };
     if let Some(&call) = calls.first().filter(|_| is_kernel) {
-        ledger.refuse(&job.at_call(call), "makes a kernel of a function that is called directly");
+        ledger.refuse(&task.at_call(call), "makes a kernel of a function that is called directly");
         return Ok(());
     }
     calls.into_iter().chain([function]).for_each(|one| one.set_convention(number));
     Ok(())
 }
 
-pub fn linkage<'c>(ledger: &mut Ledger<'c>, job: &Job<'c>) -> Outcome {
+pub fn linkage<'c>(ledger: &mut Ledger<'c>, task: &Task<'c>) -> Outcome {
     use Linkage::*;
-    let name = job.name().0;
+    let name = task.name().0;
     let linkage = match name.as_str() {
         "internal" => LLVMInternalLinkage,
         "private" => LLVMPrivateLinkage,
@@ -57,7 +62,7 @@ pub fn linkage<'c>(ledger: &mut Ledger<'c>, job: &Job<'c>) -> Outcome {
         "common" => LLVMCommonLinkage,
         _ => LLVMExternalLinkage,
     };
-    let is_declaration = job.subject.identity().0.is_some_and(|global| global.is_global() && global.is_declaration());
+    let is_declaration = task.subject.identity().0.is_some_and(|global| global.is_global() && global.is_declaration());
     match (linkage, is_declaration) {
         (LLVMExternalWeakLinkage, false) => return Err("is for a declaration, and this is a definition".into()),
         (LLVMInternalLinkage | LLVMPrivateLinkage, true) => {
@@ -65,11 +70,11 @@ pub fn linkage<'c>(ledger: &mut Ledger<'c>, job: &Job<'c>) -> Outcome {
         }
         (LLVMExternalLinkage | LLVMExternalWeakLinkage, _) | (_, false) => {}
         (_, true) => {
-            ledger.miss(job, super::NOT_DEFINED);
+            ledger.miss(task, super::NOT_DEFINED);
             return Ok(());
         }
     }
-    let Some(global) = claim_global(ledger, job, &Key::Linkage, name.as_bytes())? else { return Ok(()) };
+    let Some(global) = claim_global(ledger, task, &Key::Linkage, name.as_bytes())? else { return Ok(()) };
     global.set_linkage(linkage);
     if global.is_local() || matches!(linkage, LLVMAvailableExternallyLinkage | LLVMCommonLinkage) {
         global.leave_comdat();
@@ -77,12 +82,12 @@ pub fn linkage<'c>(ledger: &mut Ledger<'c>, job: &Job<'c>) -> Outcome {
     Ok(())
 }
 
-pub fn visibility<'c>(ledger: &mut Ledger<'c>, job: &Job<'c>) -> Outcome {
-    let name = job.name().0;
-    let Some(global) = claim_global(ledger, job, &Key::Visibility, name.as_bytes())? else { return Ok(()) };
+pub fn visibility<'c>(ledger: &mut Ledger<'c>, task: &Task<'c>) -> Outcome {
+    let name = task.name().0;
+    let Some(global) = claim_global(ledger, task, &Key::Visibility, name.as_bytes())? else { return Ok(()) };
     global.set_visibility(match name.as_str() {
         "default" => Visibility::LLVMDefaultVisibility,
-        _ if global.is_local() && job.from_type => return Ok(()),
+        _ if global.is_local() && task.from_type => return Ok(()),
         _ if global.is_local() => {
             return Err("needs a symbol that other units can see, and this one is local".into());
         }
@@ -92,9 +97,9 @@ pub fn visibility<'c>(ledger: &mut Ledger<'c>, job: &Job<'c>) -> Outcome {
     Ok(())
 }
 
-pub fn collector<'c>(ledger: &mut Ledger<'c>, job: &Job<'c>) -> Outcome {
-    let name = CString::new(job.arguments[0].string()).unwrap_or_default();
-    claim_global(ledger, job, &Key::Collector, name.as_bytes())?
+pub fn collector<'c>(ledger: &mut Ledger<'c>, task: &Task<'c>) -> Outcome {
+    let name = CString::new(task.arguments[0].string()).unwrap_or_default();
+    claim_global(ledger, task, &Key::Collector, name.as_bytes())?
         .into_iter()
         .for_each(|function| function.set_collector(&name));
     Ok(())

@@ -3,51 +3,51 @@
 use crate::catalog::{Operation, Position};
 use crate::ir::Slot;
 use crate::lower::argument::Argument;
-use crate::lower::job::{Job, Subject};
 use crate::lower::ledger::Ledger;
+use crate::lower::task::{IrSubject, Task};
 use std::collections::HashSet;
 
-fn is_metadata(job: &Job) -> bool {
-    matches!(job.operation(), Some(Operation::Metadata(_) | Operation::PointeeMetadata(_)))
+fn is_metadata(task: &Task) -> bool {
+    matches!(task.operation(), Some(Operation::Metadata(_) | Operation::PointeeMetadata(_)))
 }
 
 /// The scopes or groups that a directive names.
-fn names(job: &Job) -> Vec<Vec<u8>> {
+fn names(task: &Task) -> Vec<Vec<u8>> {
     let name = |one: &Argument| if let Argument::Distinct(name) = one { Some(name.clone()) } else { one.text() };
-    job.arguments.iter().filter_map(name).collect()
+    task.arguments.iter().filter_map(name).collect()
 }
 
 /// Whether clang has aligned what a directive describes.
-fn has_alignment(job: &Job) -> bool {
-    let (function, slot) = match (&job.subject, job.operation()) {
-        (Subject::Parameter { function, index: Ok(index), .. }, _) => (function, Slot::Parameter(*index)),
-        (Subject::Function(function), Some(Operation::Attribute(Position::Result, _))) => (function, Slot::Result),
+fn has_alignment(task: &Task) -> bool {
+    let (function, slot) = match (&task.subject, task.operation()) {
+        (IrSubject::Parameter { function, index: Ok(index), .. }, _) => (function, Slot::Parameter(*index)),
+        (IrSubject::Function(function), Some(Operation::Attribute(Position::Result, _))) => (function, Slot::Result),
         _ => return false,
     };
     function.attribute(slot, "align").is_some()
 }
 
-pub fn warn<'c>(ledger: &mut Ledger<'c>, jobs: &[Job<'c>]) {
+pub fn warn<'c>(ledger: &mut Ledger<'c>, tasks: &[Task<'c>]) {
     let members = |kind: &str| -> HashSet<_> {
-        jobs.iter().filter(|job| is_metadata(job) && job.name().0 == kind).flat_map(names).collect()
+        tasks.iter().filter(|task| is_metadata(task) && task.name().0 == kind).flat_map(names).collect()
     };
     let (scopes, groups) = (members("alias.scope"), members("llvm.access.group"));
     let aligned: HashSet<_> =
-        jobs.iter().filter(|job| job.known_name() == "align").map(|job| job.subject.identity()).collect();
-    for job in jobs {
-        let names_none = |of: &HashSet<_>| !names(job).iter().any(|name| of.contains(name));
+        tasks.iter().filter(|task| task.known_name() == "align").map(|task| task.subject.identity()).collect();
+    for task in tasks {
+        let names_none = |of: &HashSet<_>| !names(task).iter().any(|name| of.contains(name));
         // The partner of a field or a type may be one that this unit never touches.
-        let is_shared = job.from_type || matches!(job.subject, Subject::Field(_));
-        let why = match job.known_name() {
-            _ if !ledger.has_landed(job) => continue,
+        let is_shared = task.from_type || matches!(task.subject, IrSubject::Field(_));
+        let why = match task.known_name() {
+            _ if !ledger.has_landed(task) => continue,
             "dereferenceable" | "dereferenceable_or_null"
-                if job.arguments[0].integer() != Some(1)
-                    && !aligned.contains(&job.subject.identity())
-                    && !has_alignment(job) =>
+                if task.arguments[0].integer() != Some(1)
+                    && !aligned.contains(&task.subject.identity())
+                    && !has_alignment(task) =>
             {
                 "does not let a load be hoisted without 'align' beside it"
             }
-            "noalias" if is_metadata(job) && !is_shared && names_none(&scopes) => {
+            "noalias" if is_metadata(task) && !is_shared && names_none(&scopes) => {
                 "does nothing, as no access is in such an 'alias::scope'"
             }
             "llvm.loop.parallel_accesses" if names_none(&groups) => {
@@ -55,6 +55,6 @@ pub fn warn<'c>(ledger: &mut Ledger<'c>, jobs: &[Job<'c>]) {
             }
             _ => continue,
         };
-        ledger.inert(job, why);
+        ledger.inert(task, why);
     }
 }

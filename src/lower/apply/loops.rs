@@ -5,8 +5,8 @@ use crate::catalog::{self, Kind, Spec};
 use crate::ir::{Metadata, Module, Value};
 use crate::lower::analysis::Analysis;
 use crate::lower::argument::Argument;
-use crate::lower::job::{Job, Subject};
 use crate::lower::ledger::{Fact, Key, Ledger};
+use crate::lower::task::{IrSubject, Task};
 use crate::lower::{Outcome, Place};
 use indexmap::IndexSet;
 
@@ -31,28 +31,28 @@ pub fn property<'c>(
     analysis: &Analysis<'_, 'c>,
     ledger: &mut Ledger<'c>,
     nodes: &mut Nodes<'c>,
-    job: &Job<'c>,
+    task: &Task<'c>,
 ) -> Outcome {
-    let (module, (name, arguments)) = (analysis.module, job.name());
-    if job.is_switched_off() && job.spec.is_some_and(Spec::is_read_by_name) {
+    let (module, (name, arguments)) = (analysis.module, task.name());
+    if task.is_switched_off() && task.spec.is_some_and(Spec::is_read_by_name) {
         return Err("cannot be false: LLVM reads only the name of this property, so leave it out".into());
     }
-    match job.subject {
-        Subject::Loop(..) => ledger.miss(job, "this loop never repeats"),
-        _ => super::miss(ledger, job, "loop"),
+    match task.subject {
+        IrSubject::Loop(..) => ledger.miss(task, "this loop never repeats"),
+        _ => super::miss(ledger, task, "loop"),
     }
-    let is_switch = job.spec.and_then(|spec| spec.parameter(0)).is_some_and(|first| first.kind == Kind::Bool);
+    let is_switch = task.spec.and_then(|spec| spec.parameter(0)).is_some_and(|first| first.kind == Kind::Bool);
     let names_group = arguments.iter().any(|argument| matches!(argument, Argument::Distinct(_)));
     let replaced: Vec<_> = catalog::rivals(&name).chain([name.as_str()]).collect();
     let node = |operands: &[Metadata<'c>]| module.node(&[&[module.string(&name)], operands].concat());
-    for (function, index) in analysis.loops(&job.subject) {
+    for (function, index) in analysis.loops(&task.subject) {
         let flow = analysis.flow(function);
         let (header, latches) = (flow.loops[index].header.as_value(), &flow.loops[index].latches);
-        let mut operands = nodes.operands(module, job, Some(function));
+        let mut operands = nodes.operands(module, task, Some(function));
         if is_switch {
             let bits =
                 if matches!(name.as_str(), "llvm.loop.isvectorized" | "llvm.loop.isdistributed") { 32 } else { 1 };
-            operands = vec![module.integer(bits).constant((!job.is_switched_off()).into()).to_metadata()];
+            operands = vec![module.integer(bits).constant((!task.is_switched_off()).into()).to_metadata()];
         }
         if name == "llvm.loop.parallel_accesses" {
             // LLVM reads only the first such property.
@@ -62,12 +62,12 @@ pub fn property<'c>(
         } else if names_group {
             // Properties that name groups add up.
             add(module, latches, &[], node(&operands));
-        } else if !ledger.claim(job, Some(header), &Key::LoopProperty(name.clone()), Fact::Metadata(node(&operands))) {
+        } else if !ledger.claim(task, Some(header), &Key::LoopProperty(name.clone()), Fact::Metadata(node(&operands))) {
             continue;
         } else {
             add(module, latches, &replaced, node(&operands));
         }
-        ledger.land(job, Some(latches[0]), Place::Loop, &name);
+        ledger.land(task, Some(latches[0]), Place::Loop, &name);
     }
     Ok(())
 }

@@ -7,8 +7,8 @@ use crate::catalog::{Instructions, Operation};
 use crate::ir::{Metadata, Module, Opcode, Value, pointer};
 use crate::lower::analysis::Analysis;
 use crate::lower::argument::bounds;
-use crate::lower::job::{Job, Subject};
 use crate::lower::ledger::{Fact, Key, Ledger};
+use crate::lower::task::{IrSubject, Task};
 use crate::lower::written::branches;
 use crate::lower::{Outcome, Place};
 
@@ -44,10 +44,10 @@ fn ways(choice: Value) -> usize {
 }
 
 /// The instructions that a directive reaches, and that LLVM lets carry its kind.
-fn candidates<'c>(analysis: &Analysis<'_, 'c>, job: &Job<'c>, takers: Instructions) -> Vec<Value<'c>> {
-    let is_pointee = matches!(job.operation(), Some(Operation::PointeeMetadata(_)));
-    let mut found = if is_pointee { Vec::new() } else { analysis.region(&job.subject) };
-    if let Some(object) = job.subject.object() {
+fn candidates<'c>(analysis: &Analysis<'_, 'c>, task: &Task<'c>, takers: Instructions) -> Vec<Value<'c>> {
+    let is_pointee = matches!(task.operation(), Some(Operation::PointeeMetadata(_)));
+    let mut found = if is_pointee { Vec::new() } else { analysis.region(&task.subject) };
+    if let Some(object) = task.subject.object() {
         let accesses = match is_pointee {
             true => pointer::accesses(analysis.pointers(object)),
             false => analysis.own_accesses(object),
@@ -60,11 +60,11 @@ fn candidates<'c>(analysis: &Analysis<'_, 'c>, job: &Job<'c>, takers: Instructio
             found.extend(accesses);
         }
     }
-    let name = job.known_name();
+    let name = task.known_name();
     // Every access of a parallel loop must be in its group, and an operator's result can have a bound on its error.
     let takes_any = matches!(name, "llvm.access.group" | "fpmath");
     let suits =
-        |call: Value<'c>| (takes_any || job.counts_as_call(call)) && (name != "mmra" || call.memory_effects() != 0);
+        |call: Value<'c>| (takes_any || task.counts_as_call(call)) && (name != "mmra" || call.memory_effects() != 0);
     found.retain(|&one| takes(one, takers) && (!one.is_call() || suits(one)));
     found
 }
@@ -74,21 +74,21 @@ pub fn on_instructions<'c>(
     ledger: &mut Ledger<'c>,
     nodes: &mut Nodes<'c>,
     checks: &mut Checks<'c>,
-    job: &Job<'c>,
+    task: &Task<'c>,
     takers: Instructions,
 ) -> Outcome {
-    let (module, (kind, arguments), known) = (analysis.module, job.name(), job.known_name());
+    let (module, (kind, arguments), known) = (analysis.module, task.name(), task.known_name());
     refuse_debug_information(&kind)?;
-    super::miss(ledger, job, takers.describe());
-    let mut candidates = candidates(analysis, job, takers);
+    super::miss(ledger, task, takers.describe());
+    let mut candidates = candidates(analysis, task, takers);
     let count = candidates.len();
-    candidates.retain(|&one| ledger.allows(job, one, promises::metadata(analysis, job, one)));
+    candidates.retain(|&one| ledger.allows(task, one, promises::metadata(analysis, task, one)));
     match known {
-        "prof" => return branch_weights(module, ledger, nodes, job, candidates),
-        "range" => return range(module, ledger, checks, job, &candidates, candidates.len() < count),
+        "prof" => return branch_weights(module, ledger, nodes, task, candidates),
+        "range" => return range(module, ledger, checks, task, &candidates, candidates.len() < count),
         "llvm.access.group" => {
-            let mut reused = promises::ReusedLocals::new(analysis, &job.subject);
-            candidates.retain(|&one| ledger.allows(job, one, reused.verdict(analysis, one)));
+            let mut reused = promises::ReusedLocals::new(analysis, &task.subject);
+            candidates.retain(|&one| ledger.allows(task, one, reused.verdict(analysis, one)));
         }
         _ => {}
     }
@@ -98,28 +98,28 @@ pub fn on_instructions<'c>(
             "alias.scope" | "noalias" => {
                 arguments.iter().map(|name| nodes.scope(analysis, function, name.text().unwrap_or_default())).collect()
             }
-            "llvm.access.group" | "annotation" => nodes.operands(module, job, Some(function)),
-            "mmra" => vec![nodes.node(module, job, Some(function))],
+            "llvm.access.group" | "annotation" => nodes.operands(module, task, Some(function)),
+            "mmra" => vec![nodes.node(module, task, Some(function))],
             _ => {
-                let node = nodes.node(module, job, Some(function));
-                if claim(ledger, job, instruction, node) && !checks.replace_metadata(job, instruction) {
+                let node = nodes.node(module, task, Some(function));
+                if claim(ledger, task, instruction, node) && !checks.replace_metadata(task, instruction) {
                     instruction.set_metadata(&kind, Some(node));
                 }
                 continue;
             }
         };
         scopes::extend_list(module, instruction, known, &items);
-        ledger.land(job, Some(instruction), Place::Instruction, known);
+        ledger.land(task, Some(instruction), Place::Instruction, known);
     }
     Ok(())
 }
 
 /// Whether a directive gets to give an instruction its one node of a kind.
-fn claim<'c>(ledger: &mut Ledger<'c>, job: &Job<'c>, instruction: Value<'c>, node: Metadata<'c>) -> bool {
-    let key = Key::Metadata(job.name().0);
-    let is_free = ledger.claim(job, Some(instruction), &key, Fact::Metadata(node));
+fn claim<'c>(ledger: &mut Ledger<'c>, task: &Task<'c>, instruction: Value<'c>, node: Metadata<'c>) -> bool {
+    let key = Key::Metadata(task.name().0);
+    let is_free = ledger.claim(task, Some(instruction), &key, Fact::Metadata(node));
     if is_free {
-        ledger.land(job, Some(instruction), Place::Instruction, key.name());
+        ledger.land(task, Some(instruction), Place::Instruction, key.name());
     }
     is_free
 }
@@ -129,18 +129,18 @@ fn branch_weights<'c>(
     module: &Module<'c>,
     ledger: &mut Ledger<'c>,
     nodes: &mut Nodes<'c>,
-    job: &Job<'c>,
+    task: &Task<'c>,
     choices: Vec<Value<'c>>,
 ) -> Outcome {
     let (mut has_own, mut has_fit) = (false, false);
     for choice in choices {
-        let is_swapped = match job.subject {
-            Subject::Expansion { .. } => Ok(false),
+        let is_swapped = match task.subject {
+            IrSubject::Expansion { .. } => Ok(false),
             _ => branches::is_swapped(choice),
         };
-        let Ok(is_swapped) = is_swapped.map_err(|why| ledger.leave_off(job, choice, why)) else { continue };
+        let Ok(is_swapped) = is_swapped.map_err(|why| ledger.leave_off(task, choice, why)) else { continue };
         has_own = true;
-        let mut operands = nodes.operands(module, job, None);
+        let mut operands = nodes.operands(module, task, None);
         if ways(choice) != operands.len() - 1 {
             continue;
         }
@@ -149,7 +149,7 @@ fn branch_weights<'c>(
             operands.swap(1, 2);
         }
         let node = module.node(&operands);
-        if claim(ledger, job, choice, node) {
+        if claim(ledger, task, choice, node) {
             choice.set_metadata("prof", Some(node));
         }
     }
@@ -161,61 +161,61 @@ fn range<'c>(
     module: &Module<'c>,
     ledger: &mut Ledger<'c>,
     checks: &mut Checks<'c>,
-    job: &Job<'c>,
+    task: &Task<'c>,
     candidates: &[Value<'c>],
     was_left_off: bool,
 ) -> Outcome {
-    bounds(&job.arguments, 127)?;
+    bounds(&task.arguments, 127)?;
     let (mut has_suited, mut last) = (false, None);
     for &instruction in candidates {
         let ty = instruction.ty().scalar();
-        let pairs = bounds(&job.arguments, ty.bits().unwrap_or_default());
+        let pairs = bounds(&task.arguments, ty.bits().unwrap_or_default());
         if let Ok(Some(pairs)) = &pairs {
             has_suited = true;
             let numbers = pairs.iter().flat_map(|&(low, high)| [low, high]);
             let node = module.node(&numbers.map(|number| ty.constant(number).to_metadata()).collect::<Vec<_>>());
-            if claim(ledger, job, instruction, node) && !checks.replace_metadata(job, instruction) {
+            if claim(ledger, task, instruction, node) && !checks.replace_metadata(task, instruction) {
                 instruction.set_metadata("range", Some(node));
             }
         }
         last = Some(pairs);
     }
-    if let Some(last) = last.filter(|_| !has_suited && !was_left_off && !job.from_type) {
+    if let Some(last) = last.filter(|_| !has_suited && !was_left_off && !task.from_type) {
         last?;
-        ledger.inert(job, "says nothing: every value of the type is in that range");
+        ledger.inert(task, "says nothing: every value of the type is in that range");
     }
     Ok(())
 }
 
-pub fn on_object<'c>(module: &Module<'c>, ledger: &mut Ledger<'c>, nodes: &mut Nodes<'c>, job: &Job<'c>) -> Outcome {
-    let (target, place) = match &job.subject {
-        Subject::Function(function) => (*function, Place::Function),
-        Subject::Variable(object) if object.address.is_variable() => (object.address, Place::Global),
-        Subject::Variable(object) if object.address.is(Opcode::LLVMAlloca) => (object.address, Place::Local),
-        _ if job.from_type => return Ok(()),
-        Subject::Expansion { .. } => {
+pub fn on_object<'c>(module: &Module<'c>, ledger: &mut Ledger<'c>, nodes: &mut Nodes<'c>, task: &Task<'c>) -> Outcome {
+    let (target, place) = match &task.subject {
+        IrSubject::Function(function) => (*function, Place::Function),
+        IrSubject::Variable(object) if object.address.is_variable() => (object.address, Place::Global),
+        IrSubject::Variable(object) if object.address.is(Opcode::LLVMAlloca) => (object.address, Place::Local),
+        _ if task.from_type => return Ok(()),
+        IrSubject::Expansion { .. } => {
             return Err("cannot stand on a pseudo-intrinsic, which leaves no function".into());
         }
         _ => {
-            ledger.miss(job, "the object lives in its caller's memory, so it has no 'alloca'");
+            ledger.miss(task, "the object lives in its caller's memory, so it has no 'alloca'");
             return Ok(());
         }
     };
-    let kind = job.name().0;
+    let kind = task.name().0;
     refuse_debug_information(&kind)?;
-    let node = nodes.node(module, job, job.subject.function());
+    let node = nodes.node(module, task, task.subject.function());
     if kind == "type" && place != Place::Local {
         if nodes.is_new(Some(target), &kind, node) {
             target.add_metadata(&kind, node);
         }
-    } else if job.known_name() == "annotation" {
+    } else if task.known_name() == "annotation" {
         scopes::extend_list(module, target, &kind, &node.operands());
-    } else if ledger.claim(job, Some(target), &Key::Metadata(kind.clone()), Fact::Metadata(node)) {
+    } else if ledger.claim(task, Some(target), &Key::Metadata(kind.clone()), Fact::Metadata(node)) {
         target.set_metadata(&kind, Some(node));
     } else {
         return Ok(());
     }
-    ledger.land(job, Some(target), place, &kind);
+    ledger.land(task, Some(target), place, &kind);
     Ok(())
 }
 

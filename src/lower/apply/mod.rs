@@ -1,4 +1,4 @@
-//! The third stage: does what each job says. One file has each family of operations.
+//! The third stage: does what each task says. One file has each family of operations.
 //!
 //! It adds attributes, metadata and flags, and erases nothing. What would make a handle stale is left in [`Edits`].
 
@@ -19,8 +19,8 @@ mod standalone;
 pub mod variables;
 
 use super::analysis::Analysis;
-use super::job::{Job, Subject};
 use super::ledger::Ledger;
+use super::task::{IrSubject, Task};
 use super::{Options, Outcome, argument};
 use crate::catalog::{Form, Kind, Operation, Position};
 use crate::extension::Extension;
@@ -52,27 +52,27 @@ pub struct Edits<'c> {
 
 pub fn apply<'c>(
     analysis: &Analysis<'_, 'c>,
-    mut jobs: Vec<Job<'c>>,
+    mut tasks: Vec<Task<'c>>,
     options: &Options,
     extensions: &mut [Box<dyn Extension>],
     ledger: &mut Ledger<'c>,
     sweep: &mut Sweep<'c>,
 ) -> Edits<'c> {
     // Which visibilities are allowed depends on the linkage.
-    jobs.sort_by_key(|job| matches!(job.operation(), Some(Operation::Visibility(_))));
-    let (own, foreign): (Vec<_>, Vec<_>) = jobs.into_iter().partition(|job| job.spec.is_some());
+    tasks.sort_by_key(|task| matches!(task.operation(), Some(Operation::Visibility(_))));
+    let (own, foreign): (Vec<_>, Vec<_>) = tasks.into_iter().partition(|task| task.spec.is_some());
     let (calls, mut own): (Vec<_>, Vec<_>) =
-        own.into_iter().partition(|job| job.operation() == Some(Operation::Intrinsic));
+        own.into_iter().partition(|task| task.operation() == Some(Operation::Intrinsic));
 
     // An explanation shows all that each directive reaches.
     let nested = if options.explain { Vec::new() } else { nesting::trim(&mut own) };
 
     let mut edits = Edits { checks: checks::Checks::new(options.check), ..Edits::default() };
     let mut families = Families::default();
-    for job in &own {
-        let outcome = families.apply(analysis, ledger, &mut edits, job);
-        if ledger.settle(job, outcome).is_some() {
-            keep_what_it_needs(sweep, job);
+    for task in &own {
+        let outcome = families.apply(analysis, ledger, &mut edits, task);
+        if ledger.settle(task, outcome).is_some() {
+            keep_what_it_needs(sweep, task);
         }
     }
     for (outer, inner) in nested {
@@ -85,11 +85,11 @@ pub fn apply<'c>(
         .run(&foreign, &calls);
     restricted.give_scopes(analysis, ledger);
     inert::warn(ledger, &own);
-    edits.has_callees = own.iter().any(|job| job.known_name() == "callees");
+    edits.has_callees = own.iter().any(|task| task.known_name() == "callees");
     edits
 }
 
-/// What the families of operations remember from one job to the next.
+/// What the families of operations remember from one task to the next.
 #[derive(Default)]
 struct Families<'c> {
     attributes: attributes::Attributes<'c>,
@@ -103,35 +103,37 @@ impl<'c> Families<'c> {
         analysis: &Analysis<'_, 'c>,
         ledger: &mut Ledger<'c>,
         edits: &mut Edits<'c>,
-        job: &Job<'c>,
+        task: &Task<'c>,
     ) -> Outcome {
-        let Some(spec) = job.spec else { return Ok(()) };
-        argument::check(spec, &job.arguments)?;
+        let Some(spec) = task.spec else { return Ok(()) };
+        argument::check(spec, &task.arguments)?;
         let (module, nodes) = (analysis.module, &mut self.nodes);
         match spec.operation {
-            Operation::Attribute(position, form) => self.attributes.apply(analysis, ledger, edits, job, position, form),
+            Operation::Attribute(position, form) => {
+                self.attributes.apply(analysis, ledger, edits, task, position, form)
+            }
             Operation::Metadata(takers) | Operation::PointeeMetadata(takers) => {
-                metadata::on_instructions(analysis, ledger, nodes, &mut edits.checks, job, takers)
+                metadata::on_instructions(analysis, ledger, nodes, &mut edits.checks, task, takers)
             }
             Operation::FunctionMetadata | Operation::VariableMetadata => {
-                metadata::on_object(module, ledger, nodes, job)
+                metadata::on_object(module, ledger, nodes, task)
             }
-            Operation::Convention(number) => globals::convention(module, ledger, job, number),
-            Operation::Linkage(_) => globals::linkage(ledger, job),
-            Operation::Visibility(_) => globals::visibility(ledger, job),
-            Operation::Collector => globals::collector(ledger, job),
-            Operation::VariableAttribute(form) => edits.variables.attribute(ledger, job, form),
-            Operation::AddressSpace => edits.variables.address_space(ledger, job),
+            Operation::Convention(number) => globals::convention(module, ledger, task, number),
+            Operation::Linkage(_) => globals::linkage(ledger, task),
+            Operation::Visibility(_) => globals::visibility(ledger, task),
+            Operation::Collector => globals::collector(ledger, task),
+            Operation::VariableAttribute(form) => edits.variables.attribute(ledger, task, form),
+            Operation::AddressSpace => edits.variables.address_space(ledger, task),
             Operation::Annotation => {
-                edits.variables.annotate(ledger, job, argument::join(&job.arguments, "", ["0", "1"])?)
+                edits.variables.annotate(ledger, task, argument::join(&task.arguments, "", ["0", "1"])?)
             }
-            Operation::Restrict => self.restricted.add(analysis, ledger, job),
-            Operation::LoopProperty => loops::property(analysis, ledger, nodes, job),
-            Operation::Bundle => flags::bundle(analysis, ledger, edits, job),
-            Operation::Flag(flag) => flags::flag(analysis, ledger, edits, job, flag),
-            Operation::ModuleFlag => standalone::module_flag(module, ledger, nodes, job),
-            Operation::ModuleMetadata => standalone::module_metadata(module, ledger, nodes, job),
-            Operation::Check => standalone::check_that(ledger, job),
+            Operation::Restrict => self.restricted.add(analysis, ledger, task),
+            Operation::LoopProperty => loops::property(analysis, ledger, nodes, task),
+            Operation::Bundle => flags::bundle(analysis, ledger, edits, task),
+            Operation::Flag(flag) => flags::flag(analysis, ledger, edits, task, flag),
+            Operation::ModuleFlag => standalone::module_flag(module, ledger, nodes, task),
+            Operation::ModuleMetadata => standalone::module_metadata(module, ledger, nodes, task),
+            Operation::Check => standalone::check_that(ledger, task),
             Operation::MustTail
             | Operation::AllocationSize
             | Operation::Intrinsic
@@ -142,9 +144,9 @@ impl<'c> Families<'c> {
 }
 
 /// Keeps the globals that a directive names, and a definition that it has changed, which may be all that it is there for.
-fn keep_what_it_needs<'c>(sweep: &mut Sweep<'c>, job: &Job<'c>) {
-    let Some(spec) = job.spec else { return };
-    for (index, argument) in job.arguments.iter().enumerate() {
+fn keep_what_it_needs<'c>(sweep: &mut Sweep<'c>, task: &Task<'c>) {
+    let Some(spec) = task.spec else { return };
+    for (index, argument) in task.arguments.iter().enumerate() {
         match (spec.parameter(index).map(|parameter| parameter.kind), argument.value()) {
             (Some(Kind::Function | Kind::Global), Some(global)) => sweep.keep(global),
             _ => argument.constants(&mut |constant| sweep.keep(constant)),
@@ -155,26 +157,28 @@ fn keep_what_it_needs<'c>(sweep: &mut Sweep<'c>, job: &Job<'c>) {
         Operation::PointeeMetadata(_) | Operation::Restrict | Operation::AddressSpace => true,
         operation => operation.takes_region() || operation.is_standalone(),
     };
-    if let (Some(subject), false) = (job.subject.identity().0, is_for_others) {
+    if let (Some(subject), false) = (task.subject.identity().0, is_for_others) {
         sweep.keep_defined(subject);
     }
 }
 
 /// Notes that a directive found no `wanted` in its region, unless that region is elsewhere.
-fn miss<'c>(ledger: &mut Ledger<'c>, job: &Job<'c>, wanted: &str) {
-    let is_elsewhere = match &job.subject {
-        Subject::Function(function) if function.is_declaration() => return ledger.miss(job, NOT_DEFINED),
-        Subject::Parameter { slot: None, .. } => return ledger.miss(job, NOT_DEFINED),
+fn miss<'c>(ledger: &mut Ledger<'c>, task: &Task<'c>, wanted: &str) {
+    let is_elsewhere = match &task.subject {
+        IrSubject::Function(function) if function.is_declaration() => return ledger.miss(task, NOT_DEFINED),
+        IrSubject::Parameter { slot: None, .. } => return ledger.miss(task, NOT_DEFINED),
         // Other units may use a field or a global in the way that the directive is for.
-        Subject::Field(object) | Subject::Variable(object) if object.address.is_call() || is_shared(object.address) => {
-            let is_pointee = matches!(job.operation(), Some(Operation::PointeeMetadata(_) | Operation::Restrict));
+        IrSubject::Field(object) | IrSubject::Variable(object)
+            if object.address.is_call() || is_shared(object.address) =>
+        {
+            let is_pointee = matches!(task.operation(), Some(Operation::PointeeMetadata(_) | Operation::Restrict));
             let mut loads = pointer::accesses([object.address]).into_iter().filter(|one| one.is(Opcode::LLVMLoad));
-            loads.all(|load| load.ty().is_pointer() && (is_pointee || job.known_name() == "callees"))
+            loads.all(|load| load.ty().is_pointer() && (is_pointee || task.known_name() == "callees"))
         }
         _ => false,
     };
     if !is_elsewhere {
-        ledger.miss(job, format!("there is no {wanted} in its region"));
+        ledger.miss(task, format!("there is no {wanted} in its region"));
     }
 }
 

@@ -6,28 +6,28 @@
 //!
 //! Each `if` holds all that follow, so the regions together would grow with the square of the chain.
 
-use crate::lower::job::{Job, Subject};
+use crate::lower::task::{IrSubject, Task};
 use std::collections::{BTreeMap, HashMap};
 
-/// Takes the inner statements out of the outer ones. Gives the indices of each outer job and one inside it, inmost first.
-pub fn trim(jobs: &mut [Job]) -> Vec<(usize, usize)> {
+/// Takes the inner statements out of the outer ones. Gives the indices of each outer task and one inside it, inmost first.
+pub fn trim(tasks: &mut [Task]) -> Vec<(usize, usize)> {
     let mut order: Vec<_> =
-        (0..jobs.len()).filter(|&index| matches!(jobs[index].subject, Subject::Statement(_))).collect();
-    order.sort_by_key(|&index| jobs[index].breadth());
-    // For each directive in each function: the first job that has it, and by their starts the ranges that jobs have
-    // covered, each with its end and its job.
+        (0..tasks.len()).filter(|&index| matches!(tasks[index].subject, IrSubject::Statement(_))).collect();
+    order.sort_by_key(|&index| tasks[index].breadth());
+    // For each directive in each function: the first task that has it, and by their starts the ranges that tasks have
+    // covered, each with its end and its task.
     let mut covered: HashMap<_, (usize, BTreeMap<usize, (usize, usize)>)> = HashMap::new();
     let mut pairs = Vec::new();
     for index in order {
-        let key = (jobs[index].subject.function(), jobs[index].directive.text.clone());
+        let key = (tasks[index].subject.function(), tasks[index].directive.text.clone());
         let (first, done) = covered.entry(key).or_insert((index, BTreeMap::new()));
-        if jobs[*first].arguments != jobs[index].arguments {
+        if tasks[*first].arguments != tasks[index].arguments {
             continue;
         }
-        let Subject::Statement(extent) = &mut jobs[index].subject else { continue };
+        let IrSubject::Statement(extent) = &mut tasks[index].subject else { continue };
         let mut rest = Vec::new();
         for range in extent.ranges.iter() {
-            let inside: Vec<_> = done.range(range.clone()).map(|(&start, &(end, job))| (start, end, job)).collect();
+            let inside: Vec<_> = done.range(range.clone()).map(|(&start, &(end, task))| (start, end, task)).collect();
             let mut next = range.start;
             for (start, end, inner) in inside {
                 done.remove(&start);

@@ -5,7 +5,7 @@ use crate::catalog::Kind;
 use crate::ir::{Metadata, Module, Value, pointer};
 use crate::lower::analysis::Analysis;
 use crate::lower::argument::Argument;
-use crate::lower::job::Job;
+use crate::lower::task::Task;
 use std::collections::{HashMap, HashSet};
 
 /// A name, in the function that it holds for.
@@ -59,11 +59,11 @@ impl<'c> Nodes<'c> {
     }
 
     /// A directive's arguments, after any name.
-    pub fn operands(&mut self, module: &Module<'c>, job: &Job<'c>, function: Option<Value<'c>>) -> Vec<Metadata<'c>> {
-        let skipped = job.arguments.len() - job.name().1.len();
+    pub fn operands(&mut self, module: &Module<'c>, task: &Task<'c>, function: Option<Value<'c>>) -> Vec<Metadata<'c>> {
+        let skipped = task.arguments.len() - task.name().1.len();
         let kind =
-            |index| job.spec.and_then(|spec| spec.parameter(index)).map_or(Kind::Any, |parameter| parameter.kind);
-        job.arguments
+            |index| task.spec.and_then(|spec| spec.parameter(index)).map_or(Kind::Any, |parameter| parameter.kind);
+        task.arguments
             .iter()
             .enumerate()
             .skip(skipped)
@@ -72,9 +72,9 @@ impl<'c> Nodes<'c> {
     }
 
     /// The node of a directive, where it does not depend on the instruction.
-    pub fn node(&mut self, module: &Module<'c>, job: &Job<'c>, function: Option<Value<'c>>) -> Metadata<'c> {
-        let operands = self.operands(module, job, function);
-        match job.known_name() {
+    pub fn node(&mut self, module: &Module<'c>, task: &Task<'c>, function: Option<Value<'c>>) -> Metadata<'c> {
+        let operands = self.operands(module, task, function);
+        match task.known_name() {
             "nontemporal" => module.node(&[module.integer(32).constant(1).to_metadata()]),
             "section_prefix" => module.node(&[module.string("section_prefix"), operands[0]]),
             "callback" => {

@@ -5,8 +5,8 @@
 use crate::catalog::Spec;
 use crate::ir::{Opcode, Slot, Value, pointer};
 use crate::lower::analysis::Analysis;
-use crate::lower::job::{Job, Subject};
 use crate::lower::ledger::Ledger;
+use crate::lower::task::{IrSubject, Task};
 use crate::lower::written::{LeftOff, Verdict, abi, mangling};
 use std::collections::{HashMap, HashSet};
 
@@ -15,13 +15,13 @@ const ARGUMENT_MEMORY: u64 = 0b11;
 const WRITES: u64 = 0xAAAA_AAAA;
 
 /// The directive's row, if it is a promise that needs a look. One on a pseudo-intrinsic speaks of the IR itself.
-fn promise(job: &Job) -> Option<&'static Spec> {
-    job.spec.filter(|spec| spec.is_promise() && !matches!(job.subject, Subject::Expansion { .. }))
+fn promise(task: &Task) -> Option<&'static Spec> {
+    task.spec.filter(|spec| spec.is_promise() && !matches!(task.subject, IrSubject::Expansion { .. }))
 }
 
 /// For an attribute of a function or a call.
-pub fn attribute<'c>(analysis: &Analysis<'_, 'c>, job: &Job<'c>, owner: Value<'c>, slot: Slot) -> Verdict {
-    let Some(spec) = promise(job) else { return Ok(()) };
+pub fn attribute<'c>(analysis: &Analysis<'_, 'c>, task: &Task<'c>, owner: Value<'c>, slot: Slot) -> Verdict {
+    let Some(spec) = promise(task) else { return Ok(()) };
     if owner.is_call() {
         analysis.written.call(owner)?;
     } else {
@@ -59,29 +59,29 @@ pub fn attribute<'c>(analysis: &Analysis<'_, 'c>, job: &Job<'c>, owner: Value<'c
 pub fn widen_memory<'c>(
     analysis: &Analysis<'_, 'c>,
     ledger: &mut Ledger<'c>,
-    job: &Job<'c>,
+    task: &Task<'c>,
     owner: Value<'c>,
     mut effects: u64,
 ) -> u64 {
-    if promise(job).is_none() {
+    if promise(task).is_none() {
         return effects;
     }
     let function = if owner.is_call() { pointer::plain(owner.callee()) } else { owner };
     let with_reads = effects | (effects & WRITES) >> 1;
     if with_reads != effects && function.is_function() && analysis.written.reads_to_store(function) {
-        ledger.leave_off(job, owner, LeftOff::ReadsToStore);
+        ledger.leave_off(task, owner, LeftOff::ReadsToStore);
         effects = with_reads;
     }
     if effects & ARGUMENT_MEMORY != ARGUMENT_MEMORY && abi::has_hidden_accesses(owner) {
-        ledger.leave_off(job, owner, LeftOff::HiddenArguments);
+        ledger.leave_off(task, owner, LeftOff::HiddenArguments);
         effects |= ARGUMENT_MEMORY;
     }
     effects
 }
 
 /// For metadata on an instruction that can carry it.
-pub fn metadata<'c>(analysis: &Analysis<'_, 'c>, job: &Job<'c>, instruction: Value<'c>) -> Verdict {
-    let (Some(spec), written) = (promise(job), &analysis.written) else { return Ok(()) };
+pub fn metadata<'c>(analysis: &Analysis<'_, 'c>, task: &Task<'c>, instruction: Value<'c>) -> Verdict {
+    let (Some(spec), written) = (promise(task), &analysis.written) else { return Ok(()) };
     match spec.name {
         "callees" => written.call_through_pointer(instruction),
         "nofree" if instruction.name().is_empty() => Ok(()),
@@ -107,7 +107,7 @@ pub struct ReusedLocals<'c> {
 }
 
 impl<'c> ReusedLocals<'c> {
-    pub fn new(analysis: &Analysis<'_, 'c>, subject: &Subject<'c>) -> Self {
+    pub fn new(analysis: &Analysis<'_, 'c>, subject: &IrSubject<'c>) -> Self {
         let code = analysis.code(subject).iter().flat_map(|part| part.iter().copied()).collect();
         Self { code, starts: HashMap::new() }
     }

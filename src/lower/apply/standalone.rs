@@ -3,52 +3,57 @@
 use super::nodes::Nodes;
 use crate::catalog::Kind;
 use crate::ir::Module;
-use crate::lower::job::Job;
 use crate::lower::ledger::{Fact, Key, Ledger};
+use crate::lower::task::Task;
 use crate::lower::{Outcome, Place, argument};
 
 pub fn module_metadata<'c>(
     module: &Module<'c>,
     ledger: &mut Ledger<'c>,
     nodes: &mut Nodes<'c>,
-    job: &Job<'c>,
+    task: &Task<'c>,
 ) -> Outcome {
-    let name = job.arguments[0].string();
-    let operands: Vec<_> = job.arguments[1..].iter().map(|one| nodes.operand(module, one, Kind::Any, None)).collect();
+    let name = task.arguments[0].string();
+    let operands: Vec<_> = task.arguments[1..].iter().map(|one| nodes.operand(module, one, Kind::Any, None)).collect();
     let node = module.node(&operands);
     if nodes.is_new(None, &name, node) {
         module.add_named_metadata(&name, node);
     }
-    ledger.land(job, None, Place::Module, &name);
+    ledger.land(task, None, Place::Module, &name);
     Ok(())
 }
 
-pub fn module_flag<'c>(module: &Module<'c>, ledger: &mut Ledger<'c>, nodes: &mut Nodes<'c>, job: &Job<'c>) -> Outcome {
+pub fn module_flag<'c>(
+    module: &Module<'c>,
+    ledger: &mut Ledger<'c>,
+    nodes: &mut Nodes<'c>,
+    task: &Task<'c>,
+) -> Outcome {
     const FLAGS: &str = "llvm.module.flags";
-    let (behaviour, key) = (job.arguments[0].string(), job.arguments[1].string());
-    let Some(Kind::Words(words)) = job.spec.map(|spec| spec.parameters[0].kind) else { return Ok(()) };
+    let (behaviour, key) = (task.arguments[0].string(), task.arguments[1].string());
+    let Some(Kind::Words(words)) = task.spec.map(|spec| spec.parameters[0].kind) else { return Ok(()) };
     let number = words.iter().position(|word| *word == behaviour).map(|index| index + 1).or(behaviour.parse().ok());
     let number = number.filter(|number| (1..=words.len()).contains(number));
     let number =
         number.ok_or_else(|| format!("needs a behaviour from 1 to {}, or one of {}", words.len(), words.join(", ")))?;
     let behaviour = module.integer(32).constant(number as i128).to_metadata();
-    let operands = [behaviour, module.string(&key), nodes.operand(module, &job.arguments[2], Kind::Any, None)];
+    let operands = [behaviour, module.string(&key), nodes.operand(module, &task.arguments[2], Kind::Any, None)];
     // A node that is changed to equal another becomes distinct, so the whole flag is not made just to compare it.
     let fact = Fact::Metadata(module.node(&[operands[0], operands[2]]));
-    if ledger.claim(job, None, &Key::ModuleFlag(key.clone()), fact) {
+    if ledger.claim(task, None, &Key::ModuleFlag(key.clone()), fact) {
         match module.named_metadata(FLAGS).into_iter().find(|flag| flag.operands().get(1) == Some(&operands[1])) {
             Some(flag) => [0, 2].into_iter().for_each(|index| flag.set_operand(index, operands[index as usize])),
             None => module.add_named_metadata(FLAGS, module.node(&operands)),
         }
-        ledger.land(job, None, Place::Module, &key);
+        ledger.land(task, None, Place::Module, &key);
     }
     Ok(())
 }
 
-pub fn check_that<'c>(ledger: &mut Ledger<'c>, job: &Job<'c>) -> Outcome {
-    if job.arguments[0].integer() == Some(0) {
-        let message = argument::join(&job.arguments[1..], "", ["false", "true"])?;
-        ledger.report(job, job.origin.error(String::from_utf8_lossy(&message)));
+pub fn check_that<'c>(ledger: &mut Ledger<'c>, task: &Task<'c>) -> Outcome {
+    if task.arguments[0].integer() == Some(0) {
+        let message = argument::join(&task.arguments[1..], "", ["false", "true"])?;
+        ledger.report(task, task.origin.error(String::from_utf8_lossy(&message)));
     }
     Ok(())
 }

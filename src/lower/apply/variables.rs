@@ -5,8 +5,8 @@ use crate::catalog::Form;
 use crate::diagnostic::Location;
 use crate::ir::text::quote;
 use crate::ir::{Opcode, Slot, Value};
-use crate::lower::job::{Job, Subject};
 use crate::lower::ledger::{Fact, Key, Ledger};
+use crate::lower::task::{IrSubject, Task};
 use crate::lower::{Outcome, Place, argument};
 use indexmap::{IndexMap, IndexSet};
 use std::collections::HashMap;
@@ -29,22 +29,22 @@ pub struct Texts {
 #[derive(Default)]
 pub struct Variables<'c> {
     pub annotations: IndexMap<Value<'c>, Annotation<'c>>,
-    /// Each variable's new address space, and the job that asks for it.
-    pub moves: IndexMap<Value<'c>, (u32, Job<'c>)>,
+    /// Each variable's new address space, and the task that asks for it.
+    pub moves: IndexMap<Value<'c>, (u32, Task<'c>)>,
     /// By the global's name.
     pub texts: HashMap<String, Texts>,
 }
 
 impl<'c> Variables<'c> {
-    pub fn attribute(&mut self, ledger: &mut Ledger<'c>, job: &Job<'c>, form: Form) -> Outcome {
-        let (name, arguments) = job.name();
+    pub fn attribute(&mut self, ledger: &mut Ledger<'c>, task: &Task<'c>, form: Form) -> Outcome {
+        let (name, arguments) = task.name();
         let value = argument::attribute_value(arguments)?;
         let key = if form == Form::Text {
             Key::Text(Slot::Function, name.clone())
         } else {
             Key::Keyword(Slot::Function, name.clone())
         };
-        let Some(global) = claim_global(ledger, job, &key, &value)? else { return Ok(()) };
+        let Some(global) = claim_global(ledger, task, &key, &value)? else { return Ok(()) };
         match (form, name.as_str()) {
             (Form::Keyword, "externally_initialized") => global.set_externally_initialised(),
             (Form::Keyword, "unnamed_addr") => global.set_unnamed_address(),
@@ -59,14 +59,14 @@ impl<'c> Variables<'c> {
         Ok(())
     }
 
-    pub fn address_space(&mut self, ledger: &mut Ledger<'c>, job: &Job<'c>) -> Outcome {
-        let space = job.arguments[0].integer().unwrap_or_default() as u32;
-        let address = match &job.subject {
-            Subject::Variable(object) if object.address.is_thread_local() => {
+    pub fn address_space(&mut self, ledger: &mut Ledger<'c>, task: &Task<'c>) -> Outcome {
+        let space = task.arguments[0].integer().unwrap_or_default() as u32;
+        let address = match &task.subject {
+            IrSubject::Variable(object) if object.address.is_thread_local() => {
                 return Err("cannot move a thread-local variable".into());
             }
-            Subject::Variable(object) if object.address.is_variable() => object.address,
-            Subject::Variable(object)
+            IrSubject::Variable(object) if object.address.is_variable() => object.address,
+            IrSubject::Variable(object)
                 if object.address.is(Opcode::LLVMAlloca) && object.address.operand(0).is_constant() =>
             {
                 object.address
@@ -75,32 +75,32 @@ impl<'c> Variables<'c> {
                 return Err("cannot move this object: its size is not fixed, or it lives in its caller's memory".into());
             }
         };
-        if ledger.claim(job, Some(address), &Key::AddressSpace, Fact::Text(space.to_le_bytes().into())) {
+        if ledger.claim(task, Some(address), &Key::AddressSpace, Fact::Text(space.to_le_bytes().into())) {
             ledger.land(
-                job,
+                task,
                 Some(address),
                 if address.is_variable() { Place::Global } else { Place::Local },
                 "addrspace",
             );
             if space != address.ty().address_space() {
-                self.moves.insert(address, (space, job.clone()));
+                self.moves.insert(address, (space, task.clone()));
             }
         }
         Ok(())
     }
 
-    pub fn annotate(&mut self, ledger: &mut Ledger<'c>, job: &Job<'c>, piece: Vec<u8>) -> Outcome {
-        let (Subject::Variable(object) | Subject::Field(object)) = &job.subject else {
+    pub fn annotate(&mut self, ledger: &mut Ledger<'c>, task: &Task<'c>, piece: Vec<u8>) -> Outcome {
+        let (IrSubject::Variable(object) | IrSubject::Field(object)) = &task.subject else {
             return Err("needs a variable or a field, and only a pointer to one is known here".into());
         };
         if piece.contains(&0) {
             return Err("cannot hold a NUL, where a back end would stop reading".into());
         }
-        let is_field = matches!(job.subject, Subject::Field(_));
+        let is_field = matches!(task.subject, IrSubject::Field(_));
         // The field of a decorated class is found by its GEP, and one with directives of its own by its marks.
         let marks = object.address.each_user().find(|user| is_field && user.calls("llvm.ptr.annotation."));
         let address = marks.filter(|_| !object.address.is_call()).unwrap_or(object.address);
-        let location = job.origin.location.clone();
+        let location = task.origin.location.clone();
         let entry = self.annotations.entry(address);
         let annotation = entry.or_insert(Annotation { pieces: IndexSet::new(), location, before: None, is_field });
         annotation.pieces.insert(piece);
@@ -110,7 +110,7 @@ impl<'c> Variables<'c> {
             false if is_field => Place::Instruction,
             false => Place::Local,
         };
-        ledger.land(job, Some(address), place, "annotation");
+        ledger.land(task, Some(address), place, "annotation");
         Ok(())
     }
 }

@@ -48,8 +48,8 @@ pub fn finish<'c>(
     cleanup::remove_carriers(module, marks, vanishing, &mut sweep);
 
     let mut moved = HashMap::new();
-    for (old, (space, job)) in edits.variables.moves {
-        if let Some(new) = ledger.settle(&job, address_spaces::move_variable(module, &mut sweep, old, space)) {
+    for (old, (space, task)) in edits.variables.moves {
+        if let Some(new) = ledger.settle(&task, address_spaces::move_variable(module, &mut sweep, old, space)) {
             moved.insert(old, new);
         }
     }

@@ -2,7 +2,7 @@
 
 use crate::catalog;
 use crate::ir::{Module, Opcode, Type, Value, pointer};
-use crate::lower::job::{Job, Object, Subject};
+use crate::lower::task::{IrSubject, Object, Task};
 use std::collections::{HashMap, HashSet};
 
 /// Whether a slot receives a parameter, rather than a variable.
@@ -14,40 +14,40 @@ fn is_passed(slot: Value) -> bool {
         .any(Value::is_argument)
 }
 
-pub fn uses_of_classes<'c>(module: &Module<'c>, classes: Vec<(Type<'c>, Job<'c>)>) -> Vec<Job<'c>> {
+pub fn uses_of_classes<'c>(module: &Module<'c>, classes: Vec<(Type<'c>, Task<'c>)>) -> Vec<Task<'c>> {
     let (mut decorated, mut seen): (HashMap<_, Vec<_>>, _) = (HashMap::new(), HashSet::new());
-    for (ty, job) in classes.into_iter().filter(|(ty, job)| seen.insert((*ty, job.directive.id.clone()))) {
-        decorated.entry(ty).or_default().push(job);
+    for (ty, task) in classes.into_iter().filter(|(ty, task)| seen.insert((*ty, task.directive.id.clone()))) {
+        decorated.entry(ty).or_default().push(task);
     }
     if decorated.is_empty() {
         return Vec::new();
     }
     let is_users = |global: &Value| global.linkage() != crate::ir::Linkage::LLVMPrivateLinkage;
     let code = module.instructions();
-    let mut jobs = Vec::new();
+    let mut tasks = Vec::new();
     for address in module.variables().into_iter().filter(is_users).chain(code) {
         let field = pointer::field(address).filter(|_| pointer::capture(address).is_none());
         let ty = field.and_then(|(owner, index)| owner.field(index)).or_else(|| pointer::object_type(address));
         let Some(directives) = ty.and_then(|ty| decorated.get(&ty.innermost())) else { continue };
         let (kind, subject) = match field {
-            Some(_) => (catalog::Subject::Field, Subject::Field(Object::at(address))),
+            Some(_) => (catalog::Subject::Field, IrSubject::Field(Object::at(address))),
             None if address.is_instruction() && is_passed(address) => {
-                (catalog::Subject::Parameter, Subject::Variable(Object::at(address)))
+                (catalog::Subject::Parameter, IrSubject::Variable(Object::at(address)))
             }
-            None => (catalog::Subject::Variable, Subject::Variable(Object::at(address))),
+            None => (catalog::Subject::Variable, IrSubject::Variable(Object::at(address))),
         };
         // The rewriter finds the parameters that are to get attributes.
-        let reaches = |job: &&Job| match job.operation() {
+        let reaches = |task: &&Task| match task.operation() {
             Some(operation) => {
                 operation.reaches_from_type(kind) && !matches!(operation, catalog::Operation::Attribute(..))
             }
             None => kind != catalog::Subject::Parameter,
         };
-        jobs.extend(directives.iter().filter(reaches).map(|job| Job {
+        tasks.extend(directives.iter().filter(reaches).map(|task| Task {
             subject: subject.clone(),
             from_type: true,
-            ..job.clone()
+            ..task.clone()
         }));
     }
-    jobs
+    tasks
 }

@@ -7,9 +7,9 @@ use crate::ir::{Builder, Opcode, Value, fold, pointer};
 use crate::lower::Outcome;
 use crate::lower::analysis::Analysis;
 use crate::lower::argument::{self, Argument};
-use crate::lower::job::{Job, Object, Subject};
 use crate::lower::ledger::Ledger;
 use crate::lower::read::Mark;
+use crate::lower::task::{IrSubject, Object, Task};
 use crate::lower::written::mangling::is_call_operator;
 use indexmap::IndexMap;
 use std::collections::HashSet;
@@ -18,9 +18,9 @@ use std::collections::HashSet;
 const MAX_SITES: usize = 100_000;
 
 struct Marking<'a, 'm, 'c> {
-    job: &'a Job<'c>,
+    task: &'a Task<'c>,
     marker: Marker,
-    others: &'a [Job<'c>],
+    others: &'a [Task<'c>],
     signature: &'a Signature<'m, 'c>,
     decorators: &'a HashSet<Value<'c>>,
 }
@@ -35,55 +35,57 @@ struct Visit<'c> {
     path: Vec<Value<'c>>,
 }
 
-/// Gives the jobs without those of markers, and with what their calls bring.
+/// Gives the tasks without those of markers, and with what their calls bring.
 pub fn expand<'c>(
     analysis: &mut Analysis<'_, 'c>,
-    jobs: Vec<Job<'c>>,
+    tasks: Vec<Task<'c>>,
     marks: &[Mark<'c>],
     ledger: &mut Ledger<'c>,
     sweep: &mut Sweep<'c>,
-) -> Vec<Job<'c>> {
-    let (mut markers, mut decorators) = (IndexMap::<_, (Job, Marker, Vec<_>)>::new(), HashSet::new());
-    let (own, jobs): (Vec<_>, Vec<_>) =
-        jobs.into_iter().partition(|job| matches!(job.operation(), Some(Operation::Marker(_))));
-    for job in own {
-        let (Subject::Function(function), Some(Operation::Marker(marker))) = (job.subject.clone(), job.operation())
+) -> Vec<Task<'c>> {
+    let (mut markers, mut decorators) = (IndexMap::<_, (Task, Marker, Vec<_>)>::new(), HashSet::new());
+    let (own, tasks): (Vec<_>, Vec<_>) =
+        tasks.into_iter().partition(|task| matches!(task.operation(), Some(Operation::Marker(_))));
+    for task in own {
+        let (IrSubject::Function(function), Some(Operation::Marker(marker))) = (task.subject.clone(), task.operation())
         else {
             continue;
         };
         match markers.get(&function) {
-            _ if job.spec.is_some_and(|spec| ledger.settle(&job, argument::check(spec, &job.arguments)).is_none()) => {}
+            _ if task
+                .spec
+                .is_some_and(|spec| ledger.settle(&task, argument::check(spec, &task.arguments)).is_none()) => {}
             _ if marker == Marker::Decorator && function.is_declaration() => {
-                ledger.miss(&job, "the function's body is not in this unit")
+                ledger.miss(&task, "the function's body is not in this unit")
             }
             _ if marker == Marker::Decorator => _ = decorators.insert(function),
-            Some((first, kind, _)) if *kind != marker || first.arguments != job.arguments => {
-                ledger.refuse(&job, format!("contradicts '{}'", first.directive.text));
+            Some((first, kind, _)) if *kind != marker || first.arguments != task.arguments => {
+                ledger.refuse(&task, format!("contradicts '{}'", first.directive.text));
             }
-            _ => _ = markers.insert(function, (job, marker, Vec::new())),
+            _ => _ = markers.insert(function, (task, marker, Vec::new())),
         }
     }
     analysis.pseudo_intrinsics.extend(markers.keys());
     let mut kept = Vec::new();
-    for job in jobs {
-        let is_for_calls = job.is_for_calls();
-        match (job.home.and_then(|function| markers.get_mut(&function)), &job.subject) {
-            (Some((.., others)), Subject::Function(_) | Subject::Module) if is_for_calls => others.push(job),
-            (Some(_), Subject::Parameter { .. }) if !job.from_type => {
-                ledger.miss(&job, "a marker's parameters vanish with it")
+    for task in tasks {
+        let is_for_calls = task.is_for_calls();
+        match (task.home.and_then(|function| markers.get_mut(&function)), &task.subject) {
+            (Some((.., others)), IrSubject::Function(_) | IrSubject::Module) if is_for_calls => others.push(task),
+            (Some(_), IrSubject::Parameter { .. }) if !task.from_type => {
+                ledger.miss(&task, "a marker's parameters vanish with it")
             }
             (Some(_), _) if is_for_calls => {}
-            _ => kept.push(job),
+            _ => kept.push(task),
         }
     }
     let marks = if markers.is_empty() { IndexMap::new() } else { by_function(marks) };
     analysis.vanishing.extend(markers.keys().flat_map(|&function| pointer::calls(function)));
-    for (&function, (job, marker, others)) in &markers {
-        refuse_escapes(ledger, job, function);
+    for (&function, (task, marker, others)) in &markers {
+        refuse_escapes(ledger, task, function);
         sweep.offer(function);
         let signature = marks.get(&function).and_then(|marks| Signature::read(marks));
-        let Some(signature) = ledger.settle(job, signature.ok_or(NO_BODY.into())) else { continue };
-        let marking = Marking { job, marker: *marker, others, signature: &signature, decorators: &decorators };
+        let Some(signature) = ledger.settle(task, signature.ok_or(NO_BODY.into())) else { continue };
+        let marking = Marking { task, marker: *marker, others, signature: &signature, decorators: &decorators };
         let places: Vec<_> =
             signature.parameters.iter().map(|(mark, _)| analysis.parameter_index(mark.call?).ok()).collect();
         for call in pointer::calls(function)
@@ -108,7 +110,7 @@ struct Follower<'a, 'm, 'c> {
 
 impl<'c> Follower<'_, '_, 'c> {
     /// Climbs out of decorators, and out of the lambdas that only they call.
-    fn follow(&mut self, marking: &Marking<'_, '_, 'c>, first: Visit<'c>, jobs: &mut Vec<Job<'c>>) {
+    fn follow(&mut self, marking: &Marking<'_, '_, 'c>, first: Visit<'c>, tasks: &mut Vec<Task<'c>>) {
         let (mut pending, mut visited) = (vec![first], 0);
         while let Some(mut visit) = pending.pop() {
             visit
@@ -124,7 +126,7 @@ impl<'c> Follower<'_, '_, 'c> {
                     && calls.iter().all(|call| marking.decorators.contains(&call.function()))
             };
             let object =
-                marking.job.arguments.first().and_then(|index| *visit.arguments.get(index.integer()? as usize)?);
+                marking.task.arguments.first().and_then(|index| *visit.arguments.get(index.integer()? as usize)?);
             let is_decorator = marking.decorators.contains(&function);
             let climbs = match marking.marker {
                 Marker::Loop | Marker::Scope => {
@@ -136,19 +138,19 @@ impl<'c> Follower<'_, '_, 'c> {
                 _ => is_decorator || (!visit.path.is_empty() && is_decorated()),
             };
             if !climbs {
-                let outcome = self.act(marking, &visit, object, jobs);
-                self.ledger.settle(&marking.job.at_call(visit.call), outcome);
+                let outcome = self.act(marking, &visit, object, tasks);
+                self.ledger.settle(&marking.task.at_call(visit.call), outcome);
                 continue;
             }
             let (calls, escapes) = pointer::calls_and_escapes(function);
             visited += calls.len();
             if visited > MAX_SITES {
                 let why = format!("acts through decorators at more than the limit of {MAX_SITES} calls");
-                return self.ledger.refuse(&marking.job.at_call(visit.call), why);
+                return self.ledger.refuse(&marking.task.at_call(visit.call), why);
             }
             for user in escapes {
                 let why = "is inside a decorator whose address is taken, so it cannot act at each call";
-                self.ledger.refuse(&marking.job.at_call(user), why);
+                self.ledger.refuse(&marking.task.at_call(user), why);
             }
             let path = [&visit.path[..], &[function]].concat();
             for call in calls.into_iter().rev().filter(|call| !path.contains(&call.function())) {
@@ -213,7 +215,7 @@ impl<'c> Follower<'_, '_, 'c> {
         }
     }
 
-    fn pointed_to(&mut self, pointer: Value<'c>) -> Outcome<Subject<'c>> {
+    fn pointed_to(&mut self, pointer: Value<'c>) -> Outcome<IrSubject<'c>> {
         let mut path = Vec::new();
         let base = self.trace(pointer, &mut path);
         let is_object = pointer::object_type(base).is_some();
@@ -223,15 +225,15 @@ impl<'c> Follower<'_, '_, 'c> {
             gep.is_instruction() && has_siblings && !self.analysis.vanishing.contains(gep)
         };
         Ok(match (path.into_iter().find(is_member), base.parameter_index()) {
-            (Some(member), _) => Subject::Field(Object::at(member)),
-            _ if is_object => Subject::Variable(Object::at(base)),
+            (Some(member), _) => IrSubject::Field(Object::at(member)),
+            _ if is_object => IrSubject::Variable(Object::at(base)),
             (_, Some(index)) => {
                 let slot = base
                     .each_user()
                     .find(|user| user.is(Opcode::LLVMStore))
                     .map(|store| pointer::plain(store.operand(1)));
                 let slot = slot.map(|slot| Object { reference: true, ..Object::at(slot) });
-                Subject::Parameter { function: base.function(), index: Ok(index), slot }
+                IrSubject::Parameter { function: base.function(), index: Ok(index), slot }
             }
             _ => return Err("cannot tell which object the argument of this call points to".into()),
         })
@@ -242,32 +244,32 @@ impl<'c> Follower<'_, '_, 'c> {
         marking: &Marking<'_, '_, 'c>,
         visit: &Visit<'c>,
         object: Option<Value<'c>>,
-        jobs: &mut Vec<Job<'c>>,
+        tasks: &mut Vec<Task<'c>>,
     ) -> Outcome {
         let function = visit.call.function();
         let subject = match marking.marker {
             Marker::Loop => {
                 let index = self.analysis.flow(function).loop_around(visit.call);
-                Ok(Subject::Loop(
+                Ok(IrSubject::Loop(
                     function,
                     index.ok_or("marks the loop around a call, and this call is outside any loop")?,
                 ))
             }
             Marker::Scope => {
                 let index = self.analysis.flow(function).loop_around(visit.call);
-                Ok(index.map_or(Subject::Function(function), |index| Subject::Loop(function, index)))
+                Ok(index.map_or(IrSubject::Function(function), |index| IrSubject::Loop(function, index)))
             }
             Marker::Argument => self.pointed_to(
                 object
                     .filter(|object| object.ty().is_pointer())
                     .ok_or("needs a pointer for that argument of this call")?,
             ),
-            _ => Ok(Subject::Function(function)),
+            _ => Ok(IrSubject::Function(function)),
         };
-        let is_loop = matches!(subject, Ok(Subject::Loop(..)));
+        let is_loop = matches!(subject, Ok(IrSubject::Loop(..)));
         let fits =
             |operation: Operation| operation.is_standalone() || (operation == Operation::LoopProperty) == is_loop;
-        let is_due = |other: &&Job| marking.marker != Marker::Scope || other.operation().is_none_or(fits);
+        let is_due = |other: &&Task| marking.marker != Marker::Scope || other.operation().is_none_or(fits);
         for other in marking.others.iter().filter(is_due) {
             let other = other.at_call(visit.call);
             let mut of_call = |index: usize| {
@@ -283,12 +285,12 @@ impl<'c> Follower<'_, '_, 'c> {
                 Some(Operation::Bundle) if marking.marker == Marker::Argument => {
                     let call =
                         Builder::before(visit.call).call(self.analysis.module.intrinsic("llvm.sideeffect", &[]), &[]);
-                    Subject::Expansion { code: [call].into(), operand: None }
+                    IrSubject::Expansion { code: [call].into(), operand: None }
                 }
-                Some(operation) if operation.is_standalone() => Subject::Module,
+                Some(operation) if operation.is_standalone() => IrSubject::Module,
                 _ => subject.clone()?,
             };
-            jobs.push(Job { arguments, subject, ..other });
+            tasks.push(Task { arguments, subject, ..other });
         }
         Ok(())
     }

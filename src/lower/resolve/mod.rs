@@ -13,9 +13,9 @@ mod subjects;
 mod wrappers;
 
 use super::analysis::Analysis;
-use super::job::Job;
 use super::ledger::Ledger;
 use super::read::{Marks, code_of_mark, read};
+use super::task::Task;
 use crate::carrier::Table;
 use crate::extension::Extension;
 use crate::ir::Module;
@@ -31,7 +31,7 @@ pub struct Request<'r> {
 }
 
 pub struct Resolved<'m, 'c> {
-    pub jobs: Vec<Job<'c>>,
+    pub tasks: Vec<Task<'c>>,
     /// The carriers that are still in the module.
     pub marks: Marks<'c>,
     pub analysis: Analysis<'m, 'c>,
@@ -45,17 +45,17 @@ pub fn resolve<'m, 'c>(
     sweep: &mut Sweep<'c>,
 ) -> Result<Resolved<'m, 'c>, String> {
     let mut analysis = Analysis::new(module);
-    let mut jobs = Vec::new();
+    let mut tasks = Vec::new();
     if let Some(expanded) = pseudo::expand(module, &marks.all, request, ledger, sweep) {
         marks = read(module, request.tags)?;
-        (jobs, analysis.pseudo_intrinsics) = (expanded.jobs, expanded.functions);
+        (tasks, analysis.pseudo_intrinsics) = (expanded.tasks, expanded.functions);
         analysis.written.expansions = expanded.instructions;
     }
     analysis.never_taken = statements::ways_of_marks(&marks.all);
     analysis.vanishing.extend(marks.all.iter().flat_map(code_of_mark));
-    jobs.extend(subjects::jobs(&analysis, &marks.all, request.skipped, ledger));
-    let mut jobs = markers::expand(&mut analysis, jobs, &marks.all, ledger, sweep);
-    parameters::translate_allocation_sizes(module, &mut jobs, ledger);
-    jobs.extend(wrappers::copies(module, &jobs));
-    Ok(Resolved { jobs, marks, analysis })
+    tasks.extend(subjects::tasks(&analysis, &marks.all, request.skipped, ledger));
+    let mut tasks = markers::expand(&mut analysis, tasks, &marks.all, ledger, sweep);
+    parameters::translate_allocation_sizes(module, &mut tasks, ledger);
+    tasks.extend(wrappers::copies(module, &tasks));
+    Ok(Resolved { tasks, marks, analysis })
 }

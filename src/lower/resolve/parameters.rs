@@ -5,9 +5,9 @@ use crate::catalog::{self, Operation};
 use crate::ir::{Module, Opcode, Slot, Value};
 use crate::lower::analysis::Analysis;
 use crate::lower::argument::{Argument, Constant};
-use crate::lower::job::{Job, NoParameter, Subject};
 use crate::lower::ledger::Ledger;
 use crate::lower::read::Mark;
+use crate::lower::task::{IrSubject, NoParameter, Task};
 use indexmap::IndexMap;
 
 pub fn prototype_index<'c>(
@@ -58,35 +58,35 @@ fn plain_index(function: Value, position: i128) -> Option<Result<u32, NoParamete
 
 /// Makes LLVM's `allocsize` of each `umlaut::function::allocsize`. That comes once for each parameter that it may name,
 /// with that parameter's index and whether the function is known to have a `this`.
-pub fn translate_allocation_sizes<'c>(module: &Module<'c>, jobs: &mut Vec<Job<'c>>, ledger: &mut Ledger<'c>) {
-    let mut found: IndexMap<_, (Job, Option<_>)> = IndexMap::new();
-    for job in jobs.extract_if(.., |job| job.operation() == Some(Operation::AllocationSize)) {
-        let Some(function) = job.subject.function() else { continue };
-        let positions: Vec<_> = job.arguments.iter().map(Argument::integer).collect();
-        let index = match (&job.subject, &positions[..]) {
-            (Subject::Parameter { index, .. }, &[Some(wanted), Some(own), Some(known_this)]) => {
+pub fn translate_allocation_sizes<'c>(module: &Module<'c>, tasks: &mut Vec<Task<'c>>, ledger: &mut Ledger<'c>) {
+    let mut found: IndexMap<_, (Task, Option<_>)> = IndexMap::new();
+    for task in tasks.extract_if(.., |task| task.operation() == Some(Operation::AllocationSize)) {
+        let Some(function) = task.subject.function() else { continue };
+        let positions: Vec<_> = task.arguments.iter().map(Argument::integer).collect();
+        let index = match (&task.subject, &positions[..]) {
+            (IrSubject::Parameter { index, .. }, &[Some(wanted), Some(own), Some(known_this)]) => {
                 let has_this = known_this == 1 || function.parameters().iter().any(|one| one.name() == "this");
                 (wanted == own + i128::from(has_this)).then_some(*index)
             }
-            (Subject::Function(_), &[Some(wanted)]) => plain_index(function, wanted),
+            (IrSubject::Function(_), &[Some(wanted)]) => plain_index(function, wanted),
             _ => None,
         };
-        let known = &mut found.entry((job.directive.id.clone(), function)).or_insert((job, None)).1;
+        let known = &mut found.entry((task.directive.id.clone(), function)).or_insert((task, None)).1;
         *known = known.or(index);
     }
-    for ((_, function), (job, index)) in found {
+    for ((_, function), (task, index)) in found {
         match index {
-            Some(Ok(index)) => jobs.push(Job {
+            Some(Ok(index)) => tasks.push(Task {
                 spec: catalog::find("llvm::function::attribute::allocsize"),
                 arguments: vec![Argument::Value(Constant {
                     value: module.integer(32).constant(index.into()),
                     sign: 0,
                 })],
-                subject: Subject::Function(function),
-                ..job
+                subject: IrSubject::Function(function),
+                ..task
             }),
-            Some(Err(why)) => ledger.refuse(&job, format!("cannot be honoured: {why}")),
-            None => ledger.refuse(&job, "names no parameter of this function, in which any 'this' is number 0"),
+            Some(Err(why)) => ledger.refuse(&task, format!("cannot be honoured: {why}")),
+            None => ledger.refuse(&task, "names no parameter of this function, in which any 'this' is number 0"),
         }
     }
 }

@@ -11,9 +11,9 @@ use crate::ir::sweep::Sweep;
 use crate::ir::{Builder, Module, Opcode, Slot, Type, Value, edit, fold, pointer};
 use crate::lower::analysis::Prologue;
 use crate::lower::argument::{self, Argument, Constant};
-use crate::lower::job::{Code, Job, Subject};
 use crate::lower::ledger::Ledger;
 use crate::lower::read::Mark;
+use crate::lower::task::{Code, IrSubject, Task};
 use crate::lower::{Outcome, Place, architecture};
 use indexmap::IndexMap;
 use std::collections::HashSet;
@@ -87,21 +87,21 @@ fn struct_forms<'c>(module: &Module<'c>, memory: Type<'c>) -> Vec<Type<'c>> {
 /// A pseudo-intrinsic whose text has been parsed.
 struct Expandable<'m, 'c> {
     function: Value<'c>,
-    job: Job<'c>,
+    task: Task<'c>,
     signature: Signature<'m, 'c>,
     /// How memory holds the result.
     memory: Type<'c>,
     /// The name of the function that it is to call.
     inner: String,
     /// Its other directives, each with the parameter that it stands on.
-    others: Vec<(Job<'c>, Option<u32>)>,
+    others: Vec<(Task<'c>, Option<u32>)>,
 }
 
 /// What the pseudo-intrinsics of a module have become.
 #[derive(Default)]
 pub struct Expanded<'c> {
     /// What is to be done at their calls.
-    pub jobs: Vec<Job<'c>>,
+    pub tasks: Vec<Task<'c>>,
     /// The functions that no call is left of.
     pub functions: HashSet<Value<'c>>,
     /// What stands in the place of those calls.
@@ -132,7 +132,7 @@ pub fn expand<'c>(
         }
     }
     if let (Err(why), Some(first)) = (sweep.across_link(module, snippets), all.first()) {
-        expander.ledger.refuse(&first.job, format!("declares what clashes with this unit: {why}"));
+        expander.ledger.refuse(&first.task, format!("declares what clashes with this unit: {why}"));
         return Some(expander.done);
     }
     for one in &all {
@@ -145,10 +145,10 @@ pub fn expand<'c>(
     Some(expander.done)
 }
 
-pub fn refuse_escapes<'c>(ledger: &mut Ledger<'c>, job: &Job<'c>, function: Value<'c>) {
+pub fn refuse_escapes<'c>(ledger: &mut Ledger<'c>, task: &Task<'c>, function: Value<'c>) {
     for user in pointer::calls_and_escapes(function).1 {
         let why = "makes this a pseudo-intrinsic, which has no address, but its address is taken";
-        ledger.refuse(&job.at_call(user), why);
+        ledger.refuse(&task.at_call(user), why);
     }
 }
 
@@ -168,50 +168,50 @@ impl<'c> Expander<'_, 'c> {
         snippets: &Module<'c>,
     ) -> Option<Expandable<'m, 'c>> {
         let signature = Signature::read(marks);
-        let (mut own, mut others) = (None::<Job>, Vec::new());
+        let (mut own, mut others) = (None::<Task>, Vec::new());
         for &mark in marks {
             let operand =
                 signature.iter().flat_map(|one| &one.parameters).position(|(own, _)| own.object == mark.object);
             let is_own = matches!(mark.directive(), Some((_, Site::Function | Site::Parameter { .. } | Site::Module)));
-            let Some(job) =
-                is_own.then(|| subjects::job(self.module, mark, index, self.request.skipped, self.ledger)).flatten()
+            let Some(task) =
+                is_own.then(|| subjects::task(self.module, mark, index, self.request.skipped, self.ledger)).flatten()
             else {
                 continue;
             };
-            if let Some(spec) = job.spec.filter(|spec| spec.operation.makes_pseudo_intrinsic()) {
-                let meaning = |job: &Job| (job.operation(), job.arguments.first().and_then(Argument::text));
-                let outcome = match own.as_ref().filter(|first| meaning(first) != meaning(&job)) {
+            if let Some(spec) = task.spec.filter(|spec| spec.operation.makes_pseudo_intrinsic()) {
+                let meaning = |task: &Task| (task.operation(), task.arguments.first().and_then(Argument::text));
+                let outcome = match own.as_ref().filter(|first| meaning(first) != meaning(&task)) {
                     Some(first) => Err(format!("contradicts '{}'", first.directive.text)),
-                    None => argument::check(spec, &job.arguments),
+                    None => argument::check(spec, &task.arguments),
                 };
-                own = self.ledger.settle(&job, outcome).map(|()| job).or(own);
-            } else if !job.is_for_calls() {
-                self.done.jobs.push(job);
-            } else if others.iter().all(|(other, _): &(Job, _)| other.directive.id != job.directive.id) {
-                others.push((job, operand.map(|operand| operand as u32)));
+                own = self.ledger.settle(&task, outcome).map(|()| task).or(own);
+            } else if !task.is_for_calls() {
+                self.done.tasks.push(task);
+            } else if others.iter().all(|(other, _): &(Task, _)| other.directive.id != task.directive.id) {
+                others.push((task, operand.map(|operand| operand as u32)));
             }
         }
         self.done.functions.insert(function);
-        let job = own.filter(|job| !matches!(job.operation(), Some(Operation::Marker(_))))?;
-        let signature = self.ledger.settle(&job, signature.ok_or(NO_BODY.into()))?;
-        refuse_escapes(self.ledger, &job, function);
-        let (parameters, memory, results) = self.ledger.settle(&job, types(self.module, function, &signature))?;
-        let (inner, name) = (format!("__umlaut_inner{}", self.done.functions.len()), job.arguments[0].string());
-        if job.operation() == Some(Operation::Intrinsic)
+        let task = own.filter(|task| !matches!(task.operation(), Some(Operation::Marker(_))))?;
+        let signature = self.ledger.settle(&task, signature.ok_or(NO_BODY.into()))?;
+        refuse_escapes(self.ledger, &task, function);
+        let (parameters, memory, results) = self.ledger.settle(&task, types(self.module, function, &signature))?;
+        let (inner, name) = (format!("__umlaut_inner{}", self.done.functions.len()), task.arguments[0].string());
+        if task.operation() == Some(Operation::Intrinsic)
             && self.request.extensions.iter().any(|one| crate::extension::is_for(one.as_ref(), &name))
         {
             self.module.declare(&inner, results[0].function(&parameters));
         } else {
-            let snippet = snippet::snippet(self.module, &job, &inner, &parameters, &results)
-                .map_err(|error| self.ledger.report(&job, error))
+            let snippet = snippet::snippet(self.module, &task, &inner, &parameters, &results)
+                .map_err(|error| self.ledger.report(&task, error))
                 .ok()?;
             let is_called = !pointer::calls(function).is_empty();
             let mut used =
                 snippet.functions().into_iter().map(Value::name).filter(|name| is_called && name.starts_with("llvm."));
             let foreign = used.try_for_each(|name| architecture::check(self.module, &name));
-            self.ledger.settle(&job, foreign.and_then(|()| snippets.link(snippet)))?;
+            self.ledger.settle(&task, foreign.and_then(|()| snippets.link(snippet)))?;
         }
-        Some(Expandable { function, job, signature, memory, inner, others })
+        Some(Expandable { function, task, signature, memory, inner, others })
     }
 
     /// Replaces the body after the prologue by a call of the inner function.
@@ -285,9 +285,9 @@ impl<'c> Expander<'_, 'c> {
         let cuts = calls.iter().rev().filter(|call| has_branches && !call.is_must_tail());
         let rests: Vec<_> = cuts.map(|&call| edit::split_after(call)).collect();
         for call in calls {
-            let job = one.job.at_call(call);
+            let task = one.task.at_call(call);
             if call.call_type() != one.function.value_type() || call.is_must_tail() {
-                self.ledger.refuse(&job, "cannot be called through another type, or as a guaranteed tail call");
+                self.ledger.refuse(&task, "cannot be called through another type, or as a guaranteed tail call");
                 continue;
             }
             let others: Vec<_> = one.others.iter().map(|(other, operand)| (other.at_call(call), *operand)).collect();
@@ -300,21 +300,21 @@ impl<'c> Expander<'_, 'c> {
             self.done.instructions.extend(code.iter().copied());
             if inner.is_declaration() {
                 self.done
-                    .jobs
-                    .push(Job { subject: Subject::Expansion { code: code.clone(), operand: None }, ..job.clone() });
+                    .tasks
+                    .push(Task { subject: IrSubject::Expansion { code: code.clone(), operand: None }, ..task.clone() });
             } else {
                 let key =
                     code.iter().find(|one| one.calls("llvm.")).map_or_else(String::new, |call| call.callee().name());
                 let targets = code.iter().copied().chain(code.is_empty().then_some(host));
-                targets.for_each(|target| self.ledger.land(&job, Some(target), Place::Instruction, &key));
+                targets.for_each(|target| self.ledger.land(&task, Some(target), Place::Instruction, &key));
             }
-            self.ledger.settle(&job, code.iter().try_for_each(|&made| fold_immediates(self.module, made)));
+            self.ledger.settle(&task, code.iter().try_for_each(|&made| fold_immediates(self.module, made)));
             for (other, operand) in others {
                 let mut of_call =
                     |index: usize| Ok(one.signature.constant(index, *operands.get(index).ok_or(NO_ARGUMENT)?));
                 let arguments = self.ledger.settle(&other, Argument::fill(&other.arguments, &mut of_call));
-                let subject = Subject::Expansion { code: code.clone(), operand };
-                self.done.jobs.extend(arguments.map(|arguments| Job { arguments, subject, ..other }));
+                let subject = IrSubject::Expansion { code: code.clone(), operand };
+                self.done.tasks.extend(arguments.map(|arguments| Task { arguments, subject, ..other }));
             }
         }
         rests.into_iter().rev().for_each(edit::join_to_predecessor);

@@ -4,7 +4,7 @@ use crate::catalog::Operation;
 use crate::diagnostic::{Diagnostic, nearest, suggestion};
 use crate::ir::text::{ParseError, intrinsic_id, quote};
 use crate::ir::{Module, Type};
-use crate::lower::job::Job;
+use crate::lower::task::Task;
 
 /// Text, with where each of its bytes is in the user's string.
 #[derive(Default)]
@@ -157,19 +157,19 @@ fn intrinsic_snippet<'c>(
 /// A module that defines `name`, with the first of `results` that the text allows.
 pub fn snippet<'c>(
     host: &Module<'c>,
-    job: &Job<'c>,
+    task: &Task<'c>,
     name: &str,
     parameters: &[Type<'c>],
     results: &[Type<'c>],
 ) -> Result<Module<'c>, Diagnostic> {
-    let text = job.arguments[0].string();
-    let one = |&result: &Type<'c>| match job.operation() {
+    let text = task.arguments[0].string();
+    let one = |&result: &Type<'c>| match task.operation() {
         Some(Operation::Intrinsic) => {
-            intrinsic_snippet(host, &text, name, parameters, result).map_err(|why| job.origin.error(why))
+            intrinsic_snippet(host, &text, name, parameters, result).map_err(|why| task.origin.error(why))
         }
         _ => parse_snippet(host, &text, name, parameters, result).map_err(|(why, string_offset)| Diagnostic {
             string_offset,
-            ..job.origin.error(format!("invalid inline IR: {why}"))
+            ..task.origin.error(format!("invalid inline IR: {why}"))
         }),
     };
     one(&results[0]).or_else(|error| results[1..].iter().find_map(|result| one(result).ok()).ok_or(error))

@@ -9,8 +9,8 @@ use crate::ir::flow::Flow;
 use crate::ir::reach::reachable;
 use crate::ir::{Block, Opcode, Value, pointer};
 use crate::lower::analysis::NeverTaken;
-use crate::lower::job::Extent;
 use crate::lower::read::Mark;
+use crate::lower::task::Extent;
 use std::collections::{HashMap, HashSet, VecDeque};
 use std::ops::Range;
 

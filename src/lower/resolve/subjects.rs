@@ -8,9 +8,9 @@ use crate::ir::{Module, Opcode, Value, pointer};
 use crate::lower::Outcome;
 use crate::lower::analysis::Analysis;
 use crate::lower::argument::Argument;
-use crate::lower::job::{Code, Extent, Job, Object, Subject};
 use crate::lower::ledger::Ledger;
 use crate::lower::read::Mark;
+use crate::lower::task::{Code, Extent, IrSubject, Object, Task};
 use std::collections::{HashMap, HashSet};
 use std::rc::Rc;
 
@@ -71,20 +71,20 @@ impl<'m, 'c> Index<'m, 'c> {
 }
 
 /// A mark's directive, for now without a subject. `None` if it is left out, or after an error.
-pub fn job<'m, 'c>(
+pub fn task<'m, 'c>(
     module: &Module<'c>,
     mark: &'m Mark<'c>,
     index: &Index<'m, 'c>,
     skipped: &HashSet<String>,
     ledger: &mut Ledger<'c>,
-) -> Option<Job<'c>> {
+) -> Option<Task<'c>> {
     let (directive, _) = mark.directive().filter(|(directive, _)| !skipped.contains(&directive.id))?;
     ledger.arrive(directive);
-    let job = Job {
+    let task = Task {
         directive: directive.clone(),
         spec: catalog::find(&directive.path),
         arguments: Vec::new(),
-        subject: Subject::Module,
+        subject: IrSubject::Module,
         home: mark.function(),
         origin: Rc::new(directive.origin.clone()),
         is_misplaced: false,
@@ -107,18 +107,18 @@ pub fn job<'m, 'c>(
         Some(None) => Err("had its arguments mixed up by clang, which is rare and random; compile again".into()),
         None => Err("cannot be evaluated for this use of the type; write it on the declaration".into()),
     };
-    ledger.settle(&job, arguments).map(|arguments| Job { arguments, ..job })
+    ledger.settle(&task, arguments).map(|arguments| Task { arguments, ..task })
 }
 
-pub fn jobs<'c>(
+pub fn tasks<'c>(
     analysis: &Analysis<'_, 'c>,
     marks: &[Mark<'c>],
     skipped: &HashSet<String>,
     ledger: &mut Ledger<'c>,
-) -> Vec<Job<'c>> {
+) -> Vec<Task<'c>> {
     let index = Index::new(marks);
     let mut finder = Finder::new(analysis, marks, &index);
-    let (mut jobs, mut classes) = (Vec::new(), Vec::new());
+    let (mut tasks, mut classes) = (Vec::new(), Vec::new());
     let is_parameter = |mark: &&Mark| matches!(mark.directive(), Some((_, Site::Parameter { .. })));
     let defined: HashSet<_> =
         marks.iter().filter(is_parameter).filter_map(|mark| Some((&mark.directive()?.0.id, mark.function()))).collect();
@@ -128,28 +128,29 @@ pub fn jobs<'c>(
         if is_dead || mark.function().is_some_and(|function| analysis.pseudo_intrinsics.contains(&function)) {
             continue;
         }
-        let Some((job, (directive, site))) = job(analysis.module, mark, &index, skipped, ledger).zip(mark.directive())
+        let Some((task, (directive, site))) =
+            task(analysis.module, mark, &index, skipped, ledger).zip(mark.directive())
         else {
             continue;
         };
         // On the host, a CUDA kernel is a stub that launches it.
         let is_stub = mark.function().is_some_and(|function| function.name().contains("__device_stub__"));
         match site {
-            Site::Type => classes.extend(mark.named_type().filter(|ty| ty.is_struct()).map(|ty| (ty, job))),
+            Site::Type => classes.extend(mark.named_type().filter(|ty| ty.is_struct()).map(|ty| (ty, task))),
             Site::Prototype(_) if defined.contains(&(&directive.id, mark.function())) => {}
             _ if is_stub => {}
             _ => match finder.subject(mark, site, &index) {
-                Ok(subject) => jobs.push(Job { subject, ..job }),
-                Err(why) => ledger.miss(&job, why),
+                Ok(subject) => tasks.push(Task { subject, ..task }),
+                Err(why) => ledger.miss(&task, why),
             },
         }
     }
-    jobs.extend(classes::uses_of_classes(analysis.module, classes));
+    tasks.extend(classes::uses_of_classes(analysis.module, classes));
     let mut seen = HashSet::new();
-    jobs.retain(|job| {
-        matches!(job.subject, Subject::Module) || seen.insert((job.directive.id.clone(), job.subject.identity()))
+    tasks.retain(|task| {
+        matches!(task.subject, IrSubject::Module) || seen.insert((task.directive.id.clone(), task.subject.identity()))
     });
-    jobs
+    tasks
 }
 
 /// Finds the subjects of marks.
@@ -186,44 +187,44 @@ impl<'a, 'c> Finder<'a, 'c> {
     }
 
     /// The error says why the subject is not in the IR.
-    fn subject<'m>(&mut self, mark: &'m Mark<'c>, site: &'m Site, index: &Index<'m, 'c>) -> Outcome<Subject<'c>> {
+    fn subject<'m>(&mut self, mark: &'m Mark<'c>, site: &'m Site, index: &Index<'m, 'c>) -> Outcome<IrSubject<'c>> {
         let id = mark.directive().map_or("", |(directive, _)| &directive.id);
         let is_reference = mark.function().is_some_and(|function| index.references.contains(&(function, id)));
         let object =
             |written: bool| Object { mark: mark.call, reference: written || is_reference, ..Object::at(mark.object) };
         let is_from_type = mark.directive().is_some_and(|(directive, _)| directive.from_type.is_some());
         Ok(match site {
-            Site::Module | Site::Type => Subject::Module,
-            Site::Function => Subject::Function(mark.function().ok_or(GONE)?),
+            Site::Module | Site::Type => IrSubject::Module,
+            Site::Function => IrSubject::Function(mark.function().ok_or(GONE)?),
             Site::Parameter { reference } => {
                 let call = mark.call.ok_or(GONE)?;
                 let slot = Some(object(*reference));
-                Subject::Parameter { function: call.function(), index: self.analysis.parameter_index(call), slot }
+                IrSubject::Parameter { function: call.function(), index: self.analysis.parameter_index(call), slot }
             }
             Site::Prototype(prototype) => {
                 let function = mark.function().ok_or(GONE)?;
                 let twins = index.twins.get(prototype.key.as_str()).map_or(&[][..], Vec::as_slice);
-                Subject::Parameter {
+                IrSubject::Parameter {
                     function,
                     index: parameters::prototype_index(self.analysis, function, prototype, twins),
                     slot: None,
                 }
             }
             // The mark of a reference is on what it refers to.
-            Site::Field => Subject::Field(object(false)),
+            Site::Field => IrSubject::Field(object(false)),
             Site::Address => {
                 let address = pointer::plain(mark.initial_value().ok_or(GONE)?);
                 if let Some(variable) = self.variable_behind(address) {
-                    return Ok(Subject::Variable(Object::at(variable)));
+                    return Ok(IrSubject::Variable(Object::at(variable)));
                 }
                 // An `extern` reference, or a parameter of a template that clang instantiates from an earlier declaration.
                 let (function, reference) = (mark.function().ok_or(GONE)?, address.is(Opcode::LLVMLoad));
                 let slot = if reference { pointer::plain(address.operand(0)) } else { address };
                 if slot.is_variable() {
-                    return Ok(Subject::Variable(Object { reference, ..Object::at(slot) }));
+                    return Ok(IrSubject::Variable(Object { reference, ..Object::at(slot) }));
                 }
                 let index = self.analysis.prologue(function).index_of(slot);
-                Subject::Parameter { function, index, slot: Some(Object { reference, ..Object::at(slot) }) }
+                IrSubject::Parameter { function, index, slot: Some(Object { reference, ..Object::at(slot) }) }
             }
             Site::Copy => {
                 let address = pointer::plain(mark.initial_value().ok_or(GONE)?);
@@ -231,17 +232,17 @@ impl<'a, 'c> Finder<'a, 'c> {
                 let slot = if reference { pointer::plain(address.operand(0)) } else { address };
                 // Each use of a capture computes its address anew, and the first stands for them all.
                 let first = self.analysis.same_capture(slot).first().copied();
-                Subject::Variable(Object { reference, ..Object::at(first.unwrap_or(slot)) })
+                IrSubject::Variable(Object { reference, ..Object::at(first.unwrap_or(slot)) })
             }
             Site::Variable { initialised, end, reference } => {
                 let code = mark
                     .call
                     .filter(|_| *initialised && !is_from_type)
                     .map(|call| self.initialiser(mark.object, call, end.as_deref(), index));
-                Subject::Variable(Object { initialiser: code.unwrap_or_default(), ..object(*reference) })
+                IrSubject::Variable(Object { initialiser: code.unwrap_or_default(), ..object(*reference) })
             }
             Site::Marked => self.marked(mark.call.and_then(|call| index.points.get(&call)).ok_or(GONE)?, index)?,
-            Site::Statement(region) => Subject::Statement(self.statement(mark.call.ok_or(GONE)?, region, index)),
+            Site::Statement(region) => IrSubject::Statement(self.statement(mark.call.ok_or(GONE)?, region, index)),
             Site::Loop(key) => {
                 let call = mark.call.ok_or(GONE)?;
                 let (function, flow) = (call.function(), self.analysis.flow(call.function()));
@@ -249,19 +250,19 @@ impl<'a, 'c> Finder<'a, 'c> {
                 let mut is_own = |&found: &usize| {
                     !outside.any(|mark| mark.call.is_some_and(|call| flow.loops[found].blocks.contains(&call.block())))
                 };
-                Subject::Loop(function, flow.loop_around(call).filter(|found| is_own(found)).ok_or(NO_LOOP)?)
+                IrSubject::Loop(function, flow.loop_around(call).filter(|found| is_own(found)).ok_or(NO_LOOP)?)
             }
         })
     }
 
     /// The statement or the loop of a mark.
-    fn marked(&mut self, mark: &Mark<'c>, index: &Index<'_, 'c>) -> Outcome<Subject<'c>> {
+    fn marked(&mut self, mark: &Mark<'c>, index: &Index<'_, 'c>) -> Outcome<IrSubject<'c>> {
         let (call, point) = (mark.object, mark.point().ok_or(GONE)?);
         let flow = self.analysis.flow(call.function());
         Ok(match point {
-            Point::Begin(_) => Subject::Statement(self.walked.get(&call).ok_or(GONE)?.extent.clone()),
-            Point::Guard(key) => Subject::Statement(index.bounds.behind_guard(&flow, call, key).ok_or(GONE)?),
-            _ => Subject::Loop(call.function(), marked_loop(&flow, call, point).ok_or(NO_LOOP)?),
+            Point::Begin(_) => IrSubject::Statement(self.walked.get(&call).ok_or(GONE)?.extent.clone()),
+            Point::Guard(key) => IrSubject::Statement(index.bounds.behind_guard(&flow, call, key).ok_or(GONE)?),
+            _ => IrSubject::Loop(call.function(), marked_loop(&flow, call, point).ok_or(NO_LOOP)?),
         })
     }
 

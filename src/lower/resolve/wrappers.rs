@@ -2,14 +2,14 @@
 
 use crate::catalog::{Form, Operation, Position};
 use crate::ir::{Module, Value, pointer};
-use crate::lower::job::{Job, Subject};
+use crate::lower::task::{IrSubject, Task};
 use crate::lower::written::mangling::{is_call_operator, is_invoker_of, thunk_target};
 use indexmap::IndexSet;
 use std::collections::HashMap;
 
 /// Whether a directive on a function is also for its wrappers.
-fn is_copied(job: &Job) -> bool {
-    let Some(spec) = job.spec else { return true };
+fn is_copied(task: &Task) -> bool {
+    let Some(spec) = task.spec else { return true };
     // These speak of the function's own parameters, or of its code.
     if ["callback", "naked"].contains(&spec.name) || !spec.holds_for_wrappers() {
         return false;
@@ -21,7 +21,7 @@ fn is_copied(job: &Job) -> bool {
 }
 
 /// A function's attributes and metadata, for each of the functions that clang makes around it.
-pub fn copies<'c>(module: &Module<'c>, jobs: &[Job<'c>]) -> Vec<Job<'c>> {
+pub fn copies<'c>(module: &Module<'c>, tasks: &[Task<'c>]) -> Vec<Task<'c>> {
     // A thunk to a function with `...` is a copy of that, so only its name shows whose it is.
     let mut thunks: HashMap<_, Vec<_>> = HashMap::new();
     for thunk in module.functions() {
@@ -30,8 +30,8 @@ pub fn copies<'c>(module: &Module<'c>, jobs: &[Job<'c>]) -> Vec<Job<'c>> {
         }
     }
     let (mut known, mut copies) = (HashMap::new(), Vec::new());
-    for job in jobs.iter().filter(|job| is_copied(job)) {
-        let Subject::Function(function) = job.subject else { continue };
+    for task in tasks.iter().filter(|task| is_copied(task)) {
+        let IrSubject::Function(function) = task.subject else { continue };
         let wrappers = known.entry(function).or_insert_with(|| {
             // The destructor of a whole object is often an alias of that of its base part.
             let aliases = function.each_user().filter(|user| user.is_alias());
@@ -40,8 +40,8 @@ pub fn copies<'c>(module: &Module<'c>, jobs: &[Job<'c>]) -> Vec<Job<'c>> {
         });
         for &wrapper in wrappers.iter() {
             // The entry point of a kernel also runs the library's code.
-            if !wrapper.name().starts_with("_ZTS") || !job.is_promise() || job.known_name() == "nounwind" {
-                copies.push(Job { subject: Subject::Function(wrapper), is_copy: true, ..job.clone() });
+            if !wrapper.name().starts_with("_ZTS") || !task.is_promise() || task.known_name() == "nounwind" {
+                copies.push(Task { subject: IrSubject::Function(wrapper), is_copy: true, ..task.clone() });
             }
         }
     }

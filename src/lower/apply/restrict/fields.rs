@@ -100,7 +100,7 @@ pub fn give_scopes<'c>(
             let base = pointer::base(source(value));
             let is_local = base.is(Opcode::LLVMAlloca);
             if is_local && !*known_ends.entry(base).or_insert_with(|| has_known_end(base)) {
-                ledger.leave_off(&pointer.job, function, LeftOff::UnknownLifetime);
+                ledger.leave_off(&pointer.task, function, LeftOff::UnknownLifetime);
                 continue;
             }
             reads.insert(value, index);
@@ -121,7 +121,7 @@ pub fn give_scopes<'c>(
         let Some((address, &start)) = access.address().zip(starts.get(&access)) else { continue };
         match pointer::path(address).find(|part| reads.contains_key(part)) {
             Some(read) if starts.get(&read) != Some(&start) => {
-                ledger.leave_off(&pointers[reads[&read]].job, access, LeftOff::MayHaveChanged);
+                ledger.leave_off(&pointers[reads[&read]].task, access, LeftOff::MayHaveChanged);
             }
             read => by_stretch.entry(start).or_default().push((access, address, read.map(|read| reads[&read]))),
         }
@@ -133,7 +133,7 @@ pub fn give_scopes<'c>(
         for &(access, _, through) in &accesses {
             let Some(index) = through else { continue };
             if own.len() == MAX_POINTERS && !own.contains_key(&index) {
-                ledger.leave_off(&pointers[index].job, access, LeftOff::TooManyPointers);
+                ledger.leave_off(&pointers[index].task, access, LeftOff::TooManyPointers);
                 continue;
             }
             let scope = *own.entry(index).or_insert_with(|| pointers[index].declare_scope(analysis.module, start));

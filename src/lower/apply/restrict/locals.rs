@@ -22,7 +22,7 @@ pub fn give_scopes<'p, 'c>(
 ) -> Vec<(Value<'c>, &'p Pointer<'c>)> {
     let mut by_function: IndexMap<_, Vec<_>> = IndexMap::new();
     for &pointer in pointers {
-        by_function.entry(pointer.job.subject.function()).or_default().push(pointer);
+        by_function.entry(pointer.task.subject.function()).or_default().push(pointer);
     }
     let (mut done, mut outliving) = (HashSet::new(), Vec::new());
     for &function in by_function.keys().flatten() {
@@ -35,8 +35,8 @@ pub fn give_scopes<'p, 'c>(
             functions.iter().filter_map(|&one| by_function.get(&Some(one))).flatten().copied().collect();
         for pointer in own.split_off(own.len().min(MAX_POINTERS)) {
             ledger.leave_off(
-                &pointer.job,
-                pointer.job.subject.function().unwrap_or(function),
+                &pointer.task,
+                pointer.task.subject.function().unwrap_or(function),
                 LeftOff::TooManyPointers,
             );
         }
@@ -184,7 +184,7 @@ impl<'a, 'p, 'c> Family<'a, 'p, 'c> {
             scopes::extend_list(analysis.module, access, "noalias", &list);
         }
         for index in members(doubted) {
-            ledger.leave_off(&self.pointers[index].job, function, LeftOff::Escaped);
+            ledger.leave_off(&self.pointers[index].task, function, LeftOff::Escaped);
         }
         declared | outer
     }

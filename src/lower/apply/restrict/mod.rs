@@ -18,8 +18,8 @@ use super::scopes;
 use crate::diagnostic::Location;
 use crate::ir::{Metadata, Module, Opcode, Slot, Value, pointer};
 use crate::lower::analysis::Analysis;
-use crate::lower::job::{Job, Subject};
 use crate::lower::ledger::Ledger;
+use crate::lower::task::{IrSubject, Task};
 use crate::lower::written::{LeftOff, abi};
 use crate::lower::{Outcome, Place};
 use indexmap::{IndexMap, IndexSet};
@@ -43,7 +43,7 @@ enum Key<'c> {
 
 /// One restricted pointer. A field is one for all objects of its class.
 struct Pointer<'c> {
-    job: Job<'c>,
+    task: Task<'c>,
     /// By function, its value each time that it is read.
     values: IndexMap<Value<'c>, IndexSet<Value<'c>>>,
 }
@@ -51,18 +51,18 @@ struct Pointer<'c> {
 impl<'c> Pointer<'c> {
     /// The slot of a local or a parameter, and the mark of its declaration.
     fn declaration(&self) -> Option<(Value<'c>, Value<'c>)> {
-        let object = self.job.subject.object().filter(|object| object.address.is(Opcode::LLVMAlloca))?;
+        let object = self.task.subject.object().filter(|object| object.address.is(Opcode::LLVMAlloca))?;
         Some((object.address, object.mark?))
     }
 
     fn is_parameter(&self) -> bool {
-        matches!(self.job.subject, Subject::Parameter { .. })
+        matches!(self.task.subject, IrSubject::Parameter { .. })
     }
 
     /// A new scope, which holds from `start` until control comes there again.
     fn declare_scope(&self, module: &Module<'c>, start: Value<'c>) -> Metadata<'c> {
         let domain = module.identity(&[module.string(start.function().name())]);
-        let name = format!("restrict at line {}", self.job.origin.location.line);
+        let name = format!("restrict at line {}", self.task.origin.location.line);
         scopes::declare(module, domain, name.as_bytes(), start)
     }
 
@@ -77,9 +77,9 @@ impl<'c> Pointer<'c> {
         match analysis.written.access(access).location() {
             Ok(()) => {
                 scopes::extend_list(analysis.module, access, "alias.scope", &[scope]);
-                ledger.land(&self.job, Some(access), Place::Instruction, "alias.scope");
+                ledger.land(&self.task, Some(access), Place::Instruction, "alias.scope");
             }
-            Err(why) => ledger.leave_off(&self.job, access, why),
+            Err(why) => ledger.leave_off(&self.task, access, why),
         }
     }
 }
@@ -96,30 +96,30 @@ fn may_be_set_apart<'c>(analysis: &Analysis<'_, 'c>, access: Value<'c>) -> bool 
 pub struct Restricted<'c>(IndexMap<Key<'c>, Pointer<'c>>);
 
 impl<'c> Restricted<'c> {
-    pub fn add(&mut self, analysis: &Analysis<'_, 'c>, ledger: &mut Ledger<'c>, job: &Job<'c>) -> Outcome {
-        if let Subject::Parameter { function, index, .. } = job.subject {
+    pub fn add(&mut self, analysis: &Analysis<'_, 'c>, ledger: &mut Ledger<'c>, task: &Task<'c>) -> Outcome {
+        if let IrSubject::Parameter { function, index, .. } = task.subject {
             let index = index.map_err(|why| format!("cannot be honoured: {why}"))?;
             if !function.parameter(index).is_some_and(|parameter| parameter.ty().is_pointer()) {
                 return Err("applies to a pointer, and this is none".into());
             }
             let verdict =
                 if function.is_coroutine() { Err(LeftOff::Coroutine) } else { abi::parameter(function, index) };
-            if !ledger.allows(job, function, verdict) {
+            if !ledger.allows(task, function, verdict) {
                 return Ok(());
             }
             function.add_attribute(Slot::Parameter(index), analysis.module.keyword("noalias", 0));
-            ledger.land(job, Some(function), Place::Parameter, "noalias");
+            ledger.land(task, Some(function), Place::Parameter, "noalias");
         }
-        let Some(object) = job.subject.object() else { return Ok(()) };
-        super::miss(ledger, job, "access through the pointer");
-        let key = match job.subject {
-            Subject::Field(_) => {
+        let Some(object) = task.subject.object() else { return Ok(()) };
+        super::miss(ledger, task, "access through the pointer");
+        let key = match task.subject {
+            IrSubject::Field(_) => {
                 let index = pointer::field(pointer::plain(object.address)).map(|(_, index)| index);
-                Key::Field(job.directive.id.clone(), job.origin.location.clone(), index)
+                Key::Field(task.directive.id.clone(), task.origin.location.clone(), index)
             }
             _ => Key::Variable(object.address),
         };
-        let pointer = self.0.entry(key).or_insert_with(|| Pointer { job: job.clone(), values: IndexMap::new() });
+        let pointer = self.0.entry(key).or_insert_with(|| Pointer { task: task.clone(), values: IndexMap::new() });
         for value in analysis.pointers(object).into_iter().filter(|value| !value.is_constant()) {
             pointer.values.entry(value.function()).or_default().insert(value);
         }
@@ -130,7 +130,7 @@ impl<'c> Restricted<'c> {
         let mut declared = Vec::new();
         let mut held: IndexMap<_, Vec<_>> = IndexMap::new();
         for pointer in self.0.values() {
-            let home = pointer.job.subject.function();
+            let home = pointer.task.subject.function();
             let is_captured = pointer.values.keys().any(|&function| Some(function) != home);
             match pointer.declaration() {
                 _ if pointer.is_parameter() && !is_captured => {}

@@ -71,8 +71,9 @@ impl std::fmt::Display for NoParameter {
     }
 }
 
+/// What a directive stands on, as the IR has it.
 #[derive(Clone)]
-pub enum Subject<'c> {
+pub enum IrSubject<'c> {
     Module,
     Function(Value<'c>),
     Statement(Extent<'c>),
@@ -94,7 +95,7 @@ pub enum Subject<'c> {
     },
 }
 
-impl<'c> Subject<'c> {
+impl<'c> IrSubject<'c> {
     pub fn object(&self) -> Option<&Object<'c>> {
         match self {
             Self::Variable(object) | Self::Field(object) | Self::Parameter { slot: Some(object), .. } => Some(object),
@@ -134,12 +135,12 @@ impl<'c> Subject<'c> {
 
 /// A directive on a subject.
 #[derive(Clone)]
-pub struct Job<'c> {
+pub struct Task<'c> {
     pub directive: Rc<Directive>,
     /// `None` for an extension's.
     pub spec: Option<&'static Spec>,
     pub arguments: Vec<Argument<'c>>,
-    pub subject: Subject<'c>,
+    pub subject: IrSubject<'c>,
     /// The function that the directive was written on or in.
     pub home: Option<Value<'c>>,
     /// The directive's, or that of the call that brought it here.
@@ -151,7 +152,7 @@ pub struct Job<'c> {
     pub is_copy: bool,
 }
 
-impl<'c> Job<'c> {
+impl<'c> Task<'c> {
     pub fn operation(&self) -> Option<Operation> {
         self.spec.map(|spec| spec.operation)
     }
@@ -184,7 +185,7 @@ impl<'c> Job<'c> {
         let is_block_copy =
             instruction.calls("llvm.mem") && instruction.arguments().get(2).is_some_and(|size| size.is_constant());
         let is_implied = is_block_copy || instruction.calls("llvm.fmuladd.") || instruction.calls("llvm.expect.");
-        instruction.is_call() && (!is_implied || matches!(self.subject, Subject::Expansion { .. }))
+        instruction.is_call() && (!is_implied || matches!(self.subject, IrSubject::Expansion { .. }))
     }
 
     /// Whether, on a pseudo-intrinsic, it acts at each call rather than once.
@@ -195,9 +196,9 @@ impl<'c> Job<'c> {
 
     pub fn breadth(&self) -> usize {
         match &self.subject {
-            Subject::Function(_) => usize::MAX - usize::from(!self.is_copy),
-            Subject::Statement(extent) => extent.size + 1,
-            Subject::Expansion { .. } => usize::MAX / 2,
+            IrSubject::Function(_) => usize::MAX - usize::from(!self.is_copy),
+            IrSubject::Statement(extent) => extent.size + 1,
+            IrSubject::Expansion { .. } => usize::MAX / 2,
             _ => 0,
         }
     }
