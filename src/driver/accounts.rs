@@ -7,7 +7,7 @@ use super::Result;
 use super::job::{DEPENDENCY_OPTIONS, Job, PRELUDE_OPTIONS, SIDE_EFFECTS};
 use super::session::Session;
 use super::{front, libclang};
-use crate::diagnostic::{Diagnostic, Warning};
+use crate::diagnostic::{Diagnostic, Location, Warning};
 use crate::ir::Module;
 use crate::lower::{Report, Symbol};
 use crate::rewrite::{Evidence, Sent};
@@ -19,6 +19,8 @@ use std::ops::Range;
 /// What was sent out in a job, with the text that the evidence refers to.
 pub struct Accounts {
     pub sent: Vec<Sent>,
+    /// As in [`crate::rewrite::Plan`].
+    pub initialised: HashSet<Location>,
     pub stream: Stream,
     pub hidden: Hidden,
     /// The job over the user's own files.

@@ -1,18 +1,20 @@
 //! Works round a fault of clang's on targets with several address spaces.
 //!
 //! Clang puts the arguments of an annotation in the space of globals, but passes them as if they were in the space of
-//! strings. LLVM cannot read such bitcode at all, so there the module travels as text, which can be mended.
+//! strings. It has the like fault with the variable that an entry of `llvm.global_ctors` is for. LLVM cannot read such bitcode at all, so there the module travels as text, which can be mended.
 
 use super::job::Job;
 
 const ARGUMENTS: &str = " @.args";
+const CONSTRUCTORS: &str = "@llvm.global_ctors = ";
 const GLOBAL_LIST: &str = "@llvm.global.annotations = ";
 
+/// Intel's DPC++, which alone has `-fsycl-int-header`, has neither fault.
 pub fn may_be_ill_typed(job: &Job) -> bool {
     let triple = job.value("-triple").unwrap_or_default().to_string_lossy();
     triple.starts_with("amdgcn")
         || job.language().starts_with("cl")
-        || triple.starts_with("spir") && !job.has(&["-fsycl-is-device"])
+        || triple.starts_with("spir") && !job.has(&["-fsycl-int-*"])
 }
 
 fn annotates(line: &str) -> bool {
@@ -37,6 +39,14 @@ fn respace(line: &str, end: &str, space: &str) -> String {
     line.split_inclusive(end).map(moved).collect()
 }
 
+/// An entry of [`CONSTRUCTORS`] whose third field is in an address space, with a null pointer there.
+fn without_variable(entry: &str) -> String {
+    match entry.rsplit_once(", ptr addrspace(").filter(|(head, tail)| head.contains(" @") && tail.contains(") @")) {
+        Some((head, _)) => format!("{head}, ptr null }}"),
+        None => entry.into(),
+    }
+}
+
 /// Moves the arguments to the space of strings.
 pub fn mend(module: &[u8]) -> Vec<u8> {
     let module = String::from_utf8_lossy(module);
@@ -47,6 +57,8 @@ pub fn mend(module: &[u8]) -> Vec<u8> {
             format!("{head}unnamed_addr{space} constant {tail}")
         }
         _ if line.starts_with(GLOBAL_LIST) => respace(&respace(line, ARGUMENTS, space), " }", space),
+        // The variable only tells a linker when to drop the entry, and no device's loader does.
+        _ if line.starts_with(CONSTRUCTORS) => line.split_inclusive(" }").map(without_variable).collect(),
         _ if annotates(line) => respace(line, ARGUMENTS, space),
         // For `spirv64-intel`, clang also takes the address of a function out of its space by the wrong cast.
         _ if line.contains("bitcast (ptr addrspace(9) ") && !line.contains(" c\"") => {

@@ -126,6 +126,9 @@ pub(super) fn lowered(session: &mut Session, rewriting: &Rewriting) -> Result<Fr
         diagnostics.append(&mut report.diagnostics);
         if let Some(accounts) = &rewriting.accounts {
             diagnostics.extend(accounts.losses(session, &report)?);
+            for landing in &mut report.landings {
+                landing.has_initialiser = accounts.initialised.contains(&landing.origin.location);
+            }
         }
         (front.bitcode, front.report) = (bitcode, report);
     }

@@ -130,7 +130,8 @@ pub fn rewrite_preprocessed(
     }
     rewriting.has_carriers |= !plan.sent.is_empty();
     rewriting.tags = plan.tags.into();
-    rewriting.accounts = Some(Accounts { sent: plan.sent, stream, hidden: plan.hidden, job });
+    rewriting.accounts =
+        Some(Accounts { sent: plan.sent, initialised: plan.initialised, stream, hidden: plan.hidden, job });
     Ok(rewriting)
 }
 

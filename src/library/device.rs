@@ -1,7 +1,7 @@
 //! The steps of a device's front end that need the source again.
 
 use super::toolchain::Toolchain;
-use super::{Compiler, Error, Machine, initial_values};
+use super::{Compiler, Error, Machine};
 use crate::diagnostic::Diagnostic;
 use crate::ir::Module;
 use crate::lower::Landing;
@@ -24,10 +24,7 @@ impl Compiler {
         bitcode: &mut Vec<u8>,
         landings: &[Landing],
     ) -> Result<Findings, Error> {
-        let mut diagnostics = Vec::new();
-        if shared::moves(landings).next().is_some() {
-            diagnostics = initial_values::check(&toolchain.preprocessed()?, landings);
-        }
+        let mut diagnostics = shared::check_initialisers(landings);
         let context = Context::create();
         let module = Module::parse(&context, bitcode)?;
         let is_library = module.functions().into_iter().all(|function| function.is_declaration());

@@ -2,7 +2,6 @@
 
 mod device;
 mod emit;
-mod initial_values;
 mod loaded;
 mod program;
 mod toolchain;

@@ -128,23 +128,6 @@ impl Toolchain {
         if self.file == Path::new("-") { STDIN.into() } else { self.file.to_string_lossy().into() }
     }
 
-    /// The source after the preprocessor, with line markers. Its errors are for the front end to report.
-    pub fn preprocessed(&self) -> Result<String, Error> {
-        let mut line = self.beside(&["-E", "-w", "-D__UMLAUT__"]).front_end_arguments()?.clang;
-        let mut input = None;
-        if let Some(text) = &self.text {
-            // The source is the last argument.
-            line.pop();
-            let folder = self.file.parent().unwrap_or(Path::new("")).join(".");
-            let language = if self.language == Language::C { "-xc" } else { "-xc++" };
-            line.extend(["-iquote".into(), folder.into(), language.into(), "-".into()]);
-            input = Some([format!("#line 1 {:?}\n", self.source_name()).as_bytes(), text].concat());
-        }
-        line.extend(["-idirafter".into(), headers::include_dir()?.into()]);
-        let output = Process::new(&self.clang.program, &line)?.input(input.as_deref())?.capture()?;
-        Ok(String::from_utf8_lossy(&output.stdout).into())
-    }
-
     /// Whether the user's own files hold a text.
     pub fn mentions(&self, text: &str) -> bool {
         self.user_texts().iter().any(|file| memmem::find(file, text.as_bytes()).is_some())

@@ -205,6 +205,11 @@ impl<'c> Ledger<'c> {
 
     /// Notes an effect on a global, an instruction, or with `None` the module.
     pub fn land(&mut self, task: &Task, target: Option<Value<'c>>, place: Place, key: &str) {
+        self.landing(task, target, place, key);
+    }
+
+    /// The same, for a caller that has more to say of it.
+    pub fn landing(&mut self, task: &Task, target: Option<Value<'c>>, place: Place, key: &str) -> &mut Landing {
         self.reach(task);
         let owner = target.map(|target| if target.is_global() { target } else { target.function() });
         let symbol = owner.map_or_else(String::new, Value::name);
@@ -214,6 +219,8 @@ impl<'c> Ledger<'c> {
             let (path, text, origin) =
                 (task.directive.path.clone(), task.directive.text.clone(), Origin::clone(&task.origin));
             self.report.landings.push(Landing {
+                has_initialiser: false,
+                address_space: None,
                 path,
                 text,
                 origin,
@@ -234,6 +241,7 @@ impl<'c> Ledger<'c> {
                 self.report.landings[index].locals.push(instruction.name());
             }
         }
+        &mut self.report.landings[index]
     }
 
     /// The instructions and the latches that directives landed on, each with its trace and whether it is a latch.

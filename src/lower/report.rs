@@ -53,6 +53,10 @@ pub struct Landing {
     pub key: String,
     /// The index of the IR parameter, if it landed on one.
     pub parameter: Option<u32>,
+    /// The address space that it moved a variable to.
+    pub address_space: Option<u32>,
+    /// Whether it stands on a variable that the source initialises. The driver fills this in.
+    pub has_initialiser: bool,
     /// With [`super::Options::explain`], the line that each instruction was given, or the [`TRACE`] of each loop.
     pub traces: Vec<u32>,
     /// With [`super::Options::explain`], the names of the locals that it landed on.

@@ -29,7 +29,7 @@ mod types;
 pub use accounts::{Evidence, Sent};
 
 use crate::carrier::Table;
-use crate::diagnostic::Diagnostic;
+use crate::diagnostic::{Diagnostic, Location};
 use crate::source::align::Aligner;
 use crate::source::ast::text::Hidden;
 use crate::source::model::{Definition, Spot, Subject};
@@ -40,6 +40,7 @@ use definitions::Definitions;
 use edits::Edits;
 use encode::Encoded;
 use resolve::{Resolved, Resolver};
+use std::collections::HashSet;
 use std::ops::Range;
 
 /// What carriers must know about the language and options of a job.
@@ -92,6 +93,8 @@ pub struct Plan {
     pub tags: Table,
     pub diagnostics: Vec<Diagnostic>,
     pub sent: Vec<Sent>,
+    /// Where directives stand on a variable with an initialiser. The IR does not tell `static int n = 0;` from `static int n;`.
+    pub initialised: HashSet<Location>,
 }
 
 impl Plan {

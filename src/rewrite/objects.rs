@@ -17,6 +17,9 @@ pub fn carry(writer: &mut Writer, subjects: &Subjects, object: &Object, mut dire
     if directives.is_empty() || refuse_if_alias(writer, declaration, &directives) {
         return;
     }
+    if object.is_initialised {
+        writer.plan.initialised.extend(directives.iter().map(|encoded| encoded.directive.origin.location.clone()));
+    }
     match &object.storage {
         Storage::Field { is_bit_field: true } => {
             writer.refuse(&directives, "cannot stand on a bit-field: clang offers no way to tell its accesses")

@@ -11,15 +11,21 @@ use crate::lower::Landing;
 /// Its address space, on every device.
 pub(super) const SPACE: u32 = 3;
 
-pub const INITIAL_VALUE: &str = "shared memory cannot have an initial value; store to it in the kernel";
+const INITIAL_VALUE: &str = "shared memory cannot have an initial value; store to it in the kernel";
 
 fn is_shared(global: &Value) -> bool {
     global.ty().address_space() == SPACE
 }
 
 /// The directives that moved a variable to shared memory.
-pub fn moves(landings: &[Landing]) -> impl Iterator<Item = &Landing> {
-    landings.iter().filter(|landing| landing.path == "llvm::variable::address_space")
+fn moves(landings: &[Landing]) -> impl Iterator<Item = &Landing> {
+    landings.iter().filter(|landing| landing.address_space == Some(SPACE))
+}
+
+/// The errors for declarations with an initialiser, even of zeros.
+pub fn check_initialisers(landings: &[Landing]) -> Vec<Diagnostic> {
+    let faults = moves(landings).filter(|landing| landing.has_initialiser);
+    faults.map(|landing| landing.origin.error(INITIAL_VALUE)).collect()
 }
 
 /// The errors for static objects that do not start as zeros.

@@ -76,12 +76,8 @@ impl<'c> Variables<'c> {
             }
         };
         if ledger.claim(task, Some(address), &Key::AddressSpace, Fact::Text(space.to_le_bytes().into())) {
-            ledger.land(
-                task,
-                Some(address),
-                if address.is_variable() { Place::Global } else { Place::Local },
-                "addrspace",
-            );
+            let place = if address.is_variable() { Place::Global } else { Place::Local };
+            ledger.landing(task, Some(address), place, "addrspace").address_space = Some(space);
             if space != address.ty().address_space() {
                 self.moves.insert(address, (space, task.clone()));
             }
