@@ -4,7 +4,7 @@ use super::arguments::{Arguments, Kind, Source};
 use super::job::{self, Job};
 use super::overlay::{self, Texts, main_file};
 use super::process::{self, Process, Scratch, say};
-use super::{Compiler, Context, Result, contains, headers, scan};
+use super::{Compiler, Context, Result, contains, headers, language, scan};
 use crate::diagnostic::render::{Renderer, Style};
 use crate::extension::Extension;
 use crate::lower;
@@ -177,7 +177,7 @@ impl<'r> Session<'r> {
             optimising: job.is_optimising(),
             check: self.request.arguments.check,
             explain: self.request.explain,
-            discard_names: job.has(&["-discard-value-names"]),
+            discard_names: language::discards_value_names(job),
             tags: Default::default(),
         }
     }
