@@ -9,10 +9,15 @@ use crate::ir::flow::Flow;
 use crate::ir::reach::reachable;
 use crate::ir::{Block, Opcode, Value, pointer};
 use crate::lower::analysis::NeverTaken;
-use crate::lower::job::Code;
-use crate::lower::read::Mark;
+use crate::lower::read::{Mark, address_in};
+use crate::lower::task::Extent;
 use crate::lower::written::mangling;
+use std::cell::RefCell;
 use std::collections::{HashMap, HashSet, VecDeque};
+use std::ops::Range;
+
+const BEGIN_CATCH: &str = "__cxa_begin_catch";
+const END_CATCH: &str = "__cxa_end_catch";
 
 /// The branch of a guard, which follows its mark.
 pub fn guard_after(mark: Value) -> Option<Value> {
@@ -37,12 +42,20 @@ pub fn ways_of_marks<'c>(marks: &[Mark<'c>]) -> HashMap<Value<'c>, NeverTaken<'c
     ways
 }
 
+/// A statement without jumps, and the marks at which it ends.
+pub struct Walked<'c> {
+    pub extent: Extent<'c>,
+    ends: Vec<Value<'c>>,
+}
+
 /// The marks that bound statements.
 #[derive(Default)]
 pub struct Bounds<'m, 'c> {
     ends: HashMap<Value<'c>, &'m str>,
     /// The keys of the statements that a handler lies in.
     handlers: HashMap<Block<'c>, &'m [String]>,
+    /// By function, the positions of the calls of destructors, and of those that start and end a handler.
+    clean_ups: RefCell<HashMap<Value<'c>, Vec<usize>>>,
 }
 
 impl<'m, 'c> Bounds<'m, 'c> {
@@ -58,57 +71,80 @@ impl<'m, 'c> Bounds<'m, 'c> {
         bounds
     }
 
-    /// A statement without jumps is all that can run after its first mark and before its last.
-    pub fn between_marks(&self, flow: &Flow<'c>, begin: Value<'c>, key: &str) -> Code<'c> {
-        let (mut code, mut seen, mut pending) = (Vec::new(), HashSet::new(), vec![begin]);
+    /// A statement without jumps is all that can run after its first mark and before its last. `known` has the
+    /// statements inside it, by their first marks, which are so not walked again.
+    pub fn between_marks(
+        &self,
+        flow: &Flow<'c>,
+        begin: Value<'c>,
+        key: &str,
+        known: &HashMap<Value<'c>, Walked<'c>>,
+    ) -> Walked<'c> {
+        let (mut ranges, mut ends) = (Vec::new(), Vec::new());
+        let (mut seen, mut pending) = (HashSet::new(), vec![begin]);
         while let Some(start) = pending.pop() {
-            let onwards = std::iter::successors(Some(start), |one| one.next());
-            code.extend(onwards.take_while(|one| self.ends.get(one) != Some(&key)));
-            if code.last() == Some(&start.block().terminator()) {
-                let next = start.block().normal_successors().into_iter().filter(|&block| seen.insert(block));
-                pending.extend(next.filter_map(Block::first));
+            let stops =
+                |one: &Value<'c>| one.is_terminator() || self.ends.get(one) == Some(&key) || known.contains_key(one);
+            let Some(stop) = std::iter::successors(Some(start), |one| one.next()).find(stops) else { continue };
+            ranges.push(flow.position(start)..flow.position(stop) + usize::from(stop.is_terminator()));
+            if let Some(inner) = known.get(&stop) {
+                ranges.extend(inner.extent.ranges.iter().cloned());
+                pending.extend(inner.ends.iter().copied().filter(|&end| seen.insert(end)));
+            } else if stop.is_terminator() {
+                let next = stop.block().normal_successors().into_iter().filter_map(Block::first);
+                pending.extend(next.filter(|&first| seen.insert(first)));
+            } else {
+                ends.push(stop);
             }
         }
-        code.sort_by_key(|&one| flow.position(one));
-        code.into()
+        Walked { extent: Extent::new(begin, ranges), ends }
     }
 
     /// A guarded statement is the blocks from the guard's `else` up to the end of its `if`. Clang appends both of those
     /// to the function, so nothing else lies between them but what unwinds, and the handlers of statements around it.
-    pub fn behind_guard(&self, flow: &Flow<'c>, mark: Value<'c>, key: &str) -> Option<Code<'c>> {
+    pub fn behind_guard(&self, flow: &Flow<'c>, mark: Value<'c>, key: &str) -> Option<Extent<'c>> {
         let [empty, first] = guard_after(mark)?.block().successors()[..] else { return None };
         let end = *empty.successors().first()?;
         let extent = flow.position(first.first()?)..flow.position(end.first()?);
-        let code = flow.instructions.get(extent.clone())?;
+        flow.instructions.get(extent.clone())?;
         let is_own_handler =
             |block: &Block<'c>| self.handlers.get(block).is_some_and(|keys| keys.iter().any(|own| own == key));
         let is_foreign =
             |block: &Block<'c>| extent.contains(&flow.position(block.terminator())) && !is_own_handler(block);
-        let pads = code.iter().filter(|one| one.is_pad()).map(|pad| pad.block()).filter(is_foreign).collect();
+        let pads = flow.pads_in(&extent).into_iter().filter(is_foreign).collect();
         let foreign = reachable(pads, |block| block.successors().into_iter().filter(is_foreign).collect());
-        let own =
-            code.chunk_by(|one, next| one.block() == next.block()).filter(|all| !foreign.contains(&all[0].block()));
-        let has_handler = code.iter().any(|one| is_own_handler(&one.block()));
-        let is_own = |one: &&Value<'c>| !leaves_outer_scope(flow, **one, extent.start, has_handler);
-        Some(own.flat_map(|all| all.iter().take_while(is_own)).copied().collect())
+        let mut gaps: Vec<_> = foreign.into_iter().map(|block| flow.extent_of(block)).collect();
+        gaps.extend(self.joined_clean_ups(flow, mark, &extent));
+        gaps.sort_by_key(|gap| gap.start);
+        gaps.dedup_by(|later, earlier| later.start < earlier.end);
+        let starts = std::iter::once(extent.start).chain(gaps.iter().map(|gap| gap.end));
+        let ends = gaps.iter().map(|gap| gap.start).chain([extent.end]);
+        Some(Extent::new(mark, starts.zip(ends).map(|(start, end)| Range { start, end }).collect()))
     }
-}
 
-/// Whether an instruction is the clean-up of something that began before the position `start`.
-///
-/// Where a jump is the only way out of a scope, clang joins the scope's clean-ups to the block of the jump.
-fn leaves_outer_scope<'c>(flow: &Flow<'c>, call: Value<'c>, start: usize, has_handler: bool) -> bool {
-    if !call.is_call() {
-        return false;
+    /// Where a jump is the only way out of a scope, clang joins the scope's clean-ups to the block of the jump. These
+    /// are those in `extent` that are for scopes around a guard, each up to the end of its block.
+    fn joined_clean_ups(&self, flow: &Flow<'c>, guard: Value<'c>, extent: &Range<usize>) -> Vec<Range<usize>> {
+        let callee = |one: Value| if one.is_call() { pointer::plain(one.callee()).name() } else { String::new() };
+        let mut known = self.clean_ups.borrow_mut();
+        let all = known.entry(guard.function()).or_insert_with(|| {
+            let counts = |name: String| mangling::is_destructor(&name) || [BEGIN_CATCH, END_CATCH].contains(&&*name);
+            (0..flow.instructions.len()).filter(|&at| counts(callee(flow.instructions[at]))).collect()
+        });
+        let inside = &all[all.partition_point(|&at| at < extent.start)..all.partition_point(|&at| at < extent.end)];
+        let has_handler = inside.iter().any(|&at| flow.instructions[at].calls(BEGIN_CATCH));
+        // Slots are made in the order of the source, so those before the guard's own are declared outside it.
+        let own_slot = address_in(guard.operand(0).operand(1)).map_or(0, |slot| flow.position(slot));
+        let is_outer = |&&at: &&usize| match flow.instructions[at] {
+            call if call.calls(END_CATCH) => !has_handler,
+            call if call.calls(BEGIN_CATCH) => false,
+            call => {
+                let object = call.arguments().first().map(|&object| pointer::plain(object));
+                object.is_some_and(|object| object.is(Opcode::LLVMAlloca) && flow.position(object) < own_slot)
+            }
+        };
+        inside.iter().filter(is_outer).map(|&at| at..flow.extent_of(flow.instructions[at].block()).end).collect()
     }
-    let name = pointer::plain(call.callee()).name();
-    if name == "__cxa_end_catch" {
-        return !has_handler;
-    }
-    let is_outer =
-        |object: Value<'c>| object.is(Opcode::LLVMAlloca) && object.each_user().any(|user| flow.position(user) < start);
-    (mangling::is_destructor(&name) || name.starts_with("llvm.lifetime.end"))
-        && call.arguments().first().is_some_and(|&object| is_outer(pointer::plain(object)))
 }
 
 /// The index of the loop that a mark stands before or in. `None` if nothing branches back to its start.
