@@ -5,6 +5,7 @@ use super::{Flag, Operation, Spec};
 /// Bits of [`Flag::FastMath`].
 pub const NO_NANS: u32 = 2;
 pub const NO_INFINITIES: u32 = 4;
+pub const FINITE: u32 = NO_NANS | NO_INFINITIES;
 
 const CHECKED: &[&str] = &["range", "nonnull", "align", "nofpclass", "callees", "noreturn"];
 
@@ -62,7 +63,7 @@ impl Spec {
             Operation::Attribute(..) | Operation::Metadata(_) | Operation::PointeeMetadata(_) => {
                 CHECKED.contains(&self.name)
             }
-            Operation::Flag(Flag::FastMath(bits)) => bits & (NO_NANS | NO_INFINITIES) != 0,
+            Operation::Flag(Flag::FastMath(bits)) => bits & FINITE != 0,
             Operation::Flag(flag) => matches!(flag, Flag::NoUnsignedWrap | Flag::NoSignedWrap | Flag::Exact),
             _ => false,
         }

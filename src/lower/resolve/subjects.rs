@@ -124,7 +124,7 @@ pub fn tasks<'c>(
         marks.iter().filter(is_parameter).filter_map(|mark| Some((&mark.directive()?.0.id, mark.function()))).collect();
     for mark in marks {
         // A guard gets the code after a jump emitted, which clang would have left out.
-        let is_dead = mark.call.is_some_and(|call| finder.is_dead(call));
+        let is_dead = mark.call.is_some_and(|call| finder.is_dead(call, &index));
         if is_dead || mark.function().is_some_and(|function| analysis.pseudo_intrinsics.contains(&function)) {
             continue;
         }
@@ -181,9 +181,22 @@ impl<'a, 'c> Finder<'a, 'c> {
         self.known.entry(begin).or_insert_with(|| flow.between(begin, end, has_handlers).into()).clone()
     }
 
-    fn is_dead(&self, instruction: Value<'c>) -> bool {
-        let function = instruction.function();
-        self.analysis.never_taken.contains_key(&function) && !self.analysis.flow(function).is_live(instruction.block())
+    /// A guard that control never comes to may still have a statement that is entered by its labels.
+    fn is_dead(&mut self, call: Value<'c>, index: &Index<'_, 'c>) -> bool {
+        if !self.analysis.never_taken.contains_key(&call.function()) {
+            return false;
+        }
+        let flow = self.analysis.flow(call.function());
+        if flow.is_live(call.block()) {
+            return false;
+        }
+        match index.points.get(&call).filter(|mark| mark.is_guard()).map(|mark| self.marked(mark, index)) {
+            Some(Ok(IrSubject::Statement(extent))) => {
+                let mut code = extent.ranges.iter().flat_map(|range| &flow.instructions[range.clone()]);
+                !code.any(|one| flow.is_live(one.block()))
+            }
+            _ => true,
+        }
     }
 
     /// The error says why the subject is not in the IR.
@@ -232,7 +245,7 @@ impl<'a, 'c> Finder<'a, 'c> {
                 let slot = if reference { pointer::plain(address.operand(0)) } else { address };
                 // Each use of a capture computes its address anew, and the first stands for them all.
                 let first = self.analysis.same_capture(slot).first().copied();
-                IrSubject::Variable(Object { reference, ..Object::at(first.unwrap_or(slot)) })
+                IrSubject::Variable(Object { reference, is_capture: true, ..Object::at(first.unwrap_or(slot)) })
             }
             Site::Variable { initialised, end, reference } => {
                 let code = mark

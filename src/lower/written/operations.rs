@@ -2,7 +2,7 @@
 
 use super::{Access, LeftOff, Verdict, Written, abi, is_named};
 use crate::catalog::Flag;
-use crate::catalog::promises::{NO_INFINITIES, NO_NANS};
+use crate::catalog::promises::FINITE;
 use crate::ir::{Opcode, Value};
 
 /// The narrowest `int` of a target that has a use for these flags.
@@ -61,7 +61,7 @@ impl<'c> Written<'c> {
         }
         Some(match flag {
             // The other fast-math flags allow a result to differ, and make none poison.
-            Flag::FastMath(bits) if bits & (NO_NANS | NO_INFINITIES) == 0 => Ok(()),
+            Flag::FastMath(bits) if bits & FINITE == 0 => Ok(()),
             _ if self.body(instruction.function()).openmp.contains(&instruction) => Err(LeftOff::OpenMp),
             Flag::FastMath(_) => self.float_operation(instruction),
             _ => self.integer_operation(instruction),

@@ -6,7 +6,7 @@ use super::{MAX_POINTERS, Pointer, may_be_set_apart, scopes};
 use crate::ir::{Opcode, Type, Value, pointer};
 use crate::lower::analysis::Analysis;
 use crate::lower::ledger::Ledger;
-use crate::lower::written::LeftOff;
+use crate::lower::written::{LeftOff, stem};
 use indexmap::IndexMap;
 use std::collections::{HashMap, HashSet};
 
@@ -72,17 +72,30 @@ fn source(value: Value) -> Value {
     load.address().unwrap_or(load)
 }
 
-/// Whether the IR shows where a local ceases to exist, or it lives as long as the function runs.
-fn has_known_end(slot: Value) -> bool {
-    let is_passed = |access: &Value| {
-        access.is(Opcode::LLVMStore) && {
-            let value = access.operand(0);
-            value.is_argument() || value.is_cast() && value.operand(0).is_argument()
-        }
+/// How long a local that holds a restricted pointer lives.
+#[derive(Clone, Copy, PartialEq)]
+enum Lifetime {
+    /// Until `llvm.lifetime.end`.
+    Marked,
+    /// As long as the function runs.
+    Parameter,
+    Unknown,
+}
+
+fn lifetime(slot: Value) -> Lifetime {
+    let is_argument = |value: Value| value.is_argument() || value.is_cast() && value.operand(0).is_argument();
+    let users: Vec<_> = pointer::derived([slot]).into_iter().flat_map(Value::each_user).collect();
+    let receives = |user: &Value| {
+        user.is(Opcode::LLVMStore) && is_argument(user.operand(0))
+            || user.calls("llvm.memcpy") && stem(user.operand(1)) == "coerce"
     };
-    let is_marked =
-        pointer::derived([slot]).iter().flat_map(|one| one.users()).any(|user| user.calls("llvm.lifetime."));
-    is_marked || pointer::accesses([slot]).iter().any(is_passed)
+    if users.iter().any(|user| user.calls("llvm.lifetime.")) {
+        Lifetime::Marked
+    } else if users.iter().any(receives) {
+        Lifetime::Parameter
+    } else {
+        Lifetime::Unknown
+    }
 }
 
 pub fn give_scopes<'c>(
@@ -93,25 +106,29 @@ pub fn give_scopes<'c>(
     pointers: &[&Pointer<'c>],
 ) {
     let (mut roots, mut reads, mut all_uses) = (Roots::default(), HashMap::new(), Vec::new());
-    let mut known_ends = HashMap::new();
+    let mut lifetimes = HashMap::new();
+    // The pairs that are one pointer with two directives.
+    let mut same = HashSet::new();
     for (index, pointer) in pointers.iter().enumerate() {
         let mut uses = Uses { holders: HashSet::new(), pointees: HashSet::new(), is_fresh: true };
         for &value in &pointer.values[&function] {
             let base = pointer::base(source(value));
-            let is_local = base.is(Opcode::LLVMAlloca);
-            if is_local && !*known_ends.entry(base).or_insert_with(|| has_known_end(base)) {
+            let own = base.is(Opcode::LLVMAlloca).then(|| *lifetimes.entry(base).or_insert_with(|| lifetime(base)));
+            if own == Some(Lifetime::Unknown) {
                 ledger.leave_off(&pointer.task, function, LeftOff::UnknownLifetime);
                 continue;
             }
-            reads.insert(value, index);
-            uses.is_fresh &= is_local && analysis.prologue(function).first_source(base).is_none();
+            if let Some(other) = reads.insert(value, index) {
+                same.extend([(index, other), (other, index)]);
+            }
+            uses.is_fresh &= own == Some(Lifetime::Marked);
             uses.holders.insert(roots.of(source(value)));
             uses.pointees.extend(pointer::derived([value]).into_iter().filter_map(pointer::field).map(|field| field.0));
         }
         all_uses.push(uses);
     }
 
-    let (code, slots) = (function.instructions(), known_ends.into_keys().collect());
+    let (code, slots) = (function.instructions(), lifetimes.into_keys().collect());
     let found = code.iter().copied().filter(|&one| barriers.is_barrier(one, &reads, &slots)).collect();
     let starts = stretches(function, &analysis.flow(function), &found);
 
@@ -145,7 +162,9 @@ pub fn give_scopes<'c>(
             }
             let (root, class) = (roots.of(address), class_of(address));
             let is_apart = |index: usize| match through {
-                Some(other) => other != index,
+                Some(other) => {
+                    !pointers[index].identity.may_be(&pointers[other].identity) && !same.contains(&(index, other))
+                }
                 None => all_uses[index].is_apart_from(root, class),
             };
             let list: Vec<_> = own.iter().filter(|&(&index, _)| is_apart(index)).map(|(_, &scope)| scope).collect();

@@ -34,15 +34,27 @@ fn members(set: Set) -> impl Iterator<Item = usize> {
     (0..MAX_POINTERS).filter(move |index| set >> index & 1 == 1)
 }
 
-#[derive(PartialEq, Eq, Hash)]
-enum Key<'c> {
+#[derive(Clone, PartialEq, Eq, Hash)]
+enum Identity<'c> {
     Variable(Value<'c>),
     /// The directive, where it came to the field, and the field's index.
     Field(String, Location, Option<usize>),
 }
 
+impl Identity<'_> {
+    /// The address of a global's field is a constant that shows no index, so that may be any of its directive's fields.
+    fn may_be(&self, other: &Self) -> bool {
+        match (self, other) {
+            (Self::Field(id, at, None), Self::Field(other_id, other_at, _))
+            | (Self::Field(id, at, _), Self::Field(other_id, other_at, None)) => (id, at) == (other_id, other_at),
+            _ => self == other,
+        }
+    }
+}
+
 /// One restricted pointer. A field is one for all objects of its class.
 struct Pointer<'c> {
+    identity: Identity<'c>,
     task: Task<'c>,
     /// By function, its value each time that it is read.
     values: IndexMap<Value<'c>, IndexSet<Value<'c>>>,
@@ -93,7 +105,7 @@ fn may_be_set_apart<'c>(analysis: &Analysis<'_, 'c>, access: Value<'c>) -> bool 
 
 /// The restricted pointers of a module. They get their scopes together, once all are known.
 #[derive(Default)]
-pub struct Restricted<'c>(IndexMap<Key<'c>, Pointer<'c>>);
+pub struct Restricted<'c>(IndexMap<Identity<'c>, Pointer<'c>>);
 
 impl<'c> Restricted<'c> {
     pub fn add(&mut self, analysis: &Analysis<'_, 'c>, ledger: &mut Ledger<'c>, task: &Task<'c>) -> Outcome {
@@ -112,14 +124,18 @@ impl<'c> Restricted<'c> {
         }
         let Some(object) = task.subject.object() else { return Ok(()) };
         super::miss(ledger, task, "access through the pointer");
-        let key = match task.subject {
+        let identity = match task.subject {
             IrSubject::Field(_) => {
                 let index = pointer::field(pointer::plain(object.address)).map(|(_, index)| index);
-                Key::Field(task.directive.id.clone(), task.origin.location.clone(), index)
+                Identity::Field(task.directive.id.clone(), task.origin.location.clone(), index)
             }
-            _ => Key::Variable(object.address),
+            _ => Identity::Variable(object.address),
         };
-        let pointer = self.0.entry(key).or_insert_with(|| Pointer { task: task.clone(), values: IndexMap::new() });
+        let pointer = self.0.entry(identity.clone()).or_insert_with(|| Pointer {
+            identity,
+            task: task.clone(),
+            values: IndexMap::new(),
+        });
         for value in analysis.pointers(object).into_iter().filter(|value| !value.is_constant()) {
             pointer.values.entry(value.function()).or_default().insert(value);
         }
