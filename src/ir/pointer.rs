@@ -47,11 +47,14 @@ pub fn capture(gep: Value) -> Option<(Type, usize)> {
     field(gep).filter(|(ty, _)| ty.name().is_some_and(|name| name == "class.anon" || name.starts_with("class.anon.")))
 }
 
+/// The [`path`] of an address as far as it goes from members to their structs, and not from an element to its array.
+pub fn members(address: Value) -> impl Iterator<Item = Value> {
+    path(address).take_while(|&part| !part.is(Opcode::LLVMGetElementPtr) || field(part).is_some())
+}
+
 /// Whether an address is that of a local, a parameter or a capture, or of a member of one, rather than an array's element.
 pub fn is_own_slot(address: Value) -> bool {
-    let is_element = |part: &Value| part.is(Opcode::LLVMGetElementPtr) && field(*part).is_none();
-    let mut members = path(address).take_while(|part| !is_element(part));
-    members.any(|part| capture(part).is_some() || (!part.is_constant() && object_type(part).is_some()))
+    members(address).any(|part| capture(part).is_some() || (!part.is_constant() && object_type(part).is_some()))
 }
 
 /// The type of what is at an `alloca`, a global or an argument that is passed in memory.

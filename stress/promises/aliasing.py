@@ -139,9 +139,11 @@ def restricted_fields(rng: random.Random) -> Program:
     """A field's promise lasts from when it is set until it is set again, or its object goes."""
     writer = Writer(rng)
     plain = [Pointer("x"), Pointer("y"), Pointer("row")]
+    is_local, copying = rng.random() < 0.5, rng.choice([0, 0.25])
     for _ in range(3):
-        writer.lines.append(writer.accesses(plain))
-        is_local = rng.random() < 0.5
+        # What is stored before the promise starts is read after it has ended.
+        outside = writer.element(rng.choice(plain), rng.randrange(ELEMENTS))
+        writer.lines.append(f"{outside} = {writer.fresh()};")
         name = "local." if is_local else "given->"
         writer.lines.append("{ View local{x, y};" if is_local else "{ *given = View{x, y};")
         for _ in range(rng.randrange(1, 4)):
@@ -150,16 +152,18 @@ def restricted_fields(rng: random.Random) -> Program:
             fields = [Pointer(name + field, frozenset([key])) for field, key in zip("ab", keys)]
             pointers = [*plain, *fields]
             for _ in range(rng.randrange(1, 4)):
-                if rng.random() < 0.25:
+                if rng.random() < copying:
                     pointers.append(writer.copy(rng.choice(fields)))
                 writer.lines.append(writer.accesses(pointers))
+            if is_local and rng.random() < 0.5:
+                break
             writer.lines.append(rng.choice([
                 f"exchange({name}a, {name}b);", f"{name}turn();", f"{name}a = y, {name}b = x;",
                 f"{{ int *old = {name}a; {name}a = {name}b; {name}b = old; }}",
             ]))
         writer.owners = {}
         writer.lines.append("}" if is_local else "given->a = given->b = nullptr; }")
-    writer.lines.append(writer.accesses(plain))
+        writer.lines.append(f"sum = sum * 31 + {outside};")
     declarations = [
         "inline void exchange(int *&one, int *&other) { int *old = one; one = other; other = old; }",
         "struct View { RESTRICT int *a; RESTRICT int *b; void turn() { *this = View{b, a}; } } view;",

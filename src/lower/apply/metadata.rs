@@ -47,6 +47,11 @@ fn ways(choice: Value) -> usize {
 fn candidates<'c>(analysis: &Analysis<'_, 'c>, task: &Task<'c>, takers: Instructions) -> Vec<Value<'c>> {
     let is_pointee = matches!(task.operation(), Some(Operation::PointeeMetadata(_)));
     let mut found = if is_pointee { Vec::new() } else { analysis.region(&task.subject) };
+    let is_expansion = matches!(task.subject, IrSubject::Expansion { .. });
+    if task.is_promise() && task.known_name() != "llvm.access.group" && !is_expansion {
+        // The region leaves out the slots of locals, however the IR comes to them.
+        found.retain(|one| !one.address().is_some_and(|address| analysis.written.is_indirect_local(address)));
+    }
     if let Some(object) = task.subject.object() {
         let accesses = match is_pointee {
             true => pointer::accesses(analysis.pointers(object)),

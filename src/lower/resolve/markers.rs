@@ -35,6 +35,32 @@ struct Visit<'c> {
     path: Vec<Value<'c>>,
 }
 
+/// By function: the directive that makes a marker of it, which kind, and its other directives.
+type Markers<'c> = IndexMap<Value<'c>, (Task<'c>, Marker, Vec<Task<'c>>)>;
+
+/// Reads the `umlaut::marker::…` directives. Gives the markers and the decorators.
+fn declarations<'c>(tasks: Vec<Task<'c>>, ledger: &mut Ledger<'c>) -> (Markers<'c>, HashSet<Value<'c>>) {
+    let (mut markers, mut decorators) = (Markers::new(), HashSet::new());
+    for task in tasks {
+        let (&IrSubject::Function(function), Some(spec)) = (&task.subject, task.spec) else { continue };
+        let Operation::Marker(marker) = spec.operation else { continue };
+        if let Err(why) = argument::check(spec, &task.arguments) {
+            ledger.refuse(&task, why);
+        } else if marker == Marker::Decorator && function.is_declaration() {
+            ledger.miss(&task, "the function's body is not in this unit");
+        } else if marker == Marker::Decorator {
+            decorators.insert(function);
+        } else if let Some((first, kind, _)) = markers.get(&function)
+            && (*kind != marker || first.arguments != task.arguments)
+        {
+            ledger.refuse(&task, format!("contradicts '{}'", first.directive.text));
+        } else {
+            markers.insert(function, (task, marker, Vec::new()));
+        }
+    }
+    (markers, decorators)
+}
+
 /// Gives the tasks without those of markers, and with what their calls bring.
 pub fn expand<'c>(
     analysis: &mut Analysis<'_, 'c>,
@@ -43,28 +69,9 @@ pub fn expand<'c>(
     ledger: &mut Ledger<'c>,
     sweep: &mut Sweep<'c>,
 ) -> Vec<Task<'c>> {
-    let (mut markers, mut decorators) = (IndexMap::<_, (Task, Marker, Vec<_>)>::new(), HashSet::new());
     let (own, tasks): (Vec<_>, Vec<_>) =
         tasks.into_iter().partition(|task| matches!(task.operation(), Some(Operation::Marker(_))));
-    for task in own {
-        let (IrSubject::Function(function), Some(Operation::Marker(marker))) = (task.subject.clone(), task.operation())
-        else {
-            continue;
-        };
-        match markers.get(&function) {
-            _ if task
-                .spec
-                .is_some_and(|spec| ledger.settle(&task, argument::check(spec, &task.arguments)).is_none()) => {}
-            _ if marker == Marker::Decorator && function.is_declaration() => {
-                ledger.miss(&task, "the function's body is not in this unit")
-            }
-            _ if marker == Marker::Decorator => _ = decorators.insert(function),
-            Some((first, kind, _)) if *kind != marker || first.arguments != task.arguments => {
-                ledger.refuse(&task, format!("contradicts '{}'", first.directive.text));
-            }
-            _ => _ = markers.insert(function, (task, marker, Vec::new())),
-        }
-    }
+    let (mut markers, decorators) = declarations(own, ledger);
     analysis.pseudo_intrinsics.extend(markers.keys());
     let mut kept = Vec::new();
     for task in tasks {
@@ -88,11 +95,10 @@ pub fn expand<'c>(
         let marking = Marking { task, marker: *marker, others, signature: &signature, decorators: &decorators };
         let places: Vec<_> =
             signature.parameters.iter().map(|(mark, _)| analysis.parameter_index(mark.call?).ok()).collect();
-        for call in pointer::calls(function)
-            .into_iter()
-            .filter(|call| !analysis.pseudo_intrinsics.contains(&call.function()))
-            .collect::<Vec<_>>()
-        {
+        for call in pointer::calls(function) {
+            if analysis.pseudo_intrinsics.contains(&call.function()) {
+                continue;
+            }
             let given = call.arguments();
             let fixed = places.iter().map(|place| given.get((*place)? as usize).copied());
             let arguments = fixed.chain(given.iter().skip(function.parameters().len()).copied().map(Some)).collect();
@@ -113,11 +119,9 @@ impl<'c> Follower<'_, '_, 'c> {
     fn follow(&mut self, marking: &Marking<'_, '_, 'c>, first: Visit<'c>, tasks: &mut Vec<Task<'c>>) {
         let (mut pending, mut visited) = (vec![first], 0);
         while let Some(mut visit) = pending.pop() {
-            visit
-                .arguments
-                .iter_mut()
-                .flatten()
-                .for_each(|argument| *argument = fold::constant(self.analysis.module, *argument));
+            for argument in visit.arguments.iter_mut().flatten() {
+                *argument = fold::constant(self.analysis.module, *argument);
+            }
             let function = visit.call.function();
             let is_decorated = || {
                 let calls = pointer::calls(function);

@@ -134,9 +134,14 @@ impl<'c> Written<'c> {
         if openmp::is_helper(function) || openmp::is_own_variable(address) {
             return true;
         }
-        let is_element = |part: &Value| part.is(Opcode::LLVMGetElementPtr) && pointer::field(*part).is_none();
-        let mut members = pointer::path(address).take_while(|part| !is_element(part));
-        openmp::is_outlined(function) && members.any(|part| self.is_reference(part))
+        openmp::is_outlined(function) && pointer::members(address).any(|part| self.is_reference(part))
+    }
+
+    /// Whether an address is of a local or a parameter of the source, or of a member of one, that the IR reaches by a
+    /// pointer: a capture by reference, or a class that is passed by its address.
+    pub fn is_indirect_local(&self, address: Value<'c>) -> bool {
+        let is_capture = |part: Value<'c>| self.is_reference(part) && pointer::capture(part.operand(0)).is_some();
+        pointer::members(address).any(|part| part.is_argument() || is_capture(part))
     }
 
     /// Whether a function reads memory only because it stores to a part of it.

@@ -7,6 +7,7 @@ struct bits { unsigned low : 4, high : 4; };
 struct pair { int a, b; };
 struct base { int inherited; virtual int get(); };
 struct derived : virtual base { ~derived(); };
+struct owner { int index; ~owner(); };
 struct view { int *data; };
 typedef int two __attribute__((ext_vector_type(2)));
 extern "C" {
@@ -30,6 +31,10 @@ int invented(bits *b, two *v, int n, va_list list, derived *many) {
 // CHECK-NEXT: !range
 // CHECK: load i32, ptr @{{.*}}once{{.*}}!range
 int mixed(derived *d, pair *p) { SMALL { static int once = d->inherited + take(*p); return once; } }
+// A parameter and a capture are no loads of the region, also where the IR reaches them by a pointer.
+// CHECK-LABEL: @indirect(
+// CHECK: load i32, ptr %arrayidx{{.*}}!range
+int indirect(owner given, int *row) { SMALL return row[given.index]; }
 // Two bit-fields are apart in the source, and not in the IR.
 // CHECK-LABEL: @neighbours(
 void neighbours(bits *b) { [[llvm::metadata::alias::scope("low")]] b->low = 1; }
@@ -51,3 +56,6 @@ void parallel(int *out, int n) {
   }
 }
 }
+// CHECK-LABEL: define {{.*}}captured
+// CHECK: load i32, ptr %arrayidx{{.*}}!range
+int captured(int *row, int index) { return [&] { SMALL return row[index]; }(); }
