@@ -20,10 +20,13 @@ macro_rules! ffi {
     }};
 }
 
+pub mod atomic;
 mod attribute;
 mod block;
 mod builder;
+pub mod codegen;
 mod constant;
+pub mod debug;
 mod declared;
 pub mod edit;
 pub mod flow;

@@ -1,6 +1,8 @@
 //! Keeps account: which directives arrived, where they landed, and which contradict each other.
 
+use super::analysis::Analysis;
 use super::read::Mark;
+use super::resolve::statements::ways_of_marks;
 use super::task::{IrSubject, Task};
 use super::written::{LeftOff, Verdict};
 use super::{Landing, Omission, Outcome, Place, Report, Symbol};
@@ -105,12 +107,21 @@ impl<'c> Ledger<'c> {
         // A static local is a global, and so in no function.
         let came: HashSet<_> =
             marks.iter().filter_map(|mark| Some((&mark.directive()?.0.id, mark.function()))).collect();
-        let mut reported = HashSet::new();
+        let (mut reported, mut analysis) = (HashSet::new(), None);
+        // A guard gets the code after a jump emitted, which clang would have left out.
+        let mut is_dead = |call: Value<'c>| {
+            let analysis = analysis.get_or_insert_with(|| {
+                let mut analysis = Analysis::new(module);
+                analysis.never_taken = ways_of_marks(marks);
+                analysis
+            });
+            !analysis.flow(call.function()).is_live(call.block()) && !call.block().predecessors().is_empty()
+        };
         for mark in marks {
             let Payload::Mark { expected, .. } = &mark.tag.payload else { continue };
             for directive in expected {
                 let has_come = [mark.function(), None].iter().any(|&place| came.contains(&(&directive.id, place)));
-                if !has_come && reported.insert(&directive.id) {
+                if !has_come && !is_dead(mark.object) && reported.insert(&directive.id) {
                     self.report.diagnostics.push(directive.lost());
                 }
             }

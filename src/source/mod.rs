@@ -29,7 +29,7 @@ mod subjects;
 mod tokens;
 pub mod uses;
 
-pub use files::{Edit, File, Files, MAX_BYTES, STDIN, apply, line_endings};
+pub use files::{Edit, File, Files, MAX_BYTES, STDIN, apply, line_endings, read_into};
 pub use stream::{Language, Stream};
 pub use subjects::{Parse, Reader, Refusal, Subjects};
 pub use tokens::Suits;

@@ -9,10 +9,15 @@ use crate::ir::flow::Flow;
 use crate::ir::reach::reachable;
 use crate::ir::{Block, Opcode, Value, pointer};
 use crate::lower::analysis::NeverTaken;
-use crate::lower::read::Mark;
+use crate::lower::read::{Mark, address_in};
 use crate::lower::task::Extent;
+use crate::lower::written::mangling;
+use std::cell::RefCell;
 use std::collections::{HashMap, HashSet, VecDeque};
 use std::ops::Range;
+
+const BEGIN_CATCH: &str = "__cxa_begin_catch";
+const END_CATCH: &str = "__cxa_end_catch";
 
 /// The branch of a guard, which follows its mark.
 pub fn guard_after(mark: Value) -> Option<Value> {
@@ -49,6 +54,8 @@ pub struct Bounds<'m, 'c> {
     ends: HashMap<Value<'c>, &'m str>,
     /// The keys of the statements that a handler lies in.
     handlers: HashMap<Block<'c>, &'m [String]>,
+    /// By function, the positions of the calls of destructors, and of those that start and end a handler.
+    clean_ups: RefCell<HashMap<Value<'c>, Vec<usize>>>,
 }
 
 impl<'m, 'c> Bounds<'m, 'c> {
@@ -107,10 +114,36 @@ impl<'m, 'c> Bounds<'m, 'c> {
         let pads = flow.pads_in(&extent).into_iter().filter(is_foreign).collect();
         let foreign = reachable(pads, |block| block.successors().into_iter().filter(is_foreign).collect());
         let mut gaps: Vec<_> = foreign.into_iter().map(|block| flow.extent_of(block)).collect();
+        gaps.extend(self.joined_clean_ups(flow, mark, &extent));
         gaps.sort_by_key(|gap| gap.start);
+        gaps.dedup_by(|later, earlier| later.start < earlier.end);
         let starts = std::iter::once(extent.start).chain(gaps.iter().map(|gap| gap.end));
         let ends = gaps.iter().map(|gap| gap.start).chain([extent.end]);
         Some(Extent::new(mark, starts.zip(ends).map(|(start, end)| Range { start, end }).collect()))
+    }
+
+    /// Where a jump is the only way out of a scope, clang joins the scope's clean-ups to the block of the jump. These
+    /// are those in `extent` that are for scopes around a guard, each up to the end of its block.
+    fn joined_clean_ups(&self, flow: &Flow<'c>, guard: Value<'c>, extent: &Range<usize>) -> Vec<Range<usize>> {
+        let callee = |one: Value| if one.is_call() { pointer::plain(one.callee()).name() } else { String::new() };
+        let mut known = self.clean_ups.borrow_mut();
+        let all = known.entry(guard.function()).or_insert_with(|| {
+            let counts = |name: String| mangling::is_destructor(&name) || [BEGIN_CATCH, END_CATCH].contains(&&*name);
+            (0..flow.instructions.len()).filter(|&at| counts(callee(flow.instructions[at]))).collect()
+        });
+        let inside = &all[all.partition_point(|&at| at < extent.start)..all.partition_point(|&at| at < extent.end)];
+        let has_handler = inside.iter().any(|&at| flow.instructions[at].calls(BEGIN_CATCH));
+        // Slots are made in the order of the source, so those before the guard's own are declared outside it.
+        let own_slot = address_in(guard.operand(0).operand(1)).map_or(0, |slot| flow.position(slot));
+        let is_outer = |&&at: &&usize| match flow.instructions[at] {
+            call if call.calls(END_CATCH) => !has_handler,
+            call if call.calls(BEGIN_CATCH) => false,
+            call => {
+                let object = call.arguments().first().map(|&object| pointer::plain(object));
+                object.is_some_and(|object| object.is(Opcode::LLVMAlloca) && flow.position(object) < own_slot)
+            }
+        };
+        inside.iter().filter(is_outer).map(|&at| at..flow.extent_of(flow.instructions[at].block()).end).collect()
     }
 }
 

@@ -192,8 +192,7 @@ impl<'a, 'c> Finder<'a, 'c> {
         }
         match index.points.get(&call).filter(|mark| mark.is_guard()).map(|mark| self.marked(mark, index)) {
             Some(Ok(IrSubject::Statement(extent))) => {
-                let mut code = extent.ranges.iter().flat_map(|range| &flow.instructions[range.clone()]);
-                !code.any(|one| flow.is_live(one.block()))
+                !extent.ranges.iter().cloned().flatten().any(|at| flow.is_live(flow.instructions[at].block()))
             }
             _ => true,
         }
