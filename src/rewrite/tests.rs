@@ -10,7 +10,7 @@ use std::path::Path;
 fn rewrite(text: &str, cxx: bool, layout: Layout) -> (Option<Vec<u8>>, Vec<Diagnostic>) {
     let (name, mut files) = (Path::new("test.cpp"), Files::default());
     files.provide(name, text.into());
-    let (stream, spellings, numbers) = (Stream::new(text.into(), name), Vec::new(), HashMap::new());
+    let (stream, spellings, numbers) = (Stream::new(text.into(), name), Vec::new(), Default::default());
     let mut aligner = Aligner::new(&stream, &mut files, &spellings, &numbers);
     let dialect = Dialect { language: Language { cxx, ..Language::default() }, int_bits: 32, ..Dialect::default() };
     let plan = plan(&stream, &mut aligner, &dialect, &|_, _| Err("this test has none".into()));

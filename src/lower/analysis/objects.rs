@@ -27,6 +27,11 @@ impl<'c> Analysis<'_, 'c> {
     /// refers to are none of these.
     pub fn pointers(&self, object: &Object<'c>) -> Vec<Value<'c>> {
         let addresses = self.addresses(object);
+        if object.is_capture && object.reference {
+            let is_pointer = |user: &Value| user.is(Opcode::LLVMLoad) && user.ty().is_pointer();
+            let loads: Vec<_> = addresses.iter().flat_map(|address| address.each_user()).filter(is_pointer).collect();
+            return if loads.is_empty() { addresses } else { loads };
+        }
         // The mark of a field that is a reference is on what it refers to.
         let marked = pointer::plain(object.address);
         let is_loaded_field =

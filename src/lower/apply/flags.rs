@@ -2,6 +2,7 @@
 
 use super::Edits;
 use crate::catalog::Flag;
+use crate::catalog::promises::FINITE;
 use crate::ir::{Opcode, Value};
 use crate::lower::analysis::Analysis;
 use crate::lower::ledger::Ledger;
@@ -26,9 +27,13 @@ pub fn flag<'c>(
             IrSubject::Expansion { .. } => instruction.takes(flag).then_some(Ok(())),
             _ => analysis.written.flag(instruction, flag),
         };
-        if !verdict.is_some_and(|verdict| ledger.allows(task, instruction, verdict)) {
-            continue;
-        }
+        let Some(verdict) = verdict else { continue };
+        let flag = match flag {
+            _ if ledger.allows(task, instruction, verdict) => flag,
+            // The rest of `fast` promises nothing.
+            Flag::FastMath(bits) if bits & !FINITE != 0 => Flag::FastMath(bits & !FINITE),
+            _ => continue,
+        };
         ledger.land(task, Some(instruction), Place::Instruction, task.known_name());
         match edits.checks.replace_flag(task, instruction, flag) {
             Some(Flag::NoUnsignedWrap) if is_decrement(instruction) => _ = edits.decrements.insert(instruction),

@@ -29,6 +29,8 @@ TEST int of_reference(box *boxes, int *other) { RESTRICT box &b = *boxes; *b.ins
 TEST int short_lived(int *q, int i) { q[0] = 1; { view v{q, 1}; v.data[i] = 2; } return q[0]; }
 TEST int set_later(view *v, int i) { global[i] = 2; v->data = global; return v->data[0]; }
 TEST int swapped(two &t, int i) { t.a[0] = 1; std::swap(t.a, t.b); t.b[i] = 2; std::swap(t.a, t.b); return t.a[0]; }
+two shared;
+TEST int of_global(two *same) { *shared.a = 1; *same->a = 2; return *shared.a; }
 TEST int listed(node *first, node *second) { first->next->value = 1; second->value = 2; return first->next->value + !!second->next; }
 
 // What is proven is still used: a call that sets no pointer ends no promise, and a lambda that runs at once shares it.
@@ -51,5 +53,7 @@ int main(int one, char **) {
   node second{nullptr, 0}, first{&second, 0};
   assert(by_address(&x) == 2 && by_bytes(&x, zero) == 2 && by_difference(&x, &x) == 2 && by_closure(&x, zero) == 2);
   assert(outlived(&x, &x) == 2 && of_reference(&b, &x) == 2 && short_lived(&x, zero) == 2 && set_later(&v, zero) == 2);
+  shared = t;
+  assert(of_global(&shared) == 2);
   assert(swapped(t, zero) == 2 && listed(&first, first.next) == 2);
 }
