@@ -120,7 +120,13 @@ pub(crate) fn nearest<'c>(
     candidates: impl IntoIterator<Item = &'c str>,
     most_edits: usize,
 ) -> Option<&'c str> {
-    let close = candidates.into_iter().filter(|candidate| candidate.len().abs_diff(name.len()) <= most_edits);
+    // An edit takes away at most one letter, and brings at most one. That is far quicker to test than the distance.
+    let letters = |text: &str| text.bytes().fold(0u128, |set, byte| set | 1 << (byte % 128));
+    let own = letters(name);
+    let close = candidates.into_iter().filter(|candidate| {
+        candidate.len().abs_diff(name.len()) <= most_edits
+            && (letters(candidate) ^ own).count_ones() as usize <= 2 * most_edits
+    });
     let ranked = close.map(|candidate| (strsim::osa_distance(name, candidate), candidate));
     ranked.min().filter(|&(edits, _)| edits <= most_edits).map(|(_, candidate)| candidate)
 }

@@ -8,7 +8,8 @@ use crate::source::Stream;
 use crate::source::align::Aligner;
 use crate::syntax::lexer::{Kind, Lexer};
 use crate::syntax::{Attribute, Definition, parse_definition, spell_arguments};
-use std::collections::{BTreeMap, HashSet};
+use std::cell::RefCell;
+use std::collections::{BTreeMap, HashMap, HashSet};
 
 /// How deep definitions may use each other.
 const MAX_DEPTH: usize = 64;
@@ -52,7 +53,11 @@ impl Overload {
 }
 
 #[derive(Default)]
-pub struct Definitions(BTreeMap<String, Vec<Overload>>);
+pub struct Definitions {
+    by_path: BTreeMap<String, Vec<Overload>>,
+    /// For each unknown path that was asked about, the defined ones that it may be a typo of.
+    similar: RefCell<HashMap<String, Vec<String>>>,
+}
 
 struct Expansion<'d> {
     subject: Subject,
@@ -65,7 +70,7 @@ struct Expansion<'d> {
 
 impl Definitions {
     fn overloads(&self, path: &str, token: usize) -> impl Iterator<Item = &Overload> {
-        self.0.get(path).into_iter().flatten().filter(move |overload| overload.token < token)
+        self.by_path.get(path).into_iter().flatten().filter(move |overload| overload.token < token)
     }
 
     pub fn is_defined(&self, path: &str, token: usize) -> bool {
@@ -85,11 +90,19 @@ impl Definitions {
     pub fn nearest(&self, path: &str, token: usize) -> Option<&str> {
         let (namespace, name) = path.split_once("::")?;
         let edits = if ["clang", "gnu", "msvc", "omp"].contains(&namespace) { 0 } else { (name.len() / 4).min(2) };
-        let exact = self.0.get_key_value(path).filter(|_| self.is_defined(path, token)).map(|(path, _)| path.as_str());
-        let prefix = format!("{namespace}::");
-        let neighbours =
-            self.0.range(prefix.clone()..).map(|(path, _)| path.as_str()).take_while(|path| path.starts_with(&prefix));
-        exact.or_else(|| nearest(path, neighbours.filter(|path| self.is_defined(path, token)), edits))
+        let defined = |path: &str| {
+            self.by_path.get_key_value(path).map(|(path, _)| path.as_str()).filter(|path| self.is_defined(path, token))
+        };
+        defined(path).or_else(|| {
+            let mut similar = self.similar.borrow_mut();
+            let similar = similar.entry(path.into()).or_insert_with(|| {
+                let prefix = format!("{namespace}::");
+                let onwards = self.by_path.range(prefix.clone()..).map(|(path, _)| path);
+                let neighbours = onwards.take_while(|path| path.starts_with(&prefix));
+                neighbours.filter(|other| nearest(path, [other.as_str()], edits).is_some()).cloned().collect()
+            });
+            nearest(path, similar.iter().filter_map(|path| defined(path)), edits)
+        })
     }
 
     /// What an attribute stands for at a token: itself, unless it is defined.
@@ -231,7 +244,7 @@ impl Definitions {
     pub fn check_unused(&self, diagnostics: &mut Vec<Diagnostic>) {
         let notes = diagnostics.iter().flat_map(|diagnostic| &diagnostic.notes);
         let reported: HashSet<_> = notes.filter_map(|note| note.location.clone()).collect();
-        let overloads = self.0.values().flatten();
+        let overloads = self.by_path.values().flatten();
         for (Attribute { path, .. }, location) in
             overloads.flat_map(|one| one.definition.body.iter().zip(&one.body_locations))
         {
@@ -261,7 +274,7 @@ impl Definitions {
         if let Some(twice) = parameters.iter().enumerate().find(|&(index, name)| parameters[..index].contains(name)) {
             return Err(error(format!("two parameters are named '{}'", twice.1)));
         }
-        let overloads = self.0.entry(path.clone()).or_default();
+        let overloads = self.by_path.entry(path.clone()).or_default();
         let shape = |other: &Overload| (other.subject, other.definition.parameters.len(), other.definition.variadic);
         match overloads.iter().find(|other| shape(other) == (overload.subject, parameters.len(), *variadic)) {
             None => overloads.push(overload),

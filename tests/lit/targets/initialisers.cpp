@@ -8,6 +8,7 @@
 // RUN:   FileCheck %s --check-prefix=BAD <%t.said && test $(grep -c 'error: \|warning: ' %t.said) = 4 || exit; \
 // RUN: done
 // RUN: umlaut build %s --target nvptx -o - -- -DINLINE -O0 | grep '.global .* shared_by_units = 9;'
+// RUN: for target in spirv amdgcn; do umlaut build %s --target $target --emit ir -o - -- -DINLINE -O0 | grep '@shared_by_units = .* i32 9' || exit; done
 // RUN: echo 'int get(); int table = get(); int read() { return table; }' >library.cpp
 // RUN: umlaut build library.cpp --target nvptx -o %t 2>&1 | grep 'library.cpp:1:.* warning: this initialiser would never'
 #include <umlaut/device.hpp>

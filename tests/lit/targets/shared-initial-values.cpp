@@ -7,7 +7,8 @@
 #include <new>
 #include <umlaut/device.hpp>
 
-#define SHARED [[umlaut::shared]]
+#pragma umlaut attribute acme::tile = umlaut::shared
+#define SHARED [[acme::tile]]
 #define COUNTER(name) SHARED static int name = 0;
 struct Idle { int value; Idle() {} explicit Idle(int value) : value(value) {} };
 struct Zeroed { int value = 0; };
