@@ -36,10 +36,19 @@ pub fn without_colour(line: &str) -> String {
     std::iter::once(first).chain(parts.map(|part| part.split_once('m').map_or(part, |(_, rest)| rest))).collect()
 }
 
-/// Reads `file:line:column`.
+/// Reads `file:line:column`, or what `-fdiagnostics-format` makes of it: `file(line,column)` and `file +line:column`.
 pub fn parse_location(place: &str) -> Option<Location> {
-    let (rest, column) = place.rsplit_once(':')?;
-    let (file, line) = rest.rsplit_once(':')?;
+    let ((file, line), column) = match place.strip_suffix(')') {
+        Some(place) => {
+            let (rest, column) = place.rsplit_once(',')?;
+            (rest.rsplit_once('(')?, column)
+        }
+        None => {
+            let (rest, column) = place.rsplit_once(':')?;
+            let vi = rest.rsplit_once(" +").filter(|(_, line)| line.parse::<u32>().is_ok());
+            (vi.or_else(|| rest.rsplit_once(':'))?, column)
+        }
+    };
     Some(Location { file: file.into(), line: line.parse().ok()?, column: column.parse().ok()? })
 }
 
