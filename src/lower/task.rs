@@ -43,11 +43,13 @@ pub struct Object<'c> {
     pub initialiser: Code<'c>,
     /// Whether the address holds a pointer to what the user means.
     pub reference: bool,
+    /// Whether it may be a reference only in that a lambda captures it so.
+    pub is_capture: bool,
 }
 
 impl<'c> Object<'c> {
     pub fn at(address: Value<'c>) -> Self {
-        Self { address, mark: None, initialiser: Code::default(), reference: false }
+        Self { address, mark: None, initialiser: Code::default(), reference: false, is_capture: false }
     }
 }
 

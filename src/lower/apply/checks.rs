@@ -3,7 +3,7 @@
 //! A checked promise is not also made, or the optimiser would take it for granted and remove the test.
 
 use super::flags::is_decrement;
-use crate::catalog::promises::{NO_INFINITIES, NO_NANS};
+use crate::catalog::promises::{FINITE, NO_INFINITIES, NO_NANS};
 use crate::catalog::{Flag, Spec};
 use crate::ir::{Opcode, Slot, Type, Value, pointer};
 use crate::lower::argument::bounds;
@@ -190,6 +190,7 @@ impl<'c> Checks<'c> {
         let opcode = instruction.opcode().filter(|_| self.is_checking(task));
         match (opcode, flag) {
             (None, _) => Some(flag),
+            (_, Flag::FastMath(bits)) if bits & FINITE == 0 => Some(flag),
             (_, Flag::FastMath(bits)) => {
                 let mask = [(NO_NANS, 3), (NO_INFINITIES, 516)]
                     .iter()
@@ -205,7 +206,7 @@ impl<'c> Checks<'c> {
                 {
                     self.add_check(task, (class_test(value.ty(), mask), true), vec![value], 1, before);
                 }
-                Some(Flag::FastMath(bits & !(NO_NANS | NO_INFINITIES)))
+                Some(Flag::FastMath(bits & !FINITE))
             }
             (Some(opcode), _) => {
                 let (opcode, operands) = match is_decrement(instruction) {

@@ -244,7 +244,7 @@ impl<'a, 'c> Finder<'a, 'c> {
                 let slot = if reference { pointer::plain(address.operand(0)) } else { address };
                 // Each use of a capture computes its address anew, and the first stands for them all.
                 let first = self.analysis.same_capture(slot).first().copied();
-                IrSubject::Variable(Object { reference, ..Object::at(first.unwrap_or(slot)) })
+                IrSubject::Variable(Object { reference, is_capture: true, ..Object::at(first.unwrap_or(slot)) })
             }
             Site::Variable { initialised, end, reference } => {
                 let code = mark
