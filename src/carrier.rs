@@ -33,6 +33,9 @@ pub const MARK: &str = "__umlaut_mark";
 /// What the name of a parameter that had none starts with.
 pub const PARAMETER: &str = "__umlaut_parameter";
 
+/// Debug information keeps the type of each cast. Nobody else casts to this one, so it can be taken out again.
+pub const TRACEABLE_INTEGER: &str = "_BitInt(67)";
+
 /// IR integers have no sign, so it travels beside them.
 pub struct Sign;
 
@@ -96,8 +99,8 @@ pub enum Point {
     End(String),
     /// In the condition of `if (…, 0) {} else STATEMENT`. Clang lays out the `else` in one piece, and the empty branch
     /// leads to its end even if the statement never gets there.
-    Guard(String),
-    /// At the start of a handler that lies in the guarded statements with these keys.
+    Guard(Guard),
+    /// At the start of a handler or of the block of a `_Defer`, which lies in the guarded statements with these keys.
     Handler(Vec<String>),
     /// Before `while` or `do`.
     BeforeWhile,
@@ -105,6 +108,13 @@ pub enum Point {
     BeforeFor,
     /// At the start of a loop's body.
     InLoop,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Guard {
+    pub key: String,
+    /// The functions of the `cleanup` attributes that a jump out of the statement may run.
+    pub clean_ups: Vec<String>,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]

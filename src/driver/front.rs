@@ -110,7 +110,9 @@ fn emitting_bitcode(job: Job, file: &Path, keeps_names: bool) -> Job {
 /// Runs the front end and the lowering.
 pub(super) fn lowered(session: &mut Session, rewriting: &Rewriting) -> Result<FrontEnd> {
     let file = session.scratch.name("bc");
-    let job = emitting_bitcode(rewriting.job.clone().without(VERIFY), &file, rewriting.tags.may_need_value_names());
+    // Only its name tells the slot of a mark from that of an unused variable, which a debugger still shows.
+    let keeps_names = rewriting.tags.may_need_value_names() || rewriting.job.has(&["-debug-info-kind=*"]);
+    let job = emitting_bitcode(rewriting.job.clone().without(VERIFY), &file, keeps_names);
     let mut front = run(session, rewriting, job)?;
     let mut diagnostics = rewriting.diagnostics.clone();
     if let Some(mut bitcode) = std::fs::read(&file).ok().filter(|_| !front.failed()) {

@@ -6,7 +6,7 @@ use super::rewriting::language;
 use super::session::Session;
 use crate::source::Language;
 use crate::source::ast::libclang::{self, Cursor};
-use crate::source::ast::text::PROBE;
+use crate::source::ast::text::{PROBE, TELLTALE};
 use std::ffi::OsString;
 
 /// A keyword that we have never heard of comes with an option that we have never heard of. So libclang gets all that
@@ -47,7 +47,15 @@ pub fn parse(session: &Session, job: &Job, text: &[u8], reason: &str) -> Result<
         Language { cxx: true, .. } => &["-xc++"],
         _ => &["-xc"],
     };
-    let always = ["-undef", "-Wno-everything", "-ferror-limit=0", "-fno-delayed-template-parsing", &probe_definition()];
+    let telltale = format!("-D{}={}", TELLTALE.0, TELLTALE.1);
+    let always = [
+        "-undef",
+        "-Wno-everything",
+        "-ferror-limit=0",
+        "-fno-delayed-template-parsing",
+        &probe_definition(),
+        &telltale,
+    ];
     let mut arguments: Vec<OsString> = mode.iter().chain(&always).map(Into::into).collect();
     let on_device = job.has(&["-fcuda-is-device"]);
     let [target, device] = if on_device { ["-aux-triple", "-triple"] } else { ["-triple", "-aux-triple"] };

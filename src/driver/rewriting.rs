@@ -189,6 +189,8 @@ impl Rewriting {
     /// Makes `job`, with the texts and the macros, the one to run.
     fn install(&mut self, session: &Session, job: Job, aliases: &[PathBuf]) -> Result<()> {
         let job = job.with(self.macros.iter().map(|(name, body)| format!("-D{name}={body}")));
+        // That evaluator does not skip a mark. The usual one gives the same values.
+        let job = if self.has_carriers { job.without(&["-fexperimental-new-constant-interpreter"]) } else { job };
         let is_header = job.has(&["-emit-pch"]);
         // A module's importers have no overlay, so it must hold the texts that its locations refer to.
         let is_module = job.precompiled_output().is_some() && !is_header;
@@ -232,16 +234,18 @@ fn dialect(session: &Session, job: &Job, stream: &Stream, readable: bool) -> Dia
     let sycl_external =
         if session.request.compiler.intel { "__attribute__((sycl_device))" } else { "[[clang::sycl_external]]" };
     let is_alone = job.precompiled_output().is_none() && precompiled::inputs(&job.arguments).is_empty();
+    let int_bits = if triple.starts_with("avr") || triple.starts_with("msp430") { 16 } else { 32 };
     Dialect {
         language,
         cuda: job.language().starts_with("cuda") || job.language().starts_with("hip"),
         sycl_external: job.has(&["-fsycl-is-device"]).then_some(sycl_external),
         is_device: job.has(&["-fsycl-is-device", "-fcuda-is-device"]),
         microsoft: triple.contains("msvc"),
-        int_bits: if triple.starts_with("avr") || triple.starts_with("msp430") { 16 } else { 32 },
+        int_bits,
         strict: is_old || has_more_warnings,
         declarations_first: !language.cxx && wants_declarations_first(),
         coverage: job.has(&["-fprofile-instrument=clang", "-fprofile-instrument-use*"]),
+        describes_casts: is_alone && int_bits == 32 && job.has(&["-debug-info-kind=*"]),
         is_alone,
         numbers_tags: is_alone && !readable && matches!(job.action(), Action::Generate | Action::CheckSyntax),
         namespaces: session.request.extensions.iter().map(|extension| extension.namespace().into()).collect(),

@@ -4,14 +4,13 @@ use super::{Module, Value, borrowed};
 use inkwell::llvm_sys::core::*;
 use inkwell::llvm_sys::debuginfo::*;
 use inkwell::llvm_sys::prelude::*;
-use std::collections::HashSet;
 use std::ffi::CString;
 use std::marker::PhantomData;
 
 /// Equal metadata is one object, unless it is distinct.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub struct Metadata<'c> {
-    raw: LLVMMetadataRef,
+    pub(super) raw: LLVMMetadataRef,
     context: LLVMContextRef,
     lifetime: PhantomData<&'c ()>,
 }
@@ -21,7 +20,7 @@ fn kind(context: LLVMContextRef, name: &str) -> u32 {
 }
 
 impl<'c> Metadata<'c> {
-    fn new(raw: LLVMMetadataRef, context: LLVMContextRef) -> Self {
+    pub(super) fn new(raw: LLVMMetadataRef, context: LLVMContextRef) -> Self {
         Self { raw, context, lifetime: PhantomData }
     }
 
@@ -190,20 +189,6 @@ impl<'c> Module<'c> {
     /// A new `distinct !{}`, which only the parser can make.
     pub fn distinct(&self) -> Metadata<'c> {
         self.parse_beside("!all = !{!0}\n!0 = distinct !{}").expect("the text is valid").named_metadata("all")[0]
-    }
-
-    /// Takes variables out of the debug information, where they would outlive their globals.
-    pub(super) fn forget_variables(&self, gone: &HashSet<Metadata<'c>>) {
-        /// The operand of a `DICompileUnit` that lists its globals.
-        const GLOBALS: u32 = 6;
-        for unit in self.named_metadata("llvm.dbg.cu") {
-            let lists = unit.operands().into_iter().map(Metadata::operands);
-            for mut list in lists.filter(|list| list.iter().any(|one| gone.contains(one))) {
-                list.retain(|one| !gone.contains(one));
-                let new = if list.is_empty() { std::ptr::null_mut() } else { self.node(&list).raw };
-                ffi!(LLVMGetMDNodeNumOperands(unit.to_value().0) > GLOBALS => LLVMReplaceMDNodeOperandWith(unit.to_value().0, GLOBALS, new));
-            }
-        }
     }
 
     pub fn named_metadata(&self, name: &str) -> Vec<Metadata<'c>> {

@@ -31,6 +31,7 @@ mod declared;
 pub mod edit;
 pub mod flow;
 pub mod fold;
+mod forget;
 mod global;
 mod instruction;
 mod metadata;

@@ -29,10 +29,19 @@ pub fn reachable<'c>(starts: Vec<Block<'c>>, mut next: impl FnMut(Block<'c>) -> 
     seen
 }
 
-/// Whether a slot is only ever set to constants, and read.
+/// Whether a slot is used as clang's selector is: it is only set to constants, and only read to switch on.
 pub fn is_selector(slot: Value) -> bool {
-    let fits = |user: Value| user.is_plain_load() || (user.is(Opcode::LLVMStore) && user.operand(0).is_integer());
-    slot.is(Opcode::LLVMAlloca) && slot.each_user().all(fits)
+    let is_word = |value: Value| value.ty().bits() == Some(32);
+    let fits = |user: Value| match user.is(Opcode::LLVMStore) {
+        true => user.operand(0).is_integer() && is_word(user.operand(0)),
+        false => {
+            user.is_plain_load()
+                && is_word(user)
+                && user.each_user().all(|next| user.next() == Some(next) && next.is(Opcode::LLVMSwitch))
+        }
+    };
+    let may_be_named_so = || slot.name().is_empty() || slot.name().starts_with("cleanup.dest.slot");
+    slot.is(Opcode::LLVMAlloca) && may_be_named_so() && slot.each_user().all(fits)
 }
 
 /// The slot that a `switch` has just loaded its condition from.
@@ -119,12 +128,21 @@ pub fn prune<'c>(function: Value<'c>, never: &Edges<'c>, stays: impl Fn(Block<'c
     let blocks = function.blocks();
     let is_root = |&block: &Block<'c>| {
         let mut users = block.as_value().each_user().peekable();
-        let is_needed = users.peek().is_none() || users.any(|user| !user.is_instruction());
-        // A phi must have a value for each predecessor, and for no other block.
-        is_needed || block.successors().into_iter().any(Block::has_phi) || stays(block)
+        users.peek().is_none() || users.any(|user| !user.is_instruction()) || stays(block)
     };
-    let roots: Vec<_> = blocks.iter().copied().filter(is_root).collect();
-    let (before, after) = (taken(function, &roots, &Edges::new()), taken(function, &roots, never));
+    let mut roots: Vec<_> = blocks.iter().copied().filter(is_root).collect();
+    let after = loop {
+        let after = taken(function, &roots, never);
+        let reached: HashSet<_> = roots.iter().copied().chain(after.edges.iter().map(|edge| edge.1)).collect();
+        // A phi must have a value for each predecessor, and for no other block.
+        let feeds_phi = |block: &Block<'c>| block.successors().iter().any(|to| to.has_phi() && reached.contains(to));
+        let count = roots.len();
+        roots.extend(blocks.iter().copied().filter(|block| !reached.contains(block) && feeds_phi(block)));
+        if roots.len() == count {
+            break after;
+        }
+    };
+    let before = taken(function, &roots, &Edges::new());
     let mut unswitched = HashMap::new();
     for &block in &blocks {
         let (successors, slot) = (block.successors(), switched_slot(block.terminator()));

@@ -99,7 +99,9 @@ fn is_on_own_local(mark: &Mark) -> bool {
         && match &mark.tag.payload {
             Payload::Copy(_) | Payload::Next(_) | Payload::Forced | Payload::Operand | Payload::Twin(_) => false,
             Payload::Directive(_, Site::Parameter { .. } | Site::Variable { .. }) => false,
-            Payload::Directive(_, Site::Module) => mark.object.allocated_type().bits() == Some(8) && is_never_read(),
+            Payload::Directive(_, Site::Module | Site::Function) => {
+                mark.object.allocated_type().bits() == Some(8) && is_never_read()
+            }
             _ => true,
         }
 }

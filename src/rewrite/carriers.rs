@@ -5,7 +5,7 @@
 
 use super::encode::{Encoded, Value, is_literal};
 use super::{Dialect, Evidence, Loss, Plan, Sent};
-use crate::carrier::{COPIES, Directive, MARK, Payload, Point, Sign, Site, Tag};
+use crate::carrier::{COPIES, Directive, Guard, MARK, Payload, Point, Sign, Site, TRACEABLE_INTEGER, Tag};
 use crate::catalog::Operation;
 use crate::diagnostic::Location;
 use crate::source::model::{Anchor, Scope, Spot};
@@ -189,7 +189,11 @@ impl Writer<'_> {
     }
 
     pub fn gnu(&self, annotations: &Annotations) -> String {
-        self.quiet(format!("__attribute__(({}))", annotations.0.join(", ")))
+        // Clang turns some of a function's warnings off if they are off at its first token.
+        format!(
+            "__attribute__{}",
+            self.quiet(format!("(({}))", annotations.0.join(", "))).replacen("_Pragma", " _Pragma", 1)
+        )
     }
 
     /// Puts annotations on a declarator.
@@ -262,9 +266,10 @@ impl Writer<'_> {
             (carried, expected) = Default::default();
         }
         let tag = self.tag(Tag { id: String::new(), payload: Payload::Mark { point, carried, expected } });
+        let integer = if self.dialect.describes_casts { TRACEABLE_INTEGER } else { "long long" };
         match operand {
-            "" => format!("__builtin_assume((long long){tag})"),
-            _ => format!("__builtin_assume((long long)&*{tag} != (long long){operand})"),
+            "" => format!("__builtin_assume(({integer}){tag})"),
+            _ => format!("__builtin_assume(({integer})&*{tag} != ({integer}){operand})"),
         }
     }
 
@@ -304,13 +309,13 @@ impl Writer<'_> {
     /// call it can, so the function still folds.
     ///
     /// Clang emits nothing before it if control comes to the statement only `by_labels`.
-    pub fn guard(&mut self, key: &str, mut load: Load, by_labels: bool) -> String {
+    pub fn guard(&mut self, guard: Guard, mut load: Load, by_labels: bool) -> String {
         let mut before = String::new();
         if !by_labels && !load.annotations.0.is_empty() {
             before = self.annotated_block(&std::mem::take(&mut load.annotations));
         }
         let local = Self::local(&load.annotations, &format!("char {MARK} = 0"));
-        let mark = self.assumption(Point::Guard(key.into()), load, &format!("&{MARK}"));
+        let mark = self.assumption(Point::Guard(guard), load, &format!("&{MARK}"));
         before + &self.quiet(format!("if (__extension__({{ {local} (void)+{MARK}, {mark}; }}), 0) {{}} else"))
     }
 
@@ -324,9 +329,12 @@ impl Writer<'_> {
         self.entries.entry(entry).or_default().others.push(expression);
     }
 
-    /// Says in that mark that the block is a handler in a guarded statement.
+    /// Says in that mark that the block is a handler, and in the guarded statement with this key if it has one.
     pub fn enter_handler(&mut self, entry: Spot, guard: &str) {
-        self.entries.entry(entry).or_default().guards.push(guard.into());
+        let guards = &mut self.entries.entry(entry).or_default().guards;
+        if guards.last().is_none_or(|last| last != guard) {
+            guards.push(guard.into());
+        }
     }
 }
 

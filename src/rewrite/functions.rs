@@ -63,7 +63,7 @@ pub fn carry(
     linkage::tell_clang(writer, declaration, function.anchor, is_external, body.is_some(), &directives);
     let is_naked = prepare_for(writer, function, &directives) || declaration.has_attribute(&["naked"]);
 
-    let Some(body) = body.filter(|_| !is_naked) else {
+    let Some(body) = body.filter(|body| !is_naked && takes_marks(function, body)) else {
         writer.carry_at(function.anchor, &directives, &Site::Function);
         return emit_referenced(writer, function, &directives);
     };
@@ -72,13 +72,19 @@ pub fn carry(
     let is_hidden = |encoded: &Encoded| parameters.iter().any(|parameter| encoded.mentions(&parameter.name.identifier));
     let (outside, inside): (Vec<_>, Vec<_>) = directives.into_iter().partition(is_hidden);
     // Clang takes no annotation on a function that has several versions.
-    let has_versions = declaration.has_attribute(&["target_clones", "target_version", "cpu_specific"]);
+    let has_versions = declaration.has_attribute(&["target", "target_clones", "target_version", "cpu_specific"]);
     let in_both = inside.iter().filter(|encoded| !has_versions && !encoded.is(Operation::takes_region));
     let annotations = writer.annotations(outside.iter().chain(in_both), &Site::Function);
     writer.annotate(function.anchor, &annotations);
     let load = writer.load(&inside, &Site::Function);
     writer.enter(body.entry, load);
     writer.enter(body.entry, Load::expecting(&outside));
+}
+
+/// A mark would change what clang infers of some bodies. It lets an empty destructor be that of the base, and CUDA
+/// allows only empty constructors in places.
+fn takes_marks(function: &Function, body: &Block) -> bool {
+    !(body.is_lone_throw || (body.is_empty && function.is_special))
 }
 
 /// Returns whether it has refused the directives.
@@ -170,7 +176,7 @@ fn account(writer: &mut Writer, subjects: &Subjects, function: &Function, direct
     let is_open_coded =
         [&name.identifier, name.identifier.trim_end_matches(['f', 'l'])].iter().any(|name| OPEN_CODED.contains(name));
     let evidence = match (&function.signature.body, function.definition, class.and_then(|class| class.name.as_ref())) {
-        (Some(body), ..) => Evidence::Code(body.tokens.clone()),
+        (Some(body), ..) if takes_marks(function, body) => Evidence::Code(body.tokens.clone()),
         (_, Definition::Defaulted, Some(class))
             if subjects.is_used_outside(class, name.token) && !declaration.is_in_template() =>
         {

@@ -63,6 +63,8 @@ pub struct Dialect {
     pub declarations_first: bool,
     /// Whether clang maps its counters to the source.
     pub coverage: bool,
+    /// Whether marks must cast to [`crate::carrier::TRACEABLE_INTEGER`].
+    pub describes_casts: bool,
     /// Whether no other unit shares this one's declarations, through a precompiled header or a module.
     pub is_alone: bool,
     /// Whether tags can be numbers, as only this run's lowering will read them.
@@ -209,6 +211,9 @@ impl Rewriter<'_, '_> {
     }
 
     fn carry(&mut self, subject: &Subject, directives: Vec<Encoded>) {
+        if let Some(other) = self.on_unreached_definition(subject, &directives) {
+            return self.carry(&other, directives);
+        }
         let (writer, subjects) = (&mut self.writer, self.subjects);
         match subject {
             Subject::Statement(_) => {}
@@ -224,6 +229,28 @@ impl Rewriter<'_, '_> {
             Subject::Alias(alias) => self.types.decorate_alias(writer, alias, directives),
             Subject::Other(place) => standalone::carry(writer, place, &directives),
         }
+    }
+
+    /// The same subject in the definition of a template that is declared again. Arguments that are no literals might
+    /// mean something else there, so those directives are reported.
+    fn on_unreached_definition(&mut self, subject: &Subject, directives: &[Encoded]) -> Option<Subject> {
+        let (Subject::Function(function) | Subject::Parameter(_, _, Some(function))) = subject else { return None };
+        let definition = self.subjects.unreached_definition(function)?;
+        if !directives.iter().all(Encoded::is_literal) {
+            self.writer.account(
+                directives,
+                &Evidence::InUse(
+                    "clang takes no attribute from this declaration of a template; put it on the definition",
+                ),
+            );
+            return None;
+        }
+        Some(match subject {
+            Subject::Parameter(_, index, _) => {
+                Subject::Parameter(definition.signature.clone(), *index, Some(definition))
+            }
+            _ => Subject::Function(definition),
+        })
     }
 
     /// Gives the uses of decorated types their carriers.

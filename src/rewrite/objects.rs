@@ -8,7 +8,7 @@ use super::{Evidence, linkage, standalone, statements};
 use crate::carrier::{Payload, Point, Site};
 use crate::catalog::Operation;
 use crate::source::Subjects;
-use crate::source::model::{Local, Loop, Name, Object, Reference, Scope, Spot, Storage};
+use crate::source::model::{Local, Loop, Name, Object, Reference, Scope, Spot, Statement, Storage};
 use std::ops::Range;
 
 pub fn carry(writer: &mut Writer, subjects: &Subjects, object: &Object, mut directives: Vec<Encoded>) {
@@ -124,7 +124,9 @@ fn carry_on_local(writer: &mut Writer, subjects: &Subjects, object: &Object, loc
             }
             _ => {
                 let mark = writer.mark_statement(point, expected);
-                statements::surround(writer, statement, &[], &mark);
+                // A guard before the statement must control the mark and the statement both.
+                let is_controlled = statement.is_controlled || statement.has_jumps;
+                statements::surround(writer, &Statement { is_controlled, ..(**statement).clone() }, &[], &mark);
             }
         },
         Local::Handler(entry) => writer.enter(*entry, expected),

@@ -66,7 +66,9 @@ fn carry_in_body(
         return;
     }
     writer.account(&directives, &Evidence::Code(body.tokens.clone()));
-    writer.enter(body.entry, Load::expecting(&directives));
+    if !body.is_lone_throw {
+        writer.enter(body.entry, Load::expecting(&directives));
+    }
     if redeclared.is_some() {
         let (name, annotations) = (name_of(writer, parameter, index), writer.annotations(&directives, &Site::Address));
         writer.enter_with(body.entry, writer.address_of(&annotations, &name));

@@ -12,7 +12,7 @@
 use super::Evidence;
 use super::carriers::{Load, Writer};
 use super::encode::{Encoded, take};
-use crate::carrier::{Payload, Point, Site};
+use crate::carrier::{Guard, Payload, Point, Site};
 use crate::catalog::Operation;
 use crate::source::Subjects;
 use crate::source::model::{Loop, LoopBody, Spot, Statement};
@@ -37,10 +37,8 @@ pub fn carry(
             writer.plan.edits.insert(spot, &format!("[[{}]]", list.join(", ")));
         }
     }
-    if statement.gives_value {
-        let reason =
-            "cannot stand on the last statement of '({ ... })', which gives its value; initialise a variable with it";
-        return writer.refuse(&directives, reason);
+    if let Some(what) = statement.refusal {
+        return writer.refuse(&directives, &format!("cannot stand on {what}"));
     }
     writer.account(&directives, &Evidence::Code(statement.tokens.clone()));
     let is_for_loop =
@@ -83,7 +81,10 @@ fn carry_in_body(
         Some(opening) => {
             surround(writer, &Statement { opening, is_controlled: true, ..statement.clone() }, on_region, "")
         }
-        None if body.is_openmp => surround(writer, &body.statement, on_region, ""),
+        // The body may have marks of its own, and braces for those.
+        None if body.is_openmp => {
+            surround(writer, &Statement { is_assignment: false, ..body.statement.clone() }, on_region, "")
+        }
         None => surround(writer, statement, on_region, ""),
     }
     if !on_loop.is_empty() {
@@ -136,8 +137,9 @@ pub fn surround(writer: &mut Writer, statement: &Statement, directives: &[Encode
     if is_guarded {
         let key = directives.first().map(|first| writer.id_for(first)).unwrap_or_default();
         statement.handlers.iter().filter(|_| has_region).for_each(|&entry| writer.enter_handler(entry, &key));
+        statement.outer_deferred.iter().for_each(|&entry| writer.enter_handler(entry, ""));
         let load = writer.load(directives, &Site::Marked);
-        before += &writer.guard(&key, load, statement.has_labels);
+        before += &writer.guard(Guard { key, clean_ups: statement.clean_ups.clone() }, load, statement.has_labels);
         if !marks.is_empty() {
             before += " {";
             after += "}";

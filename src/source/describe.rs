@@ -108,6 +108,7 @@ impl Stream {
             _ if self.language().objc && self.word_before(self.rewind_attributes(name)) == ")" => {
                 Anchor::Gnu(Spot::Before(name))
             }
+            Some("(") if self.word(specifiers) == "this" => Anchor::Gnu(Spot::After(specifiers)),
             Some("(") if run.end == specifiers && !run.is_empty() => Anchor::Gnu(Spot::After(run.start)),
             Some("(") => Anchor::Gnu(Spot::Before(specifiers)),
             // In a definition of the old style, several parameters may share their type.

@@ -14,6 +14,8 @@ impl Stream {
     /// Whether parentheses are those of `if`, `for`, `while`, `switch` or `catch`.
     pub fn is_control_head(&self, open: usize) -> bool {
         match self.word_before(open) {
+            // `operator""if`.
+            _ if self.is(open.wrapping_sub(2), Kind::Literal) => false,
             "constexpr" => self.word(open.wrapping_sub(2)) == "if",
             "co_await" => self.word(open.wrapping_sub(2)) == "for",
             keyword => matches!(keyword, "if" | "for" | "while" | "switch" | "catch"),

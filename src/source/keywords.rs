@@ -88,7 +88,7 @@ pub fn meaning(word: &str, language: super::Language) -> &str {
         | "mutable" | "export" | "concept" | "requires" | "try" | "catch" | "public" | "protected" | "private"
         | "new" | "delete" | "this" | "throw" | "decltype" | "noexcept" | "typeid" | "not" | "and" | "or" | "xor"
         | "compl"
-            if !language.cxx && !(language.objc && matches!(word, "try" | "catch" | "throw")) =>
+            if !(language.cxx || (language.objc && matches!(word, "try" | "catch" | "throw"))) =>
         {
             ANY_NAME
         }

@@ -56,6 +56,9 @@ pub struct Block {
     pub tokens: Range<usize>,
     /// Its start, after the pragmas and local labels that must come first.
     pub entry: Spot,
+    pub is_empty: bool,
+    /// Whether it is one `throw`, from which clang infers `noreturn`.
+    pub is_lone_throw: bool,
 }
 
 #[derive(Clone)]
@@ -72,10 +75,14 @@ pub struct Statement {
     pub is_assignment: bool,
     /// Whether a scope around it could end the life of a compound literal of C.
     pub may_have_literal: bool,
-    /// The last expression of `({ … })`.
-    pub gives_value: bool,
-    /// The starts of the handlers in it.
+    /// What it is, if nothing may be put around it.
+    pub refusal: Option<&'static str>,
+    /// The starts of the handlers and of the blocks of `_Defer` in it.
     pub handlers: Vec<Spot>,
+    /// The starts of the blocks of `_Defer` before it, which a jump out of it may run.
+    pub outer_deferred: Vec<Spot>,
+    /// The functions of the `cleanup` attributes that such a jump may run.
+    pub clean_ups: Vec<String>,
     pub looping: Option<Loop>,
     /// If it is empty, the loop without an increment whose body it is.
     pub idle_loop: Option<Box<Statement>>,

@@ -4,6 +4,7 @@ use super::model::{Block, Local, Loop, LoopBody, Spot, Statement};
 use super::occurrences::within;
 use super::{Stream, Subjects};
 use crate::syntax::lexer::Kind;
+use std::collections::BTreeSet;
 use std::ops::Range;
 
 /// The tokens that bear on control flow, each kind in order. A list may hold more than it must, as a `return` in a
@@ -18,6 +19,10 @@ pub(super) struct FlowTokens {
     cases: Vec<usize>,
     /// The `{` of each.
     handlers: Vec<usize>,
+    /// The `{` of each `_Defer`.
+    deferred: Vec<usize>,
+    /// The functions that `cleanup` attributes name.
+    clean_ups: BTreeSet<String>,
 }
 
 impl FlowTokens {
@@ -27,6 +32,26 @@ impl FlowTokens {
             let list = match stream.bytes(at) {
                 b"return" | b"goto" | b"co_return" | b"co_await" | b"co_yield" | b"__leave" | b"__asm" => {
                     &mut all.jumps
+                }
+                // Nothing may follow the first. OpenMP's `cancel` leaves, and so may any construct with a barrier.
+                b"fallthrough" | b"__fallthrough__" | b"omp" => &mut all.jumps,
+                _ if stream.is(at, Kind::Pragma) && stream.pragma_words(at).first() == Some(&"omp") => &mut all.jumps,
+                // With a name, or in a `({ … })` in the head of a loop, it may belong to a loop further out.
+                b"break" | b"continue"
+                    if stream.word(at + 1) != ";" || stream.enclosing(at).any(|open| stream.word(open) == "(") =>
+                {
+                    &mut all.jumps
+                }
+                b"_Defer" if stream.word(at + 1) == "{" => {
+                    all.deferred.push(at + 1);
+                    continue;
+                }
+                b"cleanup" | b"__cleanup__" if stream.word(at + 1) == "(" && stream.word(at + 3) == ")" => {
+                    let in_attribute = stream
+                        .enclosing(at)
+                        .any(|open| stream.is_specifier(open) || stream.word_before(open).starts_with("__attribute"));
+                    all.clean_ups.extend(in_attribute.then(|| stream.word(at + 2).into()));
+                    continue;
                 }
                 b"break" => &mut all.breaks,
                 b"continue" => &mut all.continues,
@@ -56,6 +81,37 @@ impl Stream {
             .filter(|word| !word.is_empty())
             .skip(1)
             .collect()
+    }
+
+    /// The same, or the words of `[[omp::directive(…)]]` from its `omp` on.
+    fn directive_words(&self, at: usize) -> Vec<&str> {
+        match self.parent(at).filter(|_| self.word(at) == "omp") {
+            Some(open) => (at..self.after(open)).map(|at| self.word(at)).collect(),
+            None => self.pragma_words(at),
+        }
+    }
+
+    /// Whether the braces around a token are those of an OpenMP construct that has this word.
+    fn is_in_construct(&self, token: usize, word: &str) -> bool {
+        let has_word = |at: usize| matches!(&self.directive_words(at)[..], ["omp", rest @ ..] if rest.contains(&word));
+        self.parent(token).is_some_and(|open| (self.rewind_attributes(open)..open).any(has_word))
+    }
+
+    /// The first of the labels before a statement.
+    fn first_label(&self, start: usize) -> Option<usize> {
+        let mut first = self.rewind_attributes(start);
+        while self.word_before(first) == ":" {
+            first = self.rewind_attributes(self.label_before(first - 1)?);
+        }
+        Some(first)
+    }
+
+    /// Whether a `break` or a `continue` in a statement may name a label of the statement, which must then touch it.
+    fn is_named_loop(&self, tokens: &Range<usize>) -> bool {
+        let names = |at: usize| matches!(self.word(at), "break" | "continue") && self.word(at + 1) != ";";
+        self.word_before(self.rewind_attributes(tokens.start)) == ":"
+            && matches!(self.word(tokens.start), "for" | "while" | "do" | "switch")
+            && tokens.clone().any(names)
     }
 
     /// Whether nothing may stand between a pragma and the statement after it.
@@ -91,12 +147,12 @@ impl Stream {
         loop {
             let start = self.rewind_attributes(at);
             let wanted: &[&str] = if at == keyword { &LOOPS } else { &NESTS };
-            let binds = |&pragma: &usize| match &self.pragma_words(pragma)[..] {
+            let binds = |&pragma: &usize| match &self.directive_words(pragma)[..] {
                 ["omp" | "acc", rest @ ..] => rest.iter().any(|word| wanted.contains(word)),
                 _ => false,
             };
-            if let Some(pragma) = (start..at).find(binds) {
-                return Some(pragma);
+            if let Some(found) = (start..at).find(binds) {
+                return Some(if self.is(found, Kind::Pragma) { found } else { start });
             }
             let head = self.before(if self.word_before(start) == "{" { start - 1 } else { start })?;
             at = Some(head).filter(|&head| self.word(head) == "(" && self.word_before(head) == "for")? - 1;
@@ -115,7 +171,10 @@ impl Stream {
             )
         };
         let pragma = (last + 1..self.skip_pragmas(last + 1)).rfind(must_lead);
+        let is_lone_throw = self.word(open + 1) == "throw" && self.find(open + 1, &[";"]) + 2 == self.after(open);
         Block {
+            is_empty: self.word(open + 1) == "}",
+            is_lone_throw,
             tokens: open..self.after(open),
             entry: pragma.map_or(Spot::After(last), |pragma| Spot::Before(pragma + 1)),
         }
@@ -127,17 +186,14 @@ impl Stream {
 
     /// Whether a statement, with its labels, is one of a block's own.
     fn is_in_block(&self, start: usize) -> bool {
-        let mut first = self.rewind_attributes(start);
-        while self.word_before(first) == ":" {
-            let Some(label) = self.label_before(first - 1) else { return false };
-            first = self.rewind_attributes(label);
-        }
+        let Some(first) = self.first_label(start) else { return false };
         let controls = |at: usize| match self.pragma_words(at)[..] {
             ["omp", "scan" | "barrier" | "flush" | "taskwait" | "taskyield", ..] => false,
             ["omp" | "acc", ..] | ["clang", "__debug", ..] => !self.must_touch(at),
             _ => false,
         };
-        matches!(self.word_before(first), ";" | "{" | "}") && !(first..start).any(controls)
+        let is_first_section = self.word_before(first) == "{" && self.is_in_construct(first, "sections");
+        matches!(self.word_before(first), ";" | "{" | "}") && !(first..start).any(controls) && !is_first_section
     }
 }
 
@@ -159,17 +215,38 @@ impl Subjects<'_> {
         let is_loop = matches!(keyword, "for" | "while" | "do");
         // A `case` belongs to the nearest `switch`, so only those before the first one can be another's.
         let first_switch = || within(stream.occurrences("switch"), &tokens).first().copied();
-        let has_labels =
-            has(&flow.labels) || (has(&flow.cases) && (keyword != "switch" || first_switch() != Some(start)));
+        let label = stream.first_label(start).filter(|_| stream.is_named_loop(&tokens));
+        let has_labels = label.is_some()
+            || has(&flow.labels)
+            || (has(&flow.cases) && (keyword != "switch" || first_switch() != Some(start)));
         let leaves =
             has(&flow.jumps) || (!is_loop && (has(&flow.continues) || (keyword != "switch" && has(&flow.breaks))));
-        let handlers: Vec<_> = within(&flow.handlers, &tokens).iter().map(|&open| stream.block(open).entry).collect();
+        let entries =
+            |list: &[usize], tokens| within(list, tokens).iter().map(|&open| stream.block(open).entry).collect();
+        let (handlers, deferred): (Vec<_>, Vec<_>) =
+            (entries(&flow.handlers, &tokens), entries(&flow.deferred, &tokens));
+        let function = stream.enclosing(start).last().filter(|_| leaves && !flow.deferred.is_empty());
+        let before = function.unwrap_or(start)..start;
 
         let first = stream.rewind_attributes(start);
         let pragmas = || (first..start).filter(|&at| stream.is(at, Kind::Pragma));
         let after_pragmas = pragmas().next_back().map_or(first, |pragma| pragma + 1);
-        let opening = Spot::Before(pragmas().find(|&at| stream.must_touch(at)).unwrap_or(after_pragmas));
-        let is_expression = !matches!(keyword, "{" | "if" | "switch" | "try" | "@") && !is_loop && !leaves;
+        let opening =
+            Spot::Before(label.or_else(|| pragmas().find(|&at| stream.must_touch(at))).unwrap_or(after_pragmas));
+        let is_jump = matches!(keyword, "return" | "co_return" | "goto" | "break" | "continue");
+        let is_operand = !matches!(keyword, "{" | "if" | "switch" | "try" | "@") && !is_loop && !is_jump;
+        let is_expression = is_operand && !leaves;
+        let gives_value = is_operand
+            && stream.is_in_block(start)
+            && stream.word(tokens.end) == "}"
+            && stream.parent(start).is_some_and(|open| stream.word_before(open) == "(");
+        let refusal = if gives_value {
+            Some("the last statement of '({ ... })', which gives its value; initialise a variable with it")
+        } else if keyword == "__asm" && stream.word(tokens.end - 2) != ")" {
+            Some("Microsoft's '__asm', which takes in the rest of its line; put braces around it")
+        } else {
+            stream.is_in_construct(start, "atomic").then_some("one part of an atomic construct; put it on the braces")
+        };
         let assigns = |at: usize| matches!(stream.word(at), "=" | "+=" | "-=" | "*=" | "/=" | "|=" | "&=" | "^=");
         let is_own = |at: usize| stream.is_specifier(at) && self.is_hidden(at);
         let is_plain = stream.is_identifier(start) || matches!(keyword, "*" | "(" | "this");
@@ -187,11 +264,10 @@ impl Subjects<'_> {
             may_have_literal: is_expression
                 && !stream.language().cxx
                 && tokens.clone().any(|at| stream.word(at) == "{"),
-            gives_value: is_expression
-                && stream.is_in_block(start)
-                && stream.word(tokens.end) == "}"
-                && stream.parent(start).is_some_and(|open| stream.word_before(open) == "("),
-            handlers,
+            refusal,
+            handlers: [handlers, deferred].concat(),
+            outer_deferred: entries(&flow.deferred, &before),
+            clean_ups: flow.clean_ups.iter().filter(|_| leaves).cloned().collect(),
             idle_loop: self.idle_loop(first, &tokens).map(Box::new),
             looping: is_loop.then(|| self.describe_loop(&tokens)),
             tokens,
@@ -212,6 +288,10 @@ impl Subjects<'_> {
 
     fn describe_loop(&self, tokens: &Range<usize>) -> Loop {
         let (stream, keyword) = (self.stream, tokens.start);
+        let body = stream.controlled(keyword).filter(|_| stream.is_named_loop(tokens));
+        if let Some(statement) = body.and_then(|body| self.statement_at(stream.skip_attributes(body))) {
+            return Loop::ByBody(Box::new(LoopBody { statement, entry: None, is_openmp: false, outside: None }));
+        }
         let Some(body) = stream.controlled(keyword).filter(|&body| stream.word(keyword) == "for" && body < tokens.end)
         else {
             return Loop::While;

@@ -2,13 +2,13 @@
 
 use super::Stream;
 use super::ast::libclang::Cursor;
-use super::ast::text::{Hidden, skip_bodies};
+use super::ast::text::{Hidden, TELLTALE, skip_bodies, unexport};
 use super::ast::{Tree, UNSEEN};
 use super::model::{self, Subject};
 use super::occurrences::within;
 use super::skeleton::{Misplaced, Owner, Skeleton};
 use super::statements::FlowTokens;
-use super::tokens::{Suits, TokenReader};
+use super::tokens::{Suits, TokenReader, Told};
 use std::cell::{OnceCell, RefCell};
 use std::collections::HashMap;
 use std::ops::Range;
@@ -47,6 +47,8 @@ pub struct Subjects<'s> {
     tree: OnceCell<Option<Tree<'s>>>,
     /// With every body outside system headers too.
     pub(super) wider_tree: OnceCell<Option<Tree<'s>>>,
+    /// By offset, what clang says of a [`TELLTALE`] in place of each run.
+    complaints: OnceCell<Option<HashMap<usize, String>>>,
     /// Where libclang was needed and could not be run, and why.
     failure: RefCell<Option<(usize, String)>>,
     pub(super) flow: OnceCell<FlowTokens>,
@@ -57,8 +59,8 @@ pub struct Subjects<'s> {
 impl<'s> Subjects<'s> {
     pub fn new(stream: &'s Stream, hidden: &'s Hidden, reader: Reader, parse: &'s Parse<'s>) -> Self {
         let (tokens, runs) = (TokenReader::new(stream), hidden.runs.iter().map(|run| run.start).collect());
-        let (tree, wider_tree, failure, flow, declarations) = Default::default();
-        Self { stream, tokens, reader, hidden, runs, parse, tree, wider_tree, failure, flow, declarations }
+        let (tree, wider_tree, complaints, failure, flow, declarations) = Default::default();
+        Self { stream, tokens, reader, hidden, runs, parse, tree, wider_tree, complaints, failure, flow, declarations }
     }
 
     /// The token at which libclang was needed and could not be run, with a message.
@@ -81,6 +83,10 @@ impl<'s> Subjects<'s> {
 
     /// Parses the unit, with the bodies that hold a specifier and those that `matter`.
     pub(super) fn parse(&self, token: usize, reason: &str, matter: impl Fn(&Range<usize>) -> bool) -> Option<Tree<'s>> {
+        self.run_libclang(token, reason, &self.text(matter)).map(|cursor| Tree::new(self.stream, cursor))
+    }
+
+    fn text(&self, matter: impl Fn(&Range<usize>) -> bool) -> Vec<u8> {
         let stream = self.stream;
         let pushed = self.hidden.pushed.first().map(|span| stream.token_at(span.start));
         let is_pragma = |&at: &usize| matches!(stream.pragma_words(at)[..], ["clang", "attribute", ..]);
@@ -89,11 +95,16 @@ impl<'s> Subjects<'s> {
         skip_bodies(stream, &mut text, |body| {
             !within(&self.runs, body).is_empty() || under_pragmas.contains(&(body.end - 1)) || matter(body)
         });
+        unexport(stream, &mut text);
+        text
+    }
+
+    fn run_libclang(&self, token: usize, reason: &str, text: &[u8]) -> Option<Cursor> {
         let fail = |why: String| {
             let message = format!("libclang is needed here, as {reason}, but {why}");
             self.failure.borrow_mut().get_or_insert((token, message));
         };
-        (self.parse)(&text, reason).map(|cursor| Tree::new(stream, cursor)).map_err(fail).ok()
+        (self.parse)(text, reason).map_err(fail).ok()
     }
 
     /// `token` and `reason` say what needs it.
@@ -113,12 +124,17 @@ impl<'s> Subjects<'s> {
 
     pub(super) fn skeleton(&self, run: &Range<usize>, suits: Suits) -> Result<Skeleton, Misplaced> {
         let by_tokens = || self.tokens.read(run.clone(), suits);
-        let by_tree = |reason| self.tree(run.start, reason).ok_or(UNSEEN)?.read(run.clone());
+        let by_tree = |reason| match self.tree(run.start, reason).ok_or(UNSEEN)?.read(run.clone()) {
+            Err(misplaced) if misplaced.reason == UNSEEN => {
+                self.told(run).and_then(|told| self.tokens.read_as(run.clone(), told)).ok_or(misplaced)
+            }
+            other => other,
+        };
         if self.reader == Reader::Tokens {
             return by_tokens().map_or_else(|| by_tree("a subject has more than one reading"), Ok);
         }
         match (by_tree("an option asks for it"), by_tokens()) {
-            (Err(misplaced), Some(skeleton)) if misplaced.reason == UNSEEN && self.is_unseen(run.start) => Ok(skeleton),
+            (Err(misplaced), Some(skeleton)) if misplaced.reason == UNSEEN => Ok(skeleton),
             (theirs, Some(ours)) if self.reader == Reader::Both && theirs.as_ref() != Ok(&ours) => {
                 Err(format!("the readers differ: the tokens give {ours:?}, and libclang {theirs:?}").as_str().into())
             }
@@ -126,10 +142,44 @@ impl<'s> Subjects<'s> {
         }
     }
 
-    /// Whether a token is in a variable template or in the head of a range `for`, where libclang shows nothing.
-    fn is_unseen(&self, token: usize) -> bool {
-        let Some(tree) = self.tree.get().and_then(Option::as_ref) else { return false };
-        tree.descendants(token..token + 1).last().is_some_and(|node| node.hides_its_parts())
+    /// What clang takes the subject of a run for, where libclang's tree does not show it.
+    fn told(&self, run: &Range<usize>) -> Option<Told> {
+        let offset = |token: usize| self.stream.tokens[token].span().start;
+        let complaints = self.complaints.get_or_init(|| {
+            let mut text = self.text(|_| false);
+            for start in self.runs.iter().map(|&token| offset(token)) {
+                text.get_mut(start..start + TELLTALE.0.len())?.copy_from_slice(TELLTALE.0.as_bytes());
+            }
+            Some(self.run_libclang(run.start, "its tree leaves a subject out", &text)?.errors().into_iter().collect())
+        });
+        match complaints.as_ref().filter(|_| !run.is_empty())?.get(&offset(run.start)) {
+            None => Some(Told::Function),
+            Some(text) if text.ends_with("cannot be applied to a statement") => Some(Told::Statement),
+            Some(text) => text.ends_with("only applies to functions").then_some(Told::Object),
+        }
+    }
+
+    /// The definition of a function template, if clang drops the attributes of this declaration of it: one that comes
+    /// after the definition, or is a friend's.
+    pub fn unreached_definition(&self, function: &model::Function) -> Option<Rc<model::Function>> {
+        let (stream, name) = (self.stream, function.name.token);
+        let is_out_of_reach = |definition: usize| definition < name || function.declaration.has("friend");
+        let may_define = |&at: &usize| {
+            is_out_of_reach(at) && stream.word(at + 1) == "(" && stream.word(stream.find(at, &[";", "{"])) == "{"
+        };
+        if function.signature.body.is_some()
+            || !function.may_follow_declaration
+            || !stream.namesakes(name).iter().any(may_define)
+        {
+            return None;
+        }
+        let tree = self.tree(name, "a template is declared again")?;
+        let own = tree.token_of(&tree.declared_at(name)?.cursor.definition()?);
+        let run = Some(own..own).filter(|_| is_out_of_reach(own))?;
+        match self.describe(&tree.read(run.clone()).ok()?, &run).pop()? {
+            Subject::Function(definition) => Some(definition),
+            _ => None,
+        }
     }
 
     pub(super) fn describe(&self, skeleton: &Skeleton, run: &Range<usize>) -> Vec<Subject> {

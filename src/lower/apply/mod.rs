@@ -158,7 +158,11 @@ fn keep_what_it_needs<'c>(sweep: &mut Sweep<'c>, task: &Task<'c>) {
         operation => operation.takes_region() || operation.is_standalone(),
     };
     if let (Some(subject), false) = (task.subject.identity().0, is_for_others) {
-        sweep.keep_defined(subject);
+        // What code uses was emitted for that. If the code goes, as a carrier's does, clang would not have emitted it.
+        let is_in_code = subject.is_global() && subject.each_user().any(Value::is_instruction);
+        if !is_in_code || matches!(spec.operation, Operation::Linkage(_) | Operation::Convention(_)) {
+            sweep.keep_defined(subject);
+        }
     }
 }
 

@@ -1,7 +1,7 @@
 //! Takes the carriers out again, so that they cost nothing at run time.
 
 use super::coverage;
-use crate::carrier::{MARK, PARAMETER, Payload};
+use crate::carrier::{MARK, PARAMETER, Payload, TRACEABLE_INTEGER};
 use crate::ir::reach::{self, Edges};
 use crate::ir::sweep::Sweep;
 use crate::ir::{Block, Module, Opcode, Value, edit};
@@ -67,6 +67,9 @@ fn constant_switches(function: Value) -> Edges {
 fn unname_parameters(function: Value) {
     let is_ours = |value: &Value| value.name().starts_with(PARAMETER);
     if !function.is_declaration() {
+        if function.parameters().iter().any(is_ours) {
+            function.unname_variables(PARAMETER);
+        }
         let slots = function.entry().instructions().into_iter().take_while(|one| one.is(Opcode::LLVMAlloca));
         for value in function.parameters().into_iter().chain(slots).filter(is_ours) {
             value.set_name(value.name()[PARAMETER.len()..].trim_start_matches(|digit: char| digit.is_ascii_digit()));
@@ -124,6 +127,7 @@ pub fn remove_carriers<'c>(
     };
     let slots = hosts.into_iter().flat_map(|function| function.entry().instructions()).filter(is_slot);
     doomed.extend(slots.filter(|slot| slot.name().is_empty() || slot.name().starts_with(MARK)));
+    module.forget_retained_type(TRACEABLE_INTEGER);
     erase_with_operands(doomed);
 
     let mut entries = module.list(Module::ANNOTATIONS);

@@ -33,9 +33,6 @@ pub fn finish<'c>(
     records: Records<'c>,
 ) -> Result<Vec<u8>, String> {
     let module = analysis.module;
-    if options.discard_names {
-        names::discard_value_names(module);
-    }
     // These add to the code, and need the marks in their places.
     checks::insert(module, &edits.checks.all, &mut sweep)?;
     leave_traces(&analysis, ledger);
@@ -46,6 +43,9 @@ pub fn finish<'c>(
     instructions::add_bundles(edits.bundles);
     instructions::rewrite_decrements(edits.decrements);
     cleanup::remove_carriers(module, marks, vanishing, &mut sweep);
+    if options.discard_names {
+        names::discard_value_names(module);
+    }
 
     let mut moved = HashMap::new();
     for (old, (space, task)) in edits.variables.moves {

@@ -4,7 +4,7 @@
 //! landing pad, and the code that follows the `try` statement goes after the handler. Both may so lie in the middle of
 //! the `try` block.
 
-use crate::carrier::Point;
+use crate::carrier::{Guard, Point};
 use crate::ir::flow::Flow;
 use crate::ir::reach::reachable;
 use crate::ir::{Block, Opcode, Value, pointer};
@@ -54,8 +54,10 @@ pub struct Bounds<'m, 'c> {
     ends: HashMap<Value<'c>, &'m str>,
     /// The keys of the statements that a handler lies in.
     handlers: HashMap<Block<'c>, &'m [String]>,
-    /// By function, the positions of the calls of destructors, and of those that start and end a handler.
-    clean_ups: RefCell<HashMap<Value<'c>, Vec<usize>>>,
+    /// The same, by the mark at the start of a handler or of a `_Defer`.
+    entries: HashMap<Value<'c>, &'m [String]>,
+    /// By function and the number of [`Guard::clean_ups`], the positions of the calls that may start a clean-up, and of those that start a handler.
+    clean_ups: RefCell<HashMap<(Value<'c>, usize), Vec<usize>>>,
 }
 
 impl<'m, 'c> Bounds<'m, 'c> {
@@ -64,7 +66,10 @@ impl<'m, 'c> Bounds<'m, 'c> {
         for mark in marks {
             match (mark.point(), mark.call) {
                 (Some(Point::End(key)), Some(call)) => _ = bounds.ends.insert(call, key),
-                (Some(Point::Handler(keys)), Some(call)) => _ = bounds.handlers.insert(call.block(), keys),
+                (Some(Point::Handler(keys)), Some(call)) => {
+                    bounds.handlers.insert(call.block(), keys);
+                    bounds.entries.insert(call, keys);
+                }
                 _ => {}
             }
         }
@@ -102,7 +107,8 @@ impl<'m, 'c> Bounds<'m, 'c> {
 
     /// A guarded statement is the blocks from the guard's `else` up to the end of its `if`. Clang appends both of those
     /// to the function, so nothing else lies between them but what unwinds, and the handlers of statements around it.
-    pub fn behind_guard(&self, flow: &Flow<'c>, mark: Value<'c>, key: &str) -> Option<Extent<'c>> {
+    pub fn behind_guard(&self, flow: &Flow<'c>, mark: Value<'c>, guard: &Guard) -> Option<Extent<'c>> {
+        let key = &guard.key;
         let [empty, first] = guard_after(mark)?.block().successors()[..] else { return None };
         let end = *empty.successors().first()?;
         let extent = flow.position(first.first()?)..flow.position(end.first()?);
@@ -114,7 +120,7 @@ impl<'m, 'c> Bounds<'m, 'c> {
         let pads = flow.pads_in(&extent).into_iter().filter(is_foreign).collect();
         let foreign = reachable(pads, |block| block.successors().into_iter().filter(is_foreign).collect());
         let mut gaps: Vec<_> = foreign.into_iter().map(|block| flow.extent_of(block)).collect();
-        gaps.extend(self.joined_clean_ups(flow, mark, &extent));
+        gaps.extend(self.joined_clean_ups(flow, mark, guard, &extent));
         gaps.sort_by_key(|gap| gap.start);
         gaps.dedup_by(|later, earlier| later.start < earlier.end);
         let starts = std::iter::once(extent.start).chain(gaps.iter().map(|gap| gap.end));
@@ -124,20 +130,35 @@ impl<'m, 'c> Bounds<'m, 'c> {
 
     /// Where a jump is the only way out of a scope, clang joins the scope's clean-ups to the block of the jump. These
     /// are those in `extent` that are for scopes around a guard, each up to the end of its block.
-    fn joined_clean_ups(&self, flow: &Flow<'c>, guard: Value<'c>, extent: &Range<usize>) -> Vec<Range<usize>> {
-        let callee = |one: Value| if one.is_call() { pointer::plain(one.callee()).name() } else { String::new() };
+    fn joined_clean_ups(
+        &self,
+        flow: &Flow<'c>,
+        mark: Value<'c>,
+        guard: &Guard,
+        extent: &Range<usize>,
+    ) -> Vec<Range<usize>> {
+        let counts = |call: Value<'c>| {
+            let name = pointer::plain(call.callee()).name();
+            let is_named = |own: &String| name == *own || name.contains(&format!("{}{own}", own.len()));
+            mangling::is_destructor(&name)
+                || [BEGIN_CATCH, END_CATCH].contains(&&*name)
+                || guard.clean_ups.iter().any(is_named)
+                || self.entries.contains_key(&call)
+        };
         let mut known = self.clean_ups.borrow_mut();
-        let all = known.entry(guard.function()).or_insert_with(|| {
-            let counts = |name: String| mangling::is_destructor(&name) || [BEGIN_CATCH, END_CATCH].contains(&&*name);
-            (0..flow.instructions.len()).filter(|&at| counts(callee(flow.instructions[at]))).collect()
+        let all = known.entry((mark.function(), guard.clean_ups.len())).or_insert_with(|| {
+            (0..flow.instructions.len())
+                .filter(|&at| flow.instructions[at].is_call() && counts(flow.instructions[at]))
+                .collect()
         });
         let inside = &all[all.partition_point(|&at| at < extent.start)..all.partition_point(|&at| at < extent.end)];
         let has_handler = inside.iter().any(|&at| flow.instructions[at].calls(BEGIN_CATCH));
         // Slots are made in the order of the source, so those before the guard's own are declared outside it.
-        let own_slot = address_in(guard.operand(0).operand(1)).map_or(0, |slot| flow.position(slot));
+        let own_slot = address_in(mark.operand(0).operand(1)).map_or(0, |slot| flow.position(slot));
         let is_outer = |&&at: &&usize| match flow.instructions[at] {
             call if call.calls(END_CATCH) => !has_handler,
             call if call.calls(BEGIN_CATCH) => false,
+            call if self.entries.contains_key(&call) => !self.entries[&call].contains(&guard.key),
             call => {
                 let object = call.arguments().first().map(|&object| pointer::plain(object));
                 object.is_some_and(|object| object.is(Opcode::LLVMAlloca) && flow.position(object) < own_slot)

@@ -139,6 +139,12 @@ pub fn tasks<'c>(
             Site::Type => classes.extend(mark.named_type().filter(|ty| ty.is_struct()).map(|ty| (ty, task))),
             Site::Prototype(_) if defined.contains(&(&directive.id, mark.function())) => {}
             _ if is_stub => {}
+            Site::Function if mark.object.is_variable() => {
+                _ = ledger.settle::<()>(&task, Err("cannot stand on a variable".into()))
+            }
+            Site::Variable { .. } if mark.object.is_function() => {
+                _ = ledger.settle::<()>(&task, Err("cannot stand on a function".into()))
+            }
             _ => match finder.subject(mark, site, &index) {
                 Ok(subject) => tasks.push(Task { subject, ..task }),
                 Err(why) => ledger.miss(&task, why),
@@ -273,7 +279,7 @@ impl<'a, 'c> Finder<'a, 'c> {
         let flow = self.analysis.flow(call.function());
         Ok(match point {
             Point::Begin(_) => IrSubject::Statement(self.walked.get(&call).ok_or(GONE)?.extent.clone()),
-            Point::Guard(key) => IrSubject::Statement(index.bounds.behind_guard(&flow, call, key).ok_or(GONE)?),
+            Point::Guard(guard) => IrSubject::Statement(index.bounds.behind_guard(&flow, call, guard).ok_or(GONE)?),
             _ => IrSubject::Loop(call.function(), marked_loop(&flow, call, point).ok_or(NO_LOOP)?),
         })
     }

@@ -37,6 +37,10 @@ functions! {
     clang_parseTranslationUnit(CXIndex, *const c_char, *const *const c_char, c_int, *mut CXUnsavedFile, c_uint, c_int) -> CXTranslationUnit;
     clang_disposeTranslationUnit(CXTranslationUnit);
     clang_getTranslationUnitCursor(CXTranslationUnit) -> CXCursor;
+    clang_getNumDiagnostics(CXTranslationUnit) -> c_uint;
+    clang_getDiagnostic(CXTranslationUnit, c_uint) -> CXDiagnostic;
+    clang_getDiagnosticLocation(CXDiagnostic) -> CXSourceLocation;
+    clang_getDiagnosticSpelling(CXDiagnostic) -> CXString;
     clang_visitChildren(CXCursor, CXCursorVisitor, CXClientData) -> c_uint;
     clang_getCursorLocation(CXCursor) -> CXSourceLocation;
     clang_getCursorExtent(CXCursor) -> CXSourceRange;
@@ -145,6 +149,22 @@ impl Cursor {
     fn other(&self, raw: CXCursor) -> Option<Self> {
         let is_valid = !(CXCursor_InvalidFile..=CXCursor_InvalidCode).contains(&raw.kind);
         is_valid.then(|| Self { raw, unit: self.unit.clone() })
+    }
+
+    /// Clang's errors in the whole unit, each after its offset. The unit owns the diagnostics.
+    pub fn errors(&self) -> Vec<(usize, String)> {
+        let unit = &self.unit;
+        let read = |index| {
+            let error = ask!(unit, clang_getDiagnostic(unit.raw, index));
+            let offset = unit.offset(ask!(unit, clang_getDiagnosticLocation(error)));
+            (offset, unit.take(ask!(unit, clang_getDiagnosticSpelling(error))))
+        };
+        (0..ask!(unit, clang_getNumDiagnostics(unit.raw))).map(read).collect()
+    }
+
+    /// The definition of what it declares.
+    pub fn definition(&self) -> Option<Self> {
+        self.other(ask!(self.unit, clang_getCursorDefinition(self.raw)))
     }
 
     pub fn kind(&self) -> CXCursorKind {

@@ -65,8 +65,7 @@ fn role(cursor: &Cursor, first: &str, name: &str) -> Role {
         CXCursor_TypedefDecl | CXCursor_TypeAliasDecl => Role::Alias,
         CXCursor_FriendDecl | CXCursor_TypeAliasTemplateDecl => Role::Wrapper,
         CXCursor_TemplateTypeParameter..=CXCursor_TemplateTemplateParameter => Role::Detail,
-        // libclang has no kinds for `export`, a structured binding and a variable template.
-        CXCursor_UnexposedDecl if first == "export" => Role::Namespace,
+        // libclang has no kinds for a structured binding and a variable template.
         CXCursor_UnexposedDecl if name == "[" || first == "template" => Role::Object,
         CXCursor_ObjCImplementationDecl | CXCursor_ObjCCategoryImplDecl => Role::Namespace,
         CXCursor_UnexposedDecl..=CXCursor_CXXAccessSpecifier | CXCursor_ModuleImportDecl..=699 => {
@@ -129,13 +128,6 @@ impl<'s> Tree<'s> {
         use Role::*;
         let declares = |node: &&Node| matches!(node.role, Function | Parameter | Object | Alias) && node.name == name;
         self.descendants(name.saturating_sub(1)..name + 1).find(declares)
-    }
-}
-
-impl Node {
-    /// Whether libclang leaves out some of what is in it.
-    pub fn hides_its_parts(&self) -> bool {
-        matches!(self.cursor.kind(), CXCursor_UnexposedDecl | CXCursor_CXXForRangeStmt)
     }
 }
 

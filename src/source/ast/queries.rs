@@ -91,7 +91,7 @@ impl Tree<'_> {
         found
     }
 
-    fn is_call<'n>(&self, mut node: &'n Node) -> bool {
+    fn is_call(&self, mut node: &Node) -> bool {
         // An implicit conversion or copy has the extent of its operand.
         while let [only] = self.children(node)
             && (only.tokens == node.tokens || node.cursor.kind() == CXCursor_ParenExpr)

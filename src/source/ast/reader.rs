@@ -248,7 +248,10 @@ impl<'s> Tree<'s> {
     }
 
     fn body(&self, function: &Node) -> Option<usize> {
-        let body = self.children(function).iter().find(|child| child.role == Role::Statement)?;
+        // A coroutine has implicit statements too.
+        let statements = self.children(function).iter().filter(|child| child.role == Role::Statement);
+        let body = statements
+            .min_by_key(|child| (child.cursor.kind() != CXCursor_CompoundStmt, usize::MAX - child.tokens.len()))?;
         let block = match body.cursor.kind() {
             CXCursor_CompoundStmt => body,
             // A `try` or a coroutine.
@@ -260,6 +263,10 @@ impl<'s> Tree<'s> {
     fn closure(&self, node: &Node, run: &Range<usize>) -> Result<Skeleton, &'static str> {
         let is_lambda = node.cursor.kind() == CXCursor_LambdaExpr;
         if is_lambda && run.start < self.stream.after(node.tokens.start) {
+            // A capture's initialiser may hold another lambda.
+            if (node.tokens.start..run.start).any(|at| self.stream.word(at) == "=" && at > node.tokens.start + 1) {
+                return Err(UNSEEN);
+            }
             return Err("an attribute cannot stand on a lambda's capture; put it on the captured variable");
         }
         let body =
@@ -370,5 +377,6 @@ impl<'s> Tree<'s> {
     }
 }
 
-/// libclang shows nothing inside a variable template or the first clause of a range `for`, and drops code with errors.
+/// libclang shows nothing inside a variable template, a rewritten operator, or the first clause of a `switch` or a range
+/// `for`, among others. It also drops code with errors.
 pub const UNSEEN: &str = "expected a statement or a declaration after the attribute";

@@ -8,6 +8,9 @@ use std::ops::Range;
 /// What stands for our attributes in `#pragma clang attribute`, so that clang shows what it would put them on.
 pub const PROBE: (&str, &str) = ("_UP", "[[_Clang::__annotate__(\"__umlaut_pushed\")]]");
 
+/// What stands for our specifiers where libclang shows nothing. Clang's complaint about it says what it stands on.
+pub const TELLTALE: (&str, &str) = ("_UQ", "[[__noreturn__]]");
+
 /// What libclang cannot parse.
 #[derive(Clone, Default)]
 pub struct Hidden {
@@ -26,6 +29,18 @@ impl Hidden {
             text[span.start..span.start + PROBE.0.len()].copy_from_slice(PROBE.0.as_bytes());
         }
         text
+    }
+}
+
+/// Takes `export` off declarations, since libclang shows nothing inside one.
+pub fn unexport(stream: &Stream, text: &mut [u8]) {
+    for &keyword in stream.occurrences("export").iter().filter(|_| stream.language().cxx) {
+        if !matches!(stream.word(keyword + 1), "module" | "import") {
+            let braces = stream.partner(keyword + 1).filter(|_| stream.word(keyword + 1) == "{");
+            for at in braces.into_iter().flat_map(|close| [keyword + 1, close]).chain([keyword]) {
+                text[stream.tokens[at].span()].fill(b' ');
+            }
+        }
     }
 }
 

@@ -1,6 +1,6 @@
 //! Declarations, as far as carriers need them: names, parameters and bodies.
 
-use super::{Suits, TokenReader};
+use super::{Suits, TokenReader, Told};
 use crate::source::keywords::{self, CLASS_KEYS, QUALIFIERS, SIMPLE_STATEMENTS, STORAGE, TYPE_OPERATORS};
 use crate::source::skeleton::{Declaration, Declarator, Parameter, Place, Scope, Signature};
 use crate::syntax::lexer::Kind;
@@ -177,10 +177,21 @@ impl TokenReader<'_> {
             _ if specifiers.is_typedef => false,
             "(" if !stream.language().cxx || place.scope == Scope::Class || (specifiers.is_void && is_direct) => true,
             "(" => {
-                self.holds_parameters(next, header).or((suits != Suits::Either).then_some(suits == Suits::Function))?
+                let told = match suits {
+                    Suits::Told(told) => Some(told == Told::Function),
+                    Suits::Either => None,
+                    _ => (place.scope == Scope::Namespace).then_some(suits == Suits::Function),
+                };
+                self.holds_parameters(next, header).or(told)?
             }
             // `F name;` declares a function if `F` is a function type.
-            ";" | "," if specifiers.is_named && is_direct && suits == Suits::Function => return None,
+            ";" | ","
+                if specifiers.is_named
+                    && is_direct
+                    && matches!(suits, Suits::Function | Suits::Told(Told::Function)) =>
+            {
+                return None;
+            }
             _ => false,
         };
         if !is_function {

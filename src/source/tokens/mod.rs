@@ -11,18 +11,29 @@ mod statement;
 
 use super::Stream;
 use super::skeleton::{Class, Declaration, Owner, Scope, Skeleton};
-use std::cell::RefCell;
+use std::cell::{OnceCell, RefCell};
 use std::collections::HashMap;
 use std::ops::Range;
 use std::rc::Rc;
 
 /// What the attributes of a specifier can stand on. `T f(U);` declares a function or an object, by what `U` is. If the
-/// attributes suit only one of those, then the other reading is an error, and need not be told apart.
+/// attributes suit only one of those, then the other reading is an error. Outside functions the two need not be told
+/// apart, since the carrier is then one annotation either way, and the lowering gives that error.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub enum Suits {
     Function,
     Object,
     Either,
+    /// Clang has said which it is.
+    Told(Told),
+}
+
+/// What clang takes an attribute to stand on.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub enum Told {
+    Statement,
+    Function,
+    Object,
 }
 
 type Memo<K, V> = RefCell<HashMap<K, Option<V>>>;
@@ -35,12 +46,14 @@ pub struct TokenReader<'s> {
     declarations: Memo<(usize, Suits), Rc<Declaration>>,
     statement_ends: RefCell<HashMap<usize, usize>>,
     functions: RefCell<HashMap<usize, bool>>,
+    /// In C, each `{` that is in no other bracket.
+    outer_braces: OnceCell<Vec<usize>>,
 }
 
 impl<'s> TokenReader<'s> {
     pub fn new(stream: &'s Stream) -> Self {
-        let (scopes, declarations, statement_ends, functions) = Default::default();
-        Self { stream, scopes, declarations, statement_ends, functions }
+        let (scopes, declarations, statement_ends, functions, outer_braces) = Default::default();
+        Self { stream, scopes, declarations, statement_ends, functions, outer_braces }
     }
 
     /// The subject of the specifiers at `run`. An empty run stands after a declared name.
@@ -69,13 +82,35 @@ impl<'s> TokenReader<'s> {
         if is_leading && stream.word(next) == ";" {
             return Some(Skeleton::Other(place));
         }
-        if is_leading && place.scope == Scope::Block && !self.is_declaration(next)? {
+        let is_declaration = || match suits {
+            Suits::Told(told) => Some(told != Told::Statement),
+            _ => self.is_declaration(next),
+        };
+        if is_leading && place.scope == Scope::Block && !is_declaration()? {
             let start = stream.skip_labels(next)?;
             return (start == next).then_some(Skeleton::Statement(start..self.statement_end(start)?));
+        }
+        if place.scope == Scope::Namespace && self.may_be_old_parameter(first) {
+            return None;
         }
         let declaration = self.declaration(place, suits)?;
         let chosen = stream.declarators_at(&declaration, run.start)?;
         Some(Skeleton::Declared(declaration, chosen))
+    }
+
+    /// The same, with clang's answer to what has more than one reading.
+    pub fn read_as(&self, run: Range<usize>, told: Told) -> Option<Skeleton> {
+        self.read(run, Suits::Told(told))
+    }
+
+    /// Whether a token outside all brackets may be in `int a; int b;` of a definition `f(a, b) int a; int b; { … }`.
+    fn may_be_old_parameter(&self, token: usize) -> bool {
+        let stream = self.stream;
+        let braces = self.outer_braces.get_or_init(|| {
+            let outermost = stream.siblings(0).filter(|_| !stream.language().cxx);
+            outermost.filter(|&at| stream.word(at) == "{").collect()
+        });
+        braces.get(braces.partition_point(|&open| open < token)).is_some_and(|&open| stream.word_before(open) == ";")
     }
 
     fn class(&self, key: usize) -> Option<Skeleton> {

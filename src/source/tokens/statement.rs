@@ -48,6 +48,8 @@ impl TokenReader<'_> {
         }
         let next = stream.word(at);
         match next {
+            // These also spell the `&` and `&&` of a declarator.
+            "bitand" | "and" => None,
             _ if AFTER_VALUE.contains(&next) || OPERATOR_WORDS.contains(&next) => Some(false),
             _ if at == start + 1 && keywords::is_reserved(stream.word(start)) => None,
             "++" | "--" | "+" | "-" | "{" => Some(false),

@@ -1,0 +1,60 @@
+//! Takes the traces of an edit out of the debug information.
+
+use super::{Metadata, Module, Value};
+use inkwell::llvm_sys::LLVMDbgRecordKind;
+use inkwell::llvm_sys::core::*;
+use inkwell::llvm_sys::debuginfo::{LLVMGetMetadataKind, LLVMMetadataKind};
+use std::collections::HashSet;
+use std::ptr::null_mut;
+
+/// The operands of a `DICompileUnit` that list the types of casts, and the globals.
+const RETAINED_TYPES: u32 = 5;
+const GLOBALS: u32 = 6;
+/// The operand of a `DILocalVariable` that is its name.
+const NAME: u32 = 1;
+
+impl<'c> Module<'c> {
+    /// Shortens the list that is an operand of each compile unit. No other list may have something that `goes`.
+    fn shorten(&self, operand: u32, goes: impl Fn(&Metadata<'c>) -> bool) {
+        for unit in self.named_metadata("llvm.dbg.cu") {
+            let lists = unit.operands().into_iter().map(Metadata::operands);
+            for mut list in lists.filter(|list| list.iter().any(&goes)) {
+                list.retain(|one| !goes(one));
+                let new = if list.is_empty() { null_mut() } else { self.node(&list).raw };
+                ffi!(LLVMGetMDNodeNumOperands(unit.to_value().0) > operand => LLVMReplaceMDNodeOperandWith(unit.to_value().0, operand, new));
+            }
+        }
+    }
+
+    /// For variables that would outlive their globals.
+    pub(super) fn forget_variables(&self, gone: &HashSet<Metadata<'c>>) {
+        self.shorten(GLOBALS, |one| gone.contains(one));
+    }
+
+    /// For a basic type that is kept only because something was cast to it.
+    pub fn forget_retained_type(&self, name: &str) {
+        self.shorten(RETAINED_TYPES, |one| {
+            matches!(ffi!(LLVMGetMetadataKind(one.raw)), LLVMMetadataKind::LLVMDIBasicTypeMetadataKind)
+                && one.operands().iter().any(|part| part.text().is_some_and(|text| text == name))
+        });
+    }
+}
+
+impl Value<'_> {
+    /// Takes the names that start with `prefix` off the variables that a function's first block declares.
+    pub fn unname_variables(self, prefix: &str) {
+        for instruction in self.entry().instructions() {
+            let first = Some(ffi!(LLVMGetFirstDbgRecord(instruction.0))).filter(|record| !record.is_null());
+            let next = |&record: &_| Some(ffi!(LLVMGetNextDbgRecord(record))).filter(|record| !record.is_null());
+            for record in std::iter::successors(first, next) {
+                if !matches!(ffi!(LLVMDbgRecordGetKind(record)), LLVMDbgRecordKind::LLVMDbgRecordDeclare) {
+                    continue;
+                }
+                let variable = Metadata::new(ffi!(LLVMDbgVariableRecordGetVariable(record)), self.ty().context());
+                if variable.operands().iter().any(|part| part.text().is_some_and(|text| text.starts_with(prefix))) {
+                    ffi!(LLVMGetMDNodeNumOperands(variable.to_value().0) > NAME => LLVMReplaceMDNodeOperandWith(variable.to_value().0, NAME, null_mut()));
+                }
+            }
+        }
+    }
+}
