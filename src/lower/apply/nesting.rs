@@ -9,18 +9,20 @@
 use crate::lower::task::{IrSubject, Task};
 use std::collections::{BTreeMap, HashMap};
 
+/// Ranges of positions by their starts, each with its end and the index of its task.
+type Covered = BTreeMap<usize, (usize, usize)>;
+
 /// Takes the inner statements out of the outer ones. Gives the indices of each outer task and one inside it, inmost first.
 pub fn trim(tasks: &mut [Task]) -> Vec<(usize, usize)> {
     let mut order: Vec<_> =
         (0..tasks.len()).filter(|&index| matches!(tasks[index].subject, IrSubject::Statement(_))).collect();
     order.sort_by_key(|&index| tasks[index].breadth());
-    // For each directive in each function: the first task that has it, and by their starts the ranges that tasks have
-    // covered, each with its end and its task.
-    let mut covered: HashMap<_, (usize, BTreeMap<usize, (usize, usize)>)> = HashMap::new();
+    // For each directive in each function, the first task that has it and what all so far have covered.
+    let mut covered: HashMap<_, (usize, Covered)> = HashMap::new();
     let mut pairs = Vec::new();
     for index in order {
         let key = (tasks[index].subject.function(), tasks[index].directive.text.clone());
-        let (first, done) = covered.entry(key).or_insert((index, BTreeMap::new()));
+        let (first, done) = covered.entry(key).or_insert((index, Covered::new()));
         if tasks[*first].arguments != tasks[index].arguments {
             continue;
         }
