@@ -49,7 +49,8 @@ pub fn split_before(first: Value) -> Block {
         .into_iter()
         .for_each(|one| builder.take(one));
     // In a loop of one block, the edge back now starts in the new block, and the phis must say so.
-    for old in head.instructions().into_iter().filter(|one| one.is(Opcode::LLVMPHI)) {
+    let phis = std::iter::successors(head.first(), |one| one.next()).take_while(|one| one.is(Opcode::LLVMPHI));
+    for old in phis.collect::<Vec<_>>() {
         if old.incoming().iter().any(|&(_, from)| from == head) {
             let new = Builder::before(old).copy(old);
             for (value, from) in old.incoming() {
