@@ -153,6 +153,9 @@ class Subjects:
         # A `T x` may be instantiated as a reference. Clang says `!nonnull` when it loads a field that is one.
         if access.at is None or "!nonnull" in access.text or path[0] in function.references:
             expected = []
+        # A returned local lives in the slot of the result, which a `return` before its declaration sets too.
+        if path[-1] == "%retval":
+            expected = [place for place in expected if (access.at or 0) >= place.extent.start]
 
         def allows(place: Place) -> bool:
             if place.kind == Kind.FIELD:

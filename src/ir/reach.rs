@@ -16,6 +16,9 @@
 use super::{Block, Builder, Opcode, Value};
 use std::collections::{HashMap, HashSet};
 
+/// How clang's names for the slots of temporaries start.
+const TEMPORARIES: [&str; 5] = ["ref.tmp", "agg.tmp", "tmp.coerce", "cleanup.cond", "cond-cleanup."];
+
 pub type Edges<'c> = HashSet<(Block<'c>, Block<'c>)>;
 
 /// The blocks that `next` leads to from `starts`, and those.
@@ -163,10 +166,23 @@ pub fn prune<'c>(function: Value<'c>, never: &Edges<'c>, stays: impl Fn(Block<'c
     }
     let kept = reachable(roots, Block::successors);
     let doomed: Vec<_> = blocks.into_iter().filter(|block| !kept.contains(block)).collect();
+    // Clang gives a variable its slot even in dead code, but not a temporary.
+    let is_temporary =
+        |one: &Value| one.is(Opcode::LLVMAlloca) && TEMPORARIES.iter().any(|name| one.name().starts_with(name));
+    let code = doomed.iter().flat_map(|block| block.instructions());
+    let temporaries: HashSet<_> = code.flat_map(Value::operands).filter(is_temporary).collect();
     for block in &doomed {
         block.instructions().into_iter().rev().for_each(Value::erase);
     }
     doomed.into_iter().for_each(Block::erase);
+    let is_unused = |slot: &Value| slot.each_user().next().is_none();
+    function
+        .entry()
+        .instructions()
+        .into_iter()
+        .filter(|one| temporaries.contains(one))
+        .filter(is_unused)
+        .for_each(Value::erase);
     drop_lone_stores(function, &unswitched);
 }
 

@@ -43,6 +43,7 @@ pub fn finish<'c>(
     instructions::add_bundles(edits.bundles);
     instructions::rewrite_decrements(edits.decrements);
     cleanup::remove_carriers(module, marks, vanishing, &mut sweep);
+    cleanup::remove_guards(never_taken);
     if options.discard_names {
         names::discard_value_names(module);
     }
@@ -55,8 +56,6 @@ pub fn finish<'c>(
     }
     annotations::list(module, &annotated, &moved);
 
-    // These change control flow.
-    cleanup::remove_guards(never_taken);
     if options.optimising && edits.has_callees {
         instructions::promote_calls(module);
     }
