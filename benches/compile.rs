@@ -137,7 +137,7 @@ fn cases() -> Vec<Case> {
             &total("SPECIFIER(llvm::function::attribute::cold)", ON_LOOP),
         ),
         ordinary("Route: preprocessed text", "#line 100\n", &directives),
-        ordinary("Route: the full AST", "", &(directives.clone() + alias)),
+        ordinary("Route: a parse by libclang", "", &(directives.clone() + alias)),
         tiny("A probe", |cc, _| vec![line(cc, "-dumpmachine")]),
         tiny("A link", |cc, _| vec![line(cc, "-shared -nostdlib -lm")]),
         tiny("A one-line C file", |cc, _| vec![line(cc, "-c a.c")]),

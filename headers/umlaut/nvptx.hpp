@@ -116,7 +116,7 @@ UMLAUT_INLINE unsigned ballot(bool vote, unsigned mask = all_lanes) { return raw
 template <class Value> UMLAUT_INLINE Value load_read_only(const Value *address) {
   static_assert(!__is_class(Value) && !__is_union(Value), "read a struct's fields one by one");
   using Global = const __attribute__((__address_space__(1))) Value;
-  [[nvptx::read_only]] Global *global = (Global *)address;
+  [[nvptx::read_only]] auto *global = (Global *)address;
   return *global;
 }
 

@@ -83,16 +83,14 @@ UMLAUT_SSDM _ssdm_op_SpecLoopTripCount(int least, int most, int usual, const cha
 [[xilinx_detail::at_loop, xilinx_detail::loop("llvm.loop.name", umlaut::arg(0))]]
 UMLAUT_SSDM _ssdm_op_SpecLoopName(const char *name) {}
 
-// Umlaut takes declarations whose parameters are spelled alike for one function.
-typedef const char *umlaut_xilinx_cyclic, *umlaut_xilinx_block, *umlaut_xilinx_complete;
 [[xilinx_detail::partition(umlaut::arg(0), 0, umlaut::arg(3), umlaut::arg(1))]]
-UMLAUT_SSDM _ssdm_SpecArrayPartition(const void *array, int dimension, umlaut_xilinx_cyclic kind, int factor,
+UMLAUT_SSDM _ssdm_SpecArrayPartition(const void *array, int dimension, const char *kind, int factor,
                                      const char *) UMLAUT_KIND("CYCLIC") {}
 [[xilinx_detail::partition(umlaut::arg(0), 1, umlaut::arg(3), umlaut::arg(1))]]
-UMLAUT_SSDM _ssdm_SpecArrayPartition(const void *array, int dimension, umlaut_xilinx_block kind, int factor,
+UMLAUT_SSDM _ssdm_SpecArrayPartition(const void *array, int dimension, const char *kind, int factor,
                                      const char *) UMLAUT_KIND("BLOCK") {}
 [[xilinx_detail::partition(umlaut::arg(0), 2, umlaut::arg(3), umlaut::arg(1))]]
-UMLAUT_SSDM _ssdm_SpecArrayPartition(const void *array, int dimension, umlaut_xilinx_complete kind, int factor,
+UMLAUT_SSDM _ssdm_SpecArrayPartition(const void *array, int dimension, const char *kind, int factor,
                                      const char *) UMLAUT_KIND("COMPLETE") {}
 __attribute__((__overloadable__, __unavailable__("the kind must be \"CYCLIC\", \"BLOCK\" or \"COMPLETE\"")))
 void _ssdm_SpecArrayPartition(const void *, int, const char *, int, const char *);

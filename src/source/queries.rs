@@ -225,6 +225,12 @@ impl Subjects<'_> {
         if one.signature.parameters.len() != other.signature.parameters.len() || (has_body(one) && has_body(other)) {
             return false;
         }
+        // Clang tells overloads apart by this attribute too.
+        let is_conditional =
+            |function: &Function| function.trailing_attributes.iter().any(|one| one.1.contains("enable_if"));
+        if is_conditional(one) != is_conditional(other) {
+            return false;
+        }
         let is_alike = spelling(one) == spelling(other);
         if is_alike && is_simple(one) && is_simple(other) {
             return true;
