@@ -73,12 +73,24 @@ pub fn carry(
     let (outside, inside): (Vec<_>, Vec<_>) = directives.into_iter().partition(is_hidden);
     // Clang takes no annotation on a function that has several versions.
     let has_versions = declaration.has_attribute(&["target", "target_clones", "target_version", "cpu_specific"]);
-    let in_both = inside.iter().filter(|encoded| !has_versions && !encoded.is(Operation::takes_region));
+    let needs_annotation = !has_versions && may_be_only_declared(writer, function);
+    let in_both = inside.iter().filter(|encoded| needs_annotation && !encoded.is(Operation::takes_region));
     let annotations = writer.annotations(outside.iter().chain(in_both), &Site::Function);
     writer.annotate(function.anchor, &annotations);
     let load = writer.load(&inside, &Site::Function);
     writer.enter(body.entry, load);
     writer.enter(body.entry, Load::expecting(&outside));
+}
+
+/// Whether clang may leave a definition's body to another unit, or to the other side of an offloading compile.
+fn may_be_only_declared(writer: &Writer, function: &Function) -> bool {
+    let (declaration, dialect) = (&function.declaration, writer.dialect);
+    let is_ordinary = declaration.place.scope == Scope::Namespace
+        && !function.name.is_qualified
+        && !declaration.is_in_template()
+        && !function.may_follow_declaration
+        && !["inline", "__inline", "__inline__", "__forceinline", "constexpr"].iter().any(|word| declaration.has(word));
+    !is_ordinary || !dialect.is_alone || dialect.cuda || dialect.is_device
 }
 
 /// A mark would change what clang infers of some bodies. It lets an empty destructor be that of the base, and CUDA

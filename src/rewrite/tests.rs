@@ -62,7 +62,7 @@ fn program() -> impl Strategy<Value = String> {
 fn soup() -> impl Strategy<Value = String> {
     let pieces = "( ) { } [ ] < > , ; : :: * & = ... -> ~ a b 1 \"s\" int void struct class enum using typedef template operator \
                   for do while if else case return goto try catch namespace extern static friend virtual auto decltype \
-                  requires public __attribute__ export typename \n \n#pragma\tunroll\n \n#pragma\tomp\tfor\n \
+                  requires public __attribute__ export typename break switch throw this _Defer omp cleanup __asm \n \n#pragma\tunroll\n \n#pragma\tomp\tfor\n \
                   [[llvm::metadata::nontemporal]] [[llvm::metadata::loop::unroll::full]] [[llvm::function::attribute::cold]] \
                   [[llvm::parameter::attribute::align(a)]] [[llvm::function::intrinsic(\"llvm.x\")]] [[llvm::call::tail::must]] \
                   [[llvm::module::metadata(\"m\")]] [[umlaut::marker::loop]] [[acme::x(1)]] [[using\tclang::attribute::generic:]] \

@@ -70,7 +70,8 @@ impl TokenReader<'_> {
         let stream = self.stream;
         let start = self.start_within(open, lookback)?;
         let head = || stream.siblings(start).take_while(|&at| at < open);
-        let is_linkage = stream.is(open - 1, Kind::Literal) && stream.word(open.wrapping_sub(2)) == "extern";
+        let is_linkage =
+            stream.is(open.wrapping_sub(1), Kind::Literal) && stream.word(open.wrapping_sub(2)) == "extern";
         if is_linkage || stream.word_before(open) == "export" || head().any(|at| stream.word(at) == "namespace") {
             return Some(Scope::Namespace);
         }
