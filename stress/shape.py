@@ -16,8 +16,11 @@ RESULT_SLOT = Counter(["alloca", "store", "load"])
 CARRIER = re.compile(r"[\w.]*(?:umlaut|llvm\.[\w.]*annotation)[\w.]*", re.IGNORECASE)
 
 
-def operations(function: Function) -> Counter[str]:
-    names = [f"call {each.callee}" if each.opcode == "call" else each.opcode for each in function.instructions]
+def operations(function: Function, replaced: dict[str, str]) -> Counter[str]:
+    def target(callee: str) -> str:
+        return target(replaced[callee]) if callee in replaced else callee
+
+    names = [f"call {target(each.callee)}" if each.opcode == "call" else each.opcode for each in function.instructions]
     return Counter(unnumbered(name) for name in names if name not in IGNORED)
 
 
@@ -32,16 +35,26 @@ def difference(clangs: Counter[str], umlauts: Counter[str]) -> str:
     return ", ".join(changes[:8])
 
 
-def bodies(module: Module) -> dict[str, Counter[str]]:
+def stand_ins(clangs: Module, umlauts: Module) -> dict[str, str]:
+    """Clang uses a base's destructor for an empty one. With a directive, that stays a function which calls the base's."""
+    found = {}
+    for symbol, function in umlauts.functions.items():
+        callees = [each.callee for each in function.instructions if each.opcode == "call"]
+        if symbol not in clangs.functions and symbol.endswith("D2Ev") and len(callees) == 1:
+            found[symbol] = callees[0]
+    return found
+
+
+def bodies(module: Module, replaced: dict[str, str]) -> dict[str, Counter[str]]:
     bodies: dict[str, Counter[str]] = {}
     for function in module.functions.values():
-        if function.instructions:
-            bodies.setdefault(unnumbered(function.symbol), Counter()).update(operations(function))
+        if function.instructions and function.symbol not in replaced:
+            bodies.setdefault(unnumbered(function.symbol), Counter()).update(operations(function, replaced))
     return bodies
 
 
 def check(clangs: Module, umlauts: Module) -> Iterator[Finding]:
-    expected, found = bodies(clangs), bodies(umlauts)
+    expected, found = bodies(clangs, {}), bodies(umlauts, stand_ins(clangs, umlauts))
     for symbol in sorted(expected.keys() | found.keys()):
         function = clangs.functions.get(symbol) or umlauts.functions.get(symbol)
         at = function.name_at if function else None

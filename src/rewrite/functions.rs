@@ -63,7 +63,7 @@ pub fn carry(
     linkage::tell_clang(writer, declaration, function.anchor, is_external, body.is_some(), &directives);
     let is_naked = prepare_for(writer, function, &directives) || declaration.has_attribute(&["naked"]);
 
-    let Some(body) = body.filter(|body| !is_naked && takes_marks(function, body)) else {
+    let Some(body) = body.filter(|body| !is_naked && takes_marks(writer, function, body)) else {
         writer.carry_at(function.anchor, &directives, &Site::Function);
         return emit_referenced(writer, function, &directives);
     };
@@ -93,10 +93,11 @@ fn may_be_only_declared(writer: &Writer, function: &Function) -> bool {
     !is_ordinary || !dialect.is_alone || dialect.cuda || dialect.is_device
 }
 
-/// A mark would change what clang infers of some bodies. It lets an empty destructor be that of the base, and CUDA
-/// allows only empty constructors in places.
-fn takes_marks(function: &Function, body: &Block) -> bool {
-    !(body.is_lone_throw || (body.is_empty && function.is_special))
+/// A mark would change what clang infers of some bodies. CUDA allows only empty constructors in places.
+///
+/// Elsewhere an empty destructor needs its mark: without it, clang would use the base's destructor in its place.
+fn takes_marks(writer: &Writer, function: &Function, body: &Block) -> bool {
+    !(body.is_lone_throw || (body.is_empty && function.is_special && writer.dialect.cuda))
 }
 
 /// Returns whether it has refused the directives.
@@ -188,7 +189,7 @@ fn account(writer: &mut Writer, subjects: &Subjects, function: &Function, direct
     let is_open_coded =
         [&name.identifier, name.identifier.trim_end_matches(['f', 'l'])].iter().any(|name| OPEN_CODED.contains(name));
     let evidence = match (&function.signature.body, function.definition, class.and_then(|class| class.name.as_ref())) {
-        (Some(body), ..) if takes_marks(function, body) => Evidence::Code(body.tokens.clone()),
+        (Some(body), ..) if takes_marks(writer, function, body) => Evidence::Code(body.tokens.clone()),
         (_, Definition::Defaulted, Some(class))
             if subjects.is_used_outside(class, name.token) && !declaration.is_in_template() =>
         {
