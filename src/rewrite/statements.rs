@@ -146,6 +146,10 @@ pub fn surround(writer: &mut Writer, statement: &Statement, directives: &[Encode
         }
     } else if let Some((key, begin)) = begin_mark(writer, directives) {
         before += &writer.quiet(begin + if statement.is_assignment && marks.is_empty() { "," } else { ";" });
+        if statement.has_empty_body {
+            before += " {";
+            after += "} ";
+        }
         after += &if has_region { writer.mark_statement(Point::End(key), Load::default()) } else { String::new() };
     }
     let (open, close) = if statement.is_controlled { (writer.quiet("{".into()), "}") } else { (String::new(), "") };

@@ -75,6 +75,8 @@ pub struct Statement {
     pub is_assignment: bool,
     /// Whether a scope around it could end the life of a compound literal of C.
     pub may_have_literal: bool,
+    /// Whether it is `for (…);` or `while (…);`, of which clang warns if a statement follows on its line.
+    pub has_empty_body: bool,
     /// What it is, if nothing may be put around it.
     pub refusal: Option<&'static str>,
     /// The starts of the handlers and of the blocks of `_Defer` in it.

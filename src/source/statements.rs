@@ -264,6 +264,7 @@ impl Subjects<'_> {
             may_have_literal: is_expression
                 && !stream.language().cxx
                 && tokens.clone().any(|at| stream.word(at) == "{"),
+            has_empty_body: is_loop && keyword != "do" && stream.controlled(start) == Some(tokens.end - 1),
             refusal,
             handlers: [handlers, deferred].concat(),
             outer_deferred: entries(&flow.deferred, &before),

@@ -3,7 +3,7 @@
 //! A directive speaks of the source. What LLVM's reference makes the IR promise must follow from that, or it is left off.
 
 use crate::catalog::Spec;
-use crate::ir::{Opcode, Slot, Value, pointer};
+use crate::ir::{Opcode, Slot, Type, Value, pointer};
 use crate::lower::analysis::Analysis;
 use crate::lower::ledger::Ledger;
 use crate::lower::task::{IrSubject, Task};
@@ -13,6 +13,9 @@ use std::collections::{HashMap, HashSet};
 /// The bits of `memory(…)` for reading and writing through arguments, and those for writing any kind of memory.
 const ARGUMENT_MEMORY: u64 = 0b11;
 const WRITES: u64 = 0xAAAA_AAAA;
+/// Where the bits for all other memory start, as in LLVM's `IRMemLocation`, and the bit of each pair that is for reading.
+const OTHER_MEMORY: u32 = 6;
+const READ: u64 = 0b01;
 
 /// The directive's row, if it is a promise that needs a look. One on a pseudo-intrinsic speaks of the IR itself.
 fn promise(task: &Task) -> Option<&'static Spec> {
@@ -30,7 +33,7 @@ pub fn attribute<'c>(analysis: &Analysis<'_, 'c>, task: &Task<'c>, owner: Value<
             return Err(LeftOff::DeletingDestructor);
         }
         // A thunk moves `this` and the result.
-        let is_moved = !matches!(slot, Slot::Parameter(_)) && !spec.holds_for_wrappers();
+        let is_moved = (!matches!(slot, Slot::Parameter(_)) || spec.name == "returned") && !spec.holds_for_wrappers();
         if is_moved && mangling::thunk_target(&name).is_some() {
             return Err(LeftOff::Wrapper);
         }
@@ -43,9 +46,17 @@ pub fn attribute<'c>(analysis: &Analysis<'_, 'c>, task: &Task<'c>, owner: Value<
         Slot::Function if spec.name == "speculatable" && abi::has_hidden_accesses(owner) => {
             Err(LeftOff::HiddenArguments)
         }
+        Slot::Function if spec.name == "speculatable" && takes_object(owner) => Err(LeftOff::ValidArguments),
         Slot::Function => Ok(()),
         Slot::Result => abi::result(owner),
-        Slot::Parameter(_) if spec.name == "writeonly" && analysis.written.reads_to_store(owner) => {
+        Slot::Parameter(_)
+            if matches!(spec.name, "readnone" | "writeonly") && analysis.written.has_hidden_reads(owner) =>
+        {
+            Err(LeftOff::HiddenReads)
+        }
+        Slot::Parameter(_)
+            if matches!(spec.name, "writeonly" | "initializes") && analysis.written.reads_to_store(owner) =>
+        {
             Err(LeftOff::ReadsToStore)
         }
         Slot::Parameter(index) if spec.name == "noundef" && abi::has_no_padding(analysis.module, owner, index) => {
@@ -53,6 +64,14 @@ pub fn attribute<'c>(analysis: &Analysis<'_, 'c>, task: &Task<'c>, owner: Value<
         }
         Slot::Parameter(index) => abi::parameter(owner, index),
     }
+}
+
+/// Whether a function or a call takes `this` or a reference.
+fn takes_object(owner: Value) -> bool {
+    let count = if owner.is_call() { owner.arguments().len() } else { owner.parameters().len() };
+    let has = |index: u32, name: &str| owner.attribute(Slot::Parameter(index), name).is_some();
+    (0..count as u32)
+        .any(|index| has(index, "noundef") && (has(index, "dereferenceable") || has(index, "dereferenceable_or_null")))
 }
 
 /// The effects that a directive allows, with those that clang's code has besides.
@@ -67,22 +86,43 @@ pub fn widen_memory<'c>(
         return effects;
     }
     let function = if owner.is_call() { pointer::plain(owner.callee()) } else { owner };
+    let mut widen = |effects: &mut u64, more: u64, why: LeftOff, applies: &dyn Fn() -> bool| {
+        if *effects | more != *effects && applies() {
+            ledger.leave_off(task, owner, why);
+            *effects |= more;
+        }
+    };
+    let (written, of_arguments, of_others) =
+        (&analysis.written, effects & ARGUMENT_MEMORY, effects >> OTHER_MEMORY & 0b11);
+    let is_function = function.is_function();
+    // What the source calls an argument's memory may be other memory to the IR, and the other way round.
+    widen(&mut effects, of_arguments << OTHER_MEMORY, LeftOff::HiddenArguments, &|| {
+        is_function && written.may_capture_this(function)
+    });
+    widen(&mut effects, of_others, LeftOff::HiddenArguments, &|| abi::passes_member_pointer(owner));
+    widen(&mut effects, READ | READ << OTHER_MEMORY, LeftOff::HiddenReads, &|| {
+        is_function && written.has_hidden_reads(function)
+    });
     let with_reads = effects | (effects & WRITES) >> 1;
-    if with_reads != effects && function.is_function() && analysis.written.reads_to_store(function) {
-        ledger.leave_off(task, owner, LeftOff::ReadsToStore);
-        effects = with_reads;
-    }
-    if effects & ARGUMENT_MEMORY != ARGUMENT_MEMORY && abi::has_hidden_accesses(owner) {
-        ledger.leave_off(task, owner, LeftOff::HiddenArguments);
-        effects |= ARGUMENT_MEMORY;
-    }
+    widen(&mut effects, with_reads, LeftOff::ReadsToStore, &|| is_function && written.reads_to_store(function));
+    widen(&mut effects, ARGUMENT_MEMORY, LeftOff::HiddenArguments, &|| abi::has_hidden_accesses(owner));
     effects
 }
 
 /// For metadata on an instruction that can carry it.
 pub fn metadata<'c>(analysis: &Analysis<'_, 'c>, task: &Task<'c>, instruction: Value<'c>) -> Verdict {
     let (Some(spec), written) = (promise(task), &analysis.written) else { return Ok(()) };
+    let is_in_region = matches!(task.subject, IrSubject::Function(_) | IrSubject::Statement(_));
+    let may_be_reference = || {
+        instruction.is(Opcode::LLVMLoad)
+            && instruction.ty().is_pointer()
+            && pointer::field(pointer::plain(instruction.operand(0))).is_some()
+            && instruction.function().attribute(Slot::Function, "null_pointer_is_valid").is_some()
+    };
     match spec.name {
+        "range" if is_in_region && instruction.is_call() && abi::gives_class(instruction) => Err(LeftOff::Packed),
+        _ if is_in_region && spec.is_about_value() && may_be_reference() => Err(LeftOff::MayBeReference),
+        "invariant.load" | "invariant.group" if instruction.address().is_some_and(is_on_stack) => Err(LeftOff::OnStack),
         "callees" => written.call_through_pointer(instruction),
         "nofree" if instruction.name().is_empty() => Ok(()),
         "nofree" => Err(LeftOff::Invented),
@@ -98,22 +138,55 @@ pub fn metadata<'c>(analysis: &Analysis<'_, 'c>, task: &Task<'c>, instruction: V
     }
 }
 
+/// Whether an address is in a local, a temporary, or a parameter that is passed in memory.
+fn is_on_stack(address: Value) -> bool {
+    let base = pointer::base(address);
+    base.is(Opcode::LLVMAlloca) || base.is_argument()
+}
+
+fn has_array(ty: Type) -> bool {
+    ty.innermost() != ty || ty.is_struct() && ty.fields().into_iter().any(has_array)
+}
+
 /// The locals that a subject declares inside loops, or that the loop around it declares. One `alloca` serves all
 /// iterations, which so depend on each other.
 pub struct ReusedLocals<'c> {
     code: HashSet<Value<'c>>,
     /// Where each local comes to be.
     starts: HashMap<Value<'c>, Option<Value<'c>>>,
+    /// Whether a function, or one that it calls, has a local array.
+    callees: HashMap<Value<'c>, bool>,
 }
 
 impl<'c> ReusedLocals<'c> {
     pub fn new(analysis: &Analysis<'_, 'c>, subject: &IrSubject<'c>) -> Self {
         let code = analysis.code(subject).iter().flat_map(|part| part.iter().copied()).collect();
-        Self { code, starts: HashMap::new() }
+        Self { code, starts: HashMap::new(), callees: HashMap::new() }
+    }
+
+    /// Inlining puts the callee's accesses in the call's group, and its locals in the caller's entry block.
+    fn brings_array(&mut self, callee: Value<'c>) -> bool {
+        *self.callees.entry(callee).or_insert_with(|| {
+            let (mut seen, mut pending) = (HashSet::new(), vec![callee]);
+            while let Some(function) = pending.pop() {
+                let is_new = function.is_function() && seen.insert(function);
+                for one in if is_new { function.instructions() } else { Vec::new() } {
+                    if one.is(Opcode::LLVMAlloca) && (has_array(one.allocated_type()) || !one.operand(0).is_constant())
+                    {
+                        return true;
+                    }
+                    pending.extend(one.is_call().then(|| pointer::plain(one.callee())));
+                }
+            }
+            false
+        })
     }
 
     /// For putting an instruction of the subject in an access group.
     pub fn verdict(&mut self, analysis: &Analysis<'_, 'c>, instruction: Value<'c>) -> Verdict {
+        if instruction.is_call() && self.brings_array(pointer::plain(instruction.callee())) {
+            return Err(LeftOff::Reused);
+        }
         let flow = analysis.flow(instruction.function());
         for slot in instruction.operands().into_iter().map(pointer::base).filter(|one| one.is(Opcode::LLVMAlloca)) {
             let find = || slot.each_user().find(|user| user.calls("llvm.lifetime.start"));

@@ -66,14 +66,16 @@ fn constant_switches(function: Value) -> Edges {
 /// Takes away the names that the rewriter gave to parameters without one.
 fn unname_parameters(function: Value) {
     let is_ours = |value: &Value| value.name().starts_with(PARAMETER);
-    if !function.is_declaration() {
-        if function.parameters().iter().any(is_ours) {
-            function.unname_variables(PARAMETER);
-        }
-        let slots = function.entry().instructions().into_iter().take_while(|one| one.is(Opcode::LLVMAlloca));
-        for value in function.parameters().into_iter().chain(slots).filter(is_ours) {
-            value.set_name(value.name()[PARAMETER.len()..].trim_start_matches(|digit: char| digit.is_ascii_digit()));
-        }
+    if function.is_declaration() {
+        return;
+    }
+    let slots = function.entry().instructions().into_iter().take_while(|one| one.is(Opcode::LLVMAlloca));
+    let named: Vec<_> = function.parameters().into_iter().chain(slots).filter(is_ours).collect();
+    if !named.is_empty() {
+        function.unname_variables(PARAMETER);
+    }
+    for value in named {
+        value.set_name(value.name()[PARAMETER.len()..].trim_start_matches(|digit: char| digit.is_ascii_digit()));
     }
 }
 

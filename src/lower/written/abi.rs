@@ -146,6 +146,24 @@ pub fn result(owner: Value) -> Verdict {
     returns.flat_map(Value::operands).try_for_each(sent)
 }
 
+/// Whether the ABI makes a pointer argument of a member of a struct.
+pub fn passes_member_pointer(owner: Value) -> bool {
+    if owner.is_call() {
+        return owner.arguments().into_iter().any(|value| value.ty().is_pointer() && sent(value).is_err());
+    }
+    let is_member = |value: Value| {
+        let is_dive = |user: Value| user.address().is_some_and(|address| is_named(address, &["coerce.dive"]));
+        value.ty().is_pointer() && (received(value).is_err() || value.each_user().any(is_dive))
+    };
+    owner.parameters().into_iter().any(is_member)
+        || owner.is_declaration() && pointer::calls(owner).into_iter().any(passes_member_pointer)
+}
+
+/// Whether a call gives a class or a union as a number. The IR does not show whether that is made of bit-fields.
+pub fn gives_class(call: Value) -> bool {
+    call.each_user().any(|user| user.is(Opcode::LLVMStore) && is_named(user.operand(1), &["coerce.dive"]))
+}
+
 /// Whether a function or a call takes or gives a value through memory.
 pub fn passes_memory(owner: Value) -> bool {
     let values = if owner.is_call() { owner.arguments() } else { owner.parameters() };

@@ -144,6 +144,31 @@ impl<'c> Written<'c> {
         pointer::members(address).any(|part| part.is_argument() || is_capture(part))
     }
 
+    /// Whether a function reads memory where the source only names a virtual base, a virtual function or a member that
+    /// is a reference.
+    pub fn has_hidden_reads(&self, function: Value<'c>) -> bool {
+        let is_member = |address: Value| pointer::field(address).is_some() && pointer::capture(address).is_none();
+        let mut loads = function.instructions().into_iter().filter(|one| one.is(Opcode::LLVMLoad));
+        loads.any(|load| {
+            is_named(load, &["vtable", "vbtable"])
+                || self.is_reference(load) && is_member(pointer::plain(load.operand(0)))
+        })
+    }
+
+    /// Whether a function is a lambda that reads a pointer, which may be `this`, from its closure.
+    pub fn may_capture_this(&self, function: Value<'c>) -> bool {
+        let is_pointer = |one: Value<'c>| {
+            one.is(Opcode::LLVMLoad)
+                && one.ty().is_pointer()
+                && !self.is_reference(one)
+                && pointer::capture(one.operand(0)).is_some()
+        };
+        // Clang reads it in the prologue.
+        mangling::is_call_operator(&function.name())
+            && !function.is_declaration()
+            && function.entry().instructions().into_iter().any(is_pointer)
+    }
+
     /// Whether a function reads memory only because it stores to a part of it.
     pub fn reads_to_store(&self, function: Value<'c>) -> bool {
         let mut stores = function.instructions().into_iter().filter(|one| one.is(Opcode::LLVMStore));

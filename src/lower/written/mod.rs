@@ -13,7 +13,7 @@ mod accesses;
 pub mod branches;
 mod calls;
 pub mod mangling;
-mod openmp;
+pub mod openmp;
 mod operations;
 
 pub use accesses::Access;
@@ -47,6 +47,11 @@ pub enum LeftOff {
     Reused,
     Escaped,
     TooManyPointers,
+    InLoop,
+    HiddenReads,
+    ValidArguments,
+    MayBeReference,
+    OnStack,
 }
 
 impl fmt::Display for LeftOff {
@@ -73,6 +78,13 @@ impl fmt::Display for LeftOff {
             Self::Escaped => {
                 "a copy of the pointer escapes, so pointers that are loaded or returned may be based on it"
             }
+            Self::InLoop => "it would hold for one iteration of a loop, and LLVM applies scopes across iterations",
+            Self::HiddenReads => "clang reads a table of virtual functions, or the address that a reference holds",
+            Self::ValidArguments => {
+                "clang promises that 'this' and references are valid, which only a test before the call ensures"
+            }
+            Self::MayBeReference => "where null pointers are valid, the IR does not tell a reference from a pointer",
+            Self::OnStack => "the memory of a local or a temporary has other values before and after its life",
             Self::TooManyPointers => "there are more than 64 restricted pointers in one function",
         })
     }

@@ -6,7 +6,7 @@ use super::{MAX_POINTERS, Pointer, may_be_set_apart, scopes};
 use crate::ir::{Opcode, Type, Value, pointer};
 use crate::lower::analysis::Analysis;
 use crate::lower::ledger::Ledger;
-use crate::lower::written::{LeftOff, stem};
+use crate::lower::written::{LeftOff, openmp, stem};
 use indexmap::IndexMap;
 use std::collections::{HashMap, HashSet};
 
@@ -107,10 +107,12 @@ pub fn give_scopes<'c>(
 ) {
     let (mut roots, mut reads, mut all_uses) = (Roots::default(), HashMap::new(), Vec::new());
     let mut lifetimes = HashMap::new();
+    // OpenMP makes a local of a variable that is older than the function, and parameters of the others.
+    let is_outlined = openmp::is_outlined(function) || openmp::is_helper(function);
     // The pairs that are one pointer with two directives.
     let mut same = HashSet::new();
     for (index, pointer) in pointers.iter().enumerate() {
-        let mut uses = Uses { holders: HashSet::new(), pointees: HashSet::new(), is_fresh: true };
+        let mut uses = Uses { holders: HashSet::new(), pointees: HashSet::new(), is_fresh: !is_outlined };
         for &value in &pointer.values[&function] {
             let base = pointer::base(source(value));
             let own = base.is(Opcode::LLVMAlloca).then(|| *lifetimes.entry(base).or_insert_with(|| lifetime(base)));
@@ -149,6 +151,10 @@ pub fn give_scopes<'c>(
         let mut own = IndexMap::new();
         for &(access, _, through) in &accesses {
             let Some(index) = through else { continue };
+            if analysis.flow(function).loop_around(start).is_some() {
+                ledger.leave_off(&pointers[index].task, access, LeftOff::InLoop);
+                continue;
+            }
             if own.len() == MAX_POINTERS && !own.contains_key(&index) {
                 ledger.leave_off(&pointers[index].task, access, LeftOff::TooManyPointers);
                 continue;

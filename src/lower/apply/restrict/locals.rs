@@ -161,6 +161,10 @@ impl<'a, 'p, 'c> Family<'a, 'p, 'c> {
             if accesses.is_empty() {
                 continue;
             }
+            if analysis.flow(function).loop_around(start).is_some() {
+                ledger.leave_off(&pointer.task, function, LeftOff::InLoop);
+                continue;
+            }
             let scope = pointer.declare_scope(analysis.module, start);
             for access in accesses {
                 pointer.put_in_scope(analysis, ledger, access, scope);

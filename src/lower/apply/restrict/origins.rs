@@ -19,8 +19,6 @@ enum Node<'c> {
 #[derive(Default)]
 struct Graph<'c> {
     edges: HashMap<Node<'c>, Vec<Node<'c>>>,
-    /// From the index of a GEP to its result. `q[p - q]` is based on `p`, but `q[indices[i]]` is based on `q` alone.
-    offsets: HashMap<Node<'c>, Vec<Node<'c>>>,
     /// What gets a value from elsewhere, and at which instruction.
     inputs: Vec<(Node<'c>, Value<'c>)>,
 }
@@ -54,12 +52,8 @@ impl<'c> Graph<'c> {
             Some(LLVMLoad) => self.read(cells, instruction, operands[0], result),
             Some(LLVMStore) => self.flow(operands[0], place(operands[1])),
             Some(LLVMICmp | LLVMFCmp | LLVMAlloca | LLVMBr | LLVMSwitch) => {}
-            Some(LLVMGetElementPtr) => {
-                self.flow(operands[0], result);
-                for &index in operands[1..].iter().filter(|index| !index.is_constant()) {
-                    self.offsets.entry(Node::Value(index)).or_default().push(result);
-                }
-            }
+            // An index counts too: `q[p - q]` is based on `p`.
+            Some(LLVMGetElementPtr) => operands.into_iter().for_each(|operand| self.flow(operand, result)),
             _ if instruction.calls("llvm.ptr.annotation.") => self.flow(operands[0], result),
             _ if pointer::is_bookkeeping(instruction) || instruction.calls("llvm.assume") => {}
             _ if instruction.calls("llvm.memcpy") || instruction.calls("llvm.memmove") => {
@@ -77,7 +71,7 @@ impl<'c> Graph<'c> {
     }
 
     /// What gets to each node from `seeds`. A node is visited again only when its set grows.
-    fn spread(&self, mut seeds: Vec<(Node<'c>, Set)>, by_offsets: bool) -> HashMap<Node<'c>, Set> {
+    fn spread(&self, mut seeds: Vec<(Node<'c>, Set)>) -> HashMap<Node<'c>, Set> {
         let mut sets: HashMap<_, Set> = HashMap::new();
         while let Some((node, set)) = seeds.pop() {
             let known = sets.entry(node).or_default();
@@ -85,8 +79,7 @@ impl<'c> Graph<'c> {
                 continue;
             }
             *known |= set;
-            let offsets = self.offsets.get(&node).filter(|_| by_offsets);
-            for &next in self.edges.get(&node).into_iter().chain(offsets).flatten() {
+            for &next in self.edges.get(&node).into_iter().flatten() {
                 seeds.push((next, *known));
             }
         }
@@ -129,10 +122,10 @@ impl<'c> Origins<'c> {
             graph.edge(Node::Cell(cell), Node::Elsewhere);
         }
         let own = slots.iter().enumerate().map(|(index, &slot)| (Node::Cell(Cell::Local(slot)), 1 << index));
-        let copied = graph.spread(own.collect(), true);
+        let copied = graph.spread(own.collect());
         let escaped = copied.get(&Node::Elsewhere).copied().unwrap_or(0);
         let inputs = graph.inputs.iter().map(|&(node, at)| (node, escaped & may_live(at)));
-        Self { returned: graph.spread(inputs.filter(|input| input.1 != 0).collect(), false), copied }
+        Self { returned: graph.spread(inputs.filter(|input| input.1 != 0).collect()), copied }
     }
 
     /// The pointers that a value may be computed from.

@@ -8,7 +8,7 @@
 
 use crate::ir::flow::Flow;
 use crate::ir::{Block, Linkage, Opcode, Type, Value, pointer};
-use crate::lower::written::stem;
+use crate::lower::written::{mangling, stem};
 use std::collections::{HashMap, HashSet};
 
 /// How deep calls are followed, to find that they set no pointer.
@@ -49,10 +49,14 @@ impl<'c> Barriers<'c> {
         if pointer::is_bookkeeping(instruction) || instruction.calls("llvm.mem") {
             return false;
         }
+        let callee = pointer::plain(instruction.callee());
+        // Even an empty one ends the life of the fields.
+        if mangling::is_destructor(&callee.name()) {
+            return true;
+        }
         if instruction.memory_effects() & VISIBLE_WRITES == 0 {
             return false;
         }
-        let callee = pointer::plain(instruction.callee());
         let is_final = callee.is_function()
             && !callee.is_declaration()
             && !matches!(callee.linkage(), Linkage::LLVMWeakAnyLinkage | Linkage::LLVMLinkOnceAnyLinkage);
