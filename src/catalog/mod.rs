@@ -246,14 +246,12 @@ pub fn find(path: &str) -> Option<&'static Spec> {
 }
 
 /// The directive that an unknown path most likely meant: a near spelling, or else the same name in another group.
-/// Among those of the same name, one that can stand on `subject` comes first.
+/// Among those of the same name, one from the group for `subject` comes first.
 pub fn suggest(path: &str, subject: Option<Subject>) -> Option<&'static str> {
     let paths = || all().map(|spec| spec.path.as_str());
     let last = path.rsplit("::").next().unwrap_or(path);
     let same_name = || paths().filter(|known| known.rsplit("::").next() == Some(last));
-    let suits = |known: &&str| {
-        find(known).zip(subject).is_some_and(|(spec, subject)| spec.operation.subjects().contains(&subject))
-    };
+    let suits = |known: &&str| subject.is_some_and(|subject| known.split("::").any(|group| group == subject.name()));
     nearest(path, paths(), 2)
         .or_else(|| nearest(path, same_name().filter(suits), 100))
         .or_else(|| nearest(path, same_name(), 100))

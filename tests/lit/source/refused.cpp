@@ -13,3 +13,4 @@ template <[[llvm::metadata::nontemporal]] int N> void header(); // error: cannot
 int initialised = [[llvm::metadata::nontemporal]] 1; // error: cannot stand here
 struct member { int n; member(int *p) : [[llvm::metadata::nontemporal]] n(*p) {} }; // error: cannot stand here
 void elsewhere([[llvm::pointee::metadata::nontemporal]] int *); void call() { elsewhere(nullptr); } // warning: no effect
+void guessed([[llvm::noalias]] int *) {} // error: did you mean 'llvm::parameter::attribute::noalias'
