@@ -6,7 +6,7 @@ use super::ast::text::{Hidden, TELLTALE, skip_bodies, unexport};
 use super::ast::{Tree, UNSEEN};
 use super::model::{self, Subject};
 use super::occurrences::within;
-use super::skeleton::{Misplaced, Owner, Skeleton};
+use super::skeleton::{Misplaced, Owner, Scope, Skeleton};
 use super::statements::FlowTokens;
 use super::tokens::{Suits, TokenReader, Told};
 use std::cell::{OnceCell, RefCell};
@@ -125,8 +125,10 @@ impl<'s> Subjects<'s> {
     pub(super) fn skeleton(&self, run: &Range<usize>, suits: Suits) -> Result<Skeleton, Misplaced> {
         let by_tokens = || self.tokens.read(run.clone(), suits);
         let by_tree = |reason| match self.tree(run.start, reason).ok_or(UNSEEN)?.read(run.clone()) {
-            Err(misplaced) if misplaced.reason == UNSEEN => {
-                self.told(run).and_then(|told| self.tokens.read_as(run.clone(), told)).ok_or(misplaced)
+            // The tree may also show only what is around the subject, such as the class whose base holds a lambda.
+            Err(misplaced) if misplaced.reason == UNSEEN || self.tokens.scope_at(run.start) == Some(Scope::Block) => {
+                let told = self.told(run).filter(|&told| told != Told::Function || misplaced.reason == UNSEEN);
+                told.and_then(|told| self.tokens.read_as(run.clone(), told)).ok_or(misplaced)
             }
             other => other,
         };

@@ -103,7 +103,19 @@ impl<'s> Tree<'s> {
     /// In the order of the text. What has no text, or lies outside its parent as a default argument does, is left out.
     pub fn children<'n>(&self, node: &'n Node) -> &'n [Node] {
         node.children.get_or_init(|| {
-            let mut children: Vec<_> = node.cursor.children().into_iter().map(|child| self.node(child)).collect();
+            let mut cursors = node.cursor.children();
+            if node.cursor.kind() == CXCursor_BlockExpr {
+                // Its parameters and its body are in a declaration that libclang has no kind for.
+                cursors = cursors.iter().flat_map(Cursor::children).collect();
+            }
+            let mut children: Vec<_> = cursors.into_iter().map(|child| self.node(child)).collect();
+            if node.cursor.kind() == CXCursor_LambdaExpr {
+                // libclang shows the parts of a lambda in a capture's initialiser as if they were this one's.
+                let captures = self.stream.after(node.tokens.start);
+                children.retain(|child| {
+                    child.tokens.start >= captures || !matches!(child.role, Role::Parameter | Role::Statement)
+                });
+            }
             let is_in_parent =
                 |child: &Node| child.role != Role::Expression || node.tokens.contains(&child.tokens.start);
             children.retain(|child| !child.tokens.is_empty() && is_in_parent(child));

@@ -55,6 +55,9 @@ impl TokenReader<'_> {
             {
                 return Some(Scope::Block);
             }
+            "]" if stream.partner(open - 1).and_then(|captures| self.lambda(captures)).is_some() => {
+                return Some(Scope::Block);
+            }
             _ if stream.word(open.wrapping_sub(2)) == "namespace" => return Some(Scope::Namespace),
             _ => {}
         }
