@@ -13,6 +13,7 @@ CONTROL = {"br", "unreachable", "call llvm.trap"}
 IGNORED = {*CONTROL, "getelementptr"}
 # Clang drops the slot of the result where a lone `return` is last in its block, which a carrier can prevent.
 RESULT_SLOT = Counter(["alloca", "store", "load"])
+LOCAL = re.compile(r"%[\w.$-]+")
 CARRIER = re.compile(r"[\w.]*(?:umlaut|llvm\.[\w.]*annotation)[\w.]*", re.IGNORECASE)
 
 
@@ -20,7 +21,11 @@ def operations(function: Function, replaced: dict[str, str]) -> Counter[str]:
     def target(callee: str) -> str:
         return target(replaced[callee]) if callee in replaced else callee
 
-    names = [f"call {target(each.callee)}" if each.opcode == "call" else each.opcode for each in function.instructions]
+    # Clang makes slots for some variables of dead code and not for others. One that nothing uses is no code.
+    mentions = Counter(name for each in function.instructions for name in LOCAL.findall(each.text))
+    unused = {id(each) for name, each in function.values.items() if each.opcode == "alloca" and mentions[name] == 1}
+    code = [each for each in function.instructions if id(each) not in unused]
+    names = [f"call {target(each.callee)}" if each.opcode == "call" else each.opcode for each in code]
     return Counter(unnumbered(name) for name in names if name not in IGNORED)
 
 

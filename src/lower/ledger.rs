@@ -83,6 +83,8 @@ struct Entry {
     failed: bool,
     /// The first time that it found nothing to land on.
     miss: Option<(Rc<Origin>, String)>,
+    /// The name of each function in which it found nothing. `None` for a subject that is in none.
+    missed_in: Vec<Option<String>>,
 }
 
 #[derive(Default)]
@@ -145,8 +147,14 @@ impl<'c> Ledger<'c> {
 
     fn entry(&mut self, directive: &Rc<Directive>) -> &mut Entry {
         let index = self.entries.get_index_of(&directive.id).unwrap_or_else(|| {
-            let entry =
-                Entry { directive: directive.clone(), reached: false, is_explained: false, failed: false, miss: None };
+            let entry = Entry {
+                directive: directive.clone(),
+                reached: false,
+                is_explained: false,
+                failed: false,
+                miss: None,
+                missed_in: Vec::new(),
+            };
             self.entries.insert_full(directive.id.clone(), entry).0
         });
         &mut self.entries[index]
@@ -175,7 +183,9 @@ impl<'c> Ledger<'c> {
     /// Notes that a directive found nothing here. It is reported if it finds nothing anywhere.
     pub fn miss(&mut self, task: &Task, why: impl Into<String>) {
         if !task.from_type {
-            self.entry(&task.directive).miss.get_or_insert_with(|| (task.origin.clone(), why.into()));
+            let entry = self.entry(&task.directive);
+            entry.miss.get_or_insert_with(|| (task.origin.clone(), why.into()));
+            entry.missed_in.push(task.subject.function().map(Value::name));
         }
     }
 
@@ -295,8 +305,11 @@ impl<'c> Ledger<'c> {
     }
 
     /// Gives the report, and the directives that drew no error.
-    pub fn close(mut self) -> (Report, Vec<Rc<Directive>>) {
-        for Entry { directive, miss, .. } in self.entries.values().filter(|entry| !entry.reached && !entry.failed) {
+    pub fn close(mut self, module: &Module<'c>) -> (Report, Vec<Rc<Directive>>) {
+        // A function that has gone was emitted only for code that a guard made reachable.
+        let is_there = |name: &Option<String>| name.as_ref().is_none_or(|name| module.function(name).is_some());
+        let is_reported = |entry: &&Entry| !entry.reached && !entry.failed && entry.missed_in.iter().any(is_there);
+        for Entry { directive, miss, .. } in self.entries.values().filter(is_reported) {
             let warning = |(origin, why): &(Rc<Origin>, String)| {
                 origin.warning(Warning::Unapplied, format!("'{}' has no effect: {why}", directive.text))
             };

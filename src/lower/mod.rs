@@ -142,6 +142,6 @@ fn attempt(
     } else {
         Ok(bitcode.into())
     };
-    let (report, directives) = ledger.close();
+    let (report, directives) = ledger.close(&module);
     Ok(Attempt { bitcode, report, directives })
 }

@@ -167,7 +167,9 @@ impl<'s> Subjects<'s> {
         let (stream, name) = (self.stream, function.name.token);
         let is_out_of_reach = |definition: usize| definition < name || function.declaration.has("friend");
         let may_define = |&at: &usize| {
-            is_out_of_reach(at) && stream.word(at + 1) == "(" && stream.word(stream.find(at, &[";", "{"])) == "{"
+            is_out_of_reach(at)
+                && stream.word(stream.skip_attributes(at + 1)) == "("
+                && stream.word(stream.find(at, &[";", "{"])) == "{"
         };
         if function.signature.body.is_some()
             || !function.may_follow_declaration

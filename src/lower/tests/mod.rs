@@ -67,7 +67,7 @@ impl<'m, 'c> Bench<'m, 'c> {
     }
 
     fn report(self) -> Report {
-        self.ledger.close().0
+        self.ledger.close(self.module).0
     }
 }
 
