@@ -82,10 +82,10 @@ impl Subjects<'_> {
     pub fn captures(&self, name: &Name, scope: Range<usize>) -> Vec<usize> {
         let stream = self.stream;
         let last = within(stream.namesakes(name.token), &scope).last().filter(|_| !name.identifier.is_empty());
-        if !last.is_some_and(|&last| self.may_have_lambda(name.token..last)) {
+        let last = last.filter(|&&last| self.may_have_lambda(name.token..last));
+        let Some(tree) = last.and_then(|&last| self.tree(last, "a lambda may capture a variable")) else {
             return Vec::new();
-        }
-        let Some(tree) = self.tree(name.token, "a lambda may capture a variable") else { return Vec::new() };
+        };
         // In parentheses, the name would mean another type to `decltype` or to a deduced result.
         let is_alone = |at: usize| {
             stream.word(at - 2) == "decltype" || (stream.word(at - 1) == "return" && stream.word(at + 1) == ";")
@@ -131,9 +131,7 @@ impl Subjects<'_> {
             return passing;
         }
         // It may be a call that instantiates the class.
-        let is_users = |body: &Range<usize>| !self.stream.segment(body.start).is_system;
-        let wider = self.wider_tree.get_or_init(|| self.parse(token, reason, is_users));
-        wider.as_ref().map_or(passing, |tree| tree.passing(token, is_whole))
+        self.wider_tree(token, reason).map_or(passing, |tree| tree.passing(token, is_whole))
     }
 
     /// The text of a parameter before the place of its name, and from there on.

@@ -46,7 +46,7 @@ pub struct Subjects<'s> {
     /// With the bodies that hold a specifier.
     tree: OnceCell<Option<Tree<'s>>>,
     /// With every body outside system headers too.
-    pub(super) wider_tree: OnceCell<Option<Tree<'s>>>,
+    wider_tree: OnceCell<Option<Tree<'s>>>,
     /// By offset, what clang says of a [`TELLTALE`] in place of each run.
     complaints: OnceCell<Option<HashMap<usize, String>>>,
     /// Where libclang was needed and could not be run, and why.
@@ -109,7 +109,19 @@ impl<'s> Subjects<'s> {
 
     /// `token` and `reason` say what needs it.
     pub(super) fn tree(&self, token: usize, reason: &str) -> Option<&Tree<'s>> {
+        // The use of a decorated type may lie in a body that has no specifier.
+        let is_body = |&open: &usize| self.stream.word(open) == "{" && self.tokens.scope_of(open) == Some(Scope::Block);
+        let function = |open: usize| self.tokens.start_of(open).unwrap_or(open)..self.stream.after(open);
+        let body = self.stream.enclosing(token).filter(is_body).last();
+        if body.is_some_and(|open| within(&self.runs, &function(open)).is_empty()) {
+            return self.wider_tree(token, reason);
+        }
         self.tree.get_or_init(|| self.parse(token, reason, |_| false)).as_ref()
+    }
+
+    pub(super) fn wider_tree(&self, token: usize, reason: &str) -> Option<&Tree<'s>> {
+        let is_users = |body: &Range<usize>| !self.stream.segment(body.start).is_system;
+        self.wider_tree.get_or_init(|| self.parse(token, reason, is_users)).as_ref()
     }
 
     /// The subjects of the specifiers at `run`: several if it stands before several declarators.
