@@ -18,6 +18,7 @@ pub mod shared;
 mod spir;
 mod spirv;
 mod spirv_intrinsics;
+mod spirv_widths;
 mod unit;
 
 pub use described::Described;

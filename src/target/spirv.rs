@@ -1,7 +1,8 @@
 //! SPIR-V for OpenCL and Level Zero, through LLVM's own back end.
 
 use super::{
-    Described, Device, Language, Target, Tool, Unit, atomics, is_kernel, math, spir, spirv_intrinsics, strings,
+    Described, Device, Language, Target, Tool, Unit, atomics, is_kernel, math, spir, spirv_intrinsics, spirv_widths,
+    strings,
 };
 use crate::catalog::{self, Operation};
 use crate::diagnostic::{Diagnostic, Origin, Warning};
@@ -82,6 +83,7 @@ impl Target for Spirv {
 
     fn legalise(&self, module: &Module) -> Result<(), String> {
         spirv_intrinsics::expand(module)?;
+        spirv_widths::widen(module);
         copy_struct_arguments(module);
         atomics::expand(module);
         atomics::call_built_ins(module);

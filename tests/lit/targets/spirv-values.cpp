@@ -12,9 +12,17 @@
 #include <tuple>
 
 struct Counter { int value; };
+// The first two share three bytes.
+struct Bits { unsigned low : 11; int high : 13; unsigned char next; };
 
 #ifndef ON_OPENCL
 #include <umlaut/device.hpp>
+
+extern "C" [[umlaut::kernel]] void odd_widths(Bits *bits, int *out) {
+  out[0] = bits->high;
+  out[1] = bits->high < out[1];
+  bits->high = -bits->low;
+}
 
 extern "C" [[umlaut::kernel]] void narrow(unsigned char *bytes, short *shorts, long *longs) {
   [[umlaut::shared]] unsigned char count[1];
@@ -61,6 +69,11 @@ int main(int, char **argv) {
   device.run("arithmetic", {1}, {1}, n, x);
   expect("overflows", n[0] == 2 && n[1] == 255 && n[4] == -(1L << 59));
   expect("minimum and fmod", std::isnan(x[0]) && x[2] == 1);
+
+  std::vector<Bits> bits{{5, -3, 0x55}};
+  std::vector<int> read{0, 0};
+  device.run("odd_widths", {1}, {1}, bits, read);
+  expect("bit-fields", read == decltype(read){-3, 1} && bits[0].low == 5 && bits[0].high == -5 && bits[0].next == 0x55);
 
   std::vector<int> out{0, 0, 0, 0, 2, 0};
   device.run("by_value", {1}, {4}, out, std::tuple<char, int>(3, 100), Counter{10});
