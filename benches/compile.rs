@@ -128,7 +128,7 @@ fn cases() -> Vec<Case> {
             &directives,
         ));
     }
-    let alias = "using Floats [[llvm::parameter::attribute::noalias]] = float *;\nvoid take(Floats);\n";
+    let ambiguous = "inline void take(int *p) { [[llvm::metadata::nontemporal]] size_t (n) = *p; *p = n; }\n";
     let specifier = "#define SPECIFIER(...) [[using clang::attribute::generic: __VA_ARGS__]]\n";
     cases.extend([
         ordinary(
@@ -137,7 +137,7 @@ fn cases() -> Vec<Case> {
             &total("SPECIFIER(llvm::function::attribute::cold)", ON_LOOP),
         ),
         ordinary("Route: preprocessed text", "#line 100\n", &directives),
-        ordinary("Route: a parse by libclang", "", &(directives.clone() + alias)),
+        ordinary("Route: a parse by libclang", "#include <stddef.h>\n", &(directives.clone() + ambiguous)),
         tiny("A probe", |cc, _| vec![line(cc, "-dumpmachine")]),
         tiny("A link", |cc, _| vec![line(cc, "-shared -nostdlib -lm")]),
         tiny("A one-line C file", |cc, _| vec![line(cc, "-c a.c")]),

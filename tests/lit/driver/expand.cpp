@@ -7,7 +7,7 @@
 // RUN: echo 'int  x; // as it is' > plain.c && umlaut expand plain.c | cmp - plain.c
 #include "p.h"
 [[llvm::function::attribute::cold]] int f() { return twice(1); } // stays
-// CHECK: {{^[^/].*annotate.*}} int f() {{.*}} return twice(1); } // stays
+// CHECK: {{^ *}}int f() {{.*__builtin_assume.*}} return twice(1); } // stays
 #ifdef WRONG
 [[llvm::function::attribute::clod]] void g();
 #endif
