@@ -52,7 +52,7 @@ UMLAUT_INLINE size_t local_id(unsigned dimension = 0) { return detail::machine::
 UMLAUT_INLINE size_t group_id(unsigned dimension = 0) { return detail::machine::group_id(dimension); }
 UMLAUT_INLINE size_t local_size(unsigned dimension = 0) { return detail::machine::local_size(dimension); }
 UMLAUT_INLINE size_t num_groups(unsigned dimension = 0) { return detail::machine::num_groups(dimension); }
-UMLAUT_INLINE size_t global_size(unsigned dimension = 0) { return num_groups(dimension) * local_size(dimension); }
+UMLAUT_INLINE size_t global_size(unsigned dimension = 0) { return detail::machine::global_size(dimension); }
 
 /// Waits for the whole work-group, whose writes to shared and global memory can then be read.
 UMLAUT_INLINE void barrier() { detail::machine::barrier(); }
@@ -83,14 +83,20 @@ template <class Value> UMLAUT_INLINE Value shuffle_down(Value value, unsigned di
 #define UMLAUT_RELAXED __ATOMIC_RELAXED, __MEMORY_SCOPE_DEVICE
 
 namespace detail {
+/// The type of the values in an object, which may be `volatile`. It takes no part in deduction.
+template <class Object> struct values_of : identity<Object> {};
+template <class Object> struct values_of<volatile Object> : identity<Object> {};
+template <class Object> using plain = typename values_of<Object>::type;
+
 template <size_t Bytes> struct word;
 template <> struct word<4> { using type = unsigned; };
 template <> struct word<8> { using type = unsigned long long; };
 
 /// Replaces `*address` by `change(*address)`. Not every device has atomics on floats, but all can swap their bits.
-template <class Value, class Change> UMLAUT_INLINE Value atomic_update(Value *address, Change change) {
+template <class Object, class Change> UMLAUT_INLINE plain<Object> atomic_update(Object *address, Change change) {
+  using Value = plain<Object>;
   using Word = typename word<sizeof(Value)>::type;
-  Word *bits = reinterpret_cast<Word *>(address);
+  Word *bits = reinterpret_cast<Word *>(const_cast<Value *>(address));
   Word seen = __scoped_atomic_load_n(bits, UMLAUT_RELAXED);
   while (!__scoped_atomic_compare_exchange_n(bits, &seen,
                                              __builtin_bit_cast(Word, change(__builtin_bit_cast(Value, seen))), false,
@@ -99,52 +105,66 @@ template <class Value, class Change> UMLAUT_INLINE Value atomic_update(Value *ad
   return __builtin_bit_cast(Value, seen);
 }
 
-template <class Value> constexpr bool is_float = __is_same(Value, float) || __is_same(Value, double);
+template <class Value> constexpr bool is_float = __is_same(plain<Value>, float) || __is_same(plain<Value>, double);
+/// The instructions would add bytes, and leave one that is neither `true` nor `false`.
+template <class Value> constexpr bool is_bool = __is_same(plain<Value>, bool);
 } // namespace detail
 
-template <class Value> UMLAUT_INLINE Value atomic_add(Value *address, detail::same<Value> value) {
+template <class Value>
+UMLAUT_INLINE detail::plain<Value> atomic_add(Value *address, detail::plain<Value> value) {
   if constexpr (detail::is_float<Value> && !detail::machine::adds_floats_atomically)
-    return detail::atomic_update(address, [=](Value old) { return old + value; });
+    return detail::atomic_update(address, [=](auto old) { return old + value; });
+  else if constexpr (detail::is_bool<Value>)
+    return __scoped_atomic_fetch_or(address, value, UMLAUT_RELAXED);
   else
     return __scoped_atomic_fetch_add(address, value, UMLAUT_RELAXED);
 }
-template <class Value> UMLAUT_INLINE Value atomic_sub(Value *address, detail::same<Value> value) {
+template <class Value>
+UMLAUT_INLINE detail::plain<Value> atomic_sub(Value *address, detail::plain<Value> value) {
   if constexpr (detail::is_float<Value>)
     return umlaut::atomic_add(address, -value);
+  else if constexpr (detail::is_bool<Value>)
+    return __scoped_atomic_fetch_xor(address, value, UMLAUT_RELAXED);
   else
     return __scoped_atomic_fetch_sub(address, value, UMLAUT_RELAXED);
 }
-template <class Value> UMLAUT_INLINE Value atomic_min(Value *address, detail::same<Value> value) {
+template <class Value>
+UMLAUT_INLINE detail::plain<Value> atomic_min(Value *address, detail::plain<Value> value) {
   if constexpr (detail::is_float<Value>)
-    return detail::atomic_update(address, [=](Value old) { return value < old ? value : old; });
+    return detail::atomic_update(address, [=](auto old) { return value < old ? value : old; });
   else
     return __scoped_atomic_fetch_min(address, value, UMLAUT_RELAXED);
 }
-template <class Value> UMLAUT_INLINE Value atomic_max(Value *address, detail::same<Value> value) {
+template <class Value>
+UMLAUT_INLINE detail::plain<Value> atomic_max(Value *address, detail::plain<Value> value) {
   if constexpr (detail::is_float<Value>)
-    return detail::atomic_update(address, [=](Value old) { return value > old ? value : old; });
+    return detail::atomic_update(address, [=](auto old) { return value > old ? value : old; });
   else
     return __scoped_atomic_fetch_max(address, value, UMLAUT_RELAXED);
 }
-template <class Value> UMLAUT_INLINE Value atomic_exchange(Value *address, detail::same<Value> value) {
+template <class Value>
+UMLAUT_INLINE detail::plain<Value> atomic_exchange(Value *address, detail::plain<Value> value) {
   if constexpr (detail::is_float<Value>)
-    return detail::atomic_update(address, [=](Value) { return value; });
+    return detail::atomic_update(address, [=](auto) { return value; });
   else
     return __scoped_atomic_exchange_n(address, value, UMLAUT_RELAXED);
 }
-template <class Integer> UMLAUT_INLINE Integer atomic_and(Integer *address, detail::same<Integer> value) {
+template <class Integer>
+UMLAUT_INLINE detail::plain<Integer> atomic_and(Integer *address, detail::plain<Integer> value) {
   return __scoped_atomic_fetch_and(address, value, UMLAUT_RELAXED);
 }
-template <class Integer> UMLAUT_INLINE Integer atomic_or(Integer *address, detail::same<Integer> value) {
+template <class Integer>
+UMLAUT_INLINE detail::plain<Integer> atomic_or(Integer *address, detail::plain<Integer> value) {
   return __scoped_atomic_fetch_or(address, value, UMLAUT_RELAXED);
 }
-template <class Integer> UMLAUT_INLINE Integer atomic_xor(Integer *address, detail::same<Integer> value) {
+template <class Integer>
+UMLAUT_INLINE detail::plain<Integer> atomic_xor(Integer *address, detail::plain<Integer> value) {
   return __scoped_atomic_fetch_xor(address, value, UMLAUT_RELAXED);
 }
 /// Stores `desired` if `expected` is there.
 template <class Integer>
-UMLAUT_INLINE Integer atomic_compare_exchange(Integer *address, detail::same<Integer> expected,
-                                              detail::same<Integer> desired) {
+UMLAUT_INLINE detail::plain<Integer> atomic_compare_exchange(Integer *address, detail::plain<Integer> expected,
+                                                             detail::plain<Integer> desired) {
   __scoped_atomic_compare_exchange_n(address, &expected, desired, false, __ATOMIC_RELAXED, UMLAUT_RELAXED);
   return expected;
 }

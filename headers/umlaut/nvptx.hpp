@@ -34,7 +34,12 @@ UMLAUT_HEADER_BEGIN
 #pragma umlaut attribute nvptx::grid_constant on parameter = llvm::parameter::attribute::named("nvvm.grid_constant")
 
 // What is read through this pointer does not change while the kernel runs, so the read-only cache may serve it.
+#if defined(__NVPTX__) || defined(__AMDGCN__) || defined(__SPIRV__) || defined(__SPIR__)
 #pragma umlaut attribute nvptx::read_only = llvm::pointee::metadata::invariant::load
+#else
+// To LLVM that means for as long as the program runs. On a CPU this includes the host, which may refill the buffer.
+#pragma umlaut attribute nvptx::read_only = umlaut::check::that(1, "")
+#endif
 #endif
 
 #ifdef __cplusplus

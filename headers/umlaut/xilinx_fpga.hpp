@@ -27,6 +27,7 @@ typedef _BitInt(2) umlaut_xilinx_style;
 #pragma umlaut attribute xilinx_detail::dataflow_function = llvm::function::attribute::named("fpga.dataflow.func", "0")
 #pragma umlaut attribute xilinx_detail::interval(is_valid) = \
     umlaut::check::that(is_valid, "the initiation interval must be positive, 0 for no pipeline, or -1 for any")
+#pragma umlaut attribute xilinx_detail::cycles(n) = xilinx_detail::interval((int)n == n && (int)n >= -1)
 #pragma umlaut attribute xilinx_detail::loop(name, operands...) = llvm::metadata::loop::named(name, operands...)
 // A bundle takes any value, and a message only constants.
 #pragma umlaut attribute xilinx_detail::constant(values...) = umlaut::check::that(1, "", values...)
@@ -52,10 +53,10 @@ typedef _BitInt(2) umlaut_xilinx_style;
 
 // What the decorators below do, and the hints that have none.
 #pragma umlaut attribute xilinx::pipeline = xilinx::pipeline(-1)
-#pragma umlaut attribute xilinx::pipeline(interval) on loop = xilinx_detail::interval(interval >= -1), \
+#pragma umlaut attribute xilinx::pipeline(interval) on loop = xilinx_detail::cycles(interval), \
     xilinx_detail::pipeline_loop((int)interval, (umlaut_xilinx_flag)0, (umlaut_xilinx_style)-1)
 #pragma umlaut attribute xilinx::pipeline(interval) on function = \
-    xilinx_detail::interval(interval >= -1), xilinx_detail::pipeline_function(interval, -1)
+    xilinx_detail::cycles(interval), xilinx_detail::pipeline_function((int)interval, -1)
 #pragma umlaut attribute xilinx::dataflow on loop = xilinx_detail::dataflow_loop
 #pragma umlaut attribute xilinx::dataflow on function = xilinx_detail::dataflow_function
 #pragma umlaut attribute xilinx::unroll on loop = llvm::metadata::loop::unroll::full
@@ -65,6 +66,7 @@ typedef _BitInt(2) umlaut_xilinx_style;
 #pragma umlaut attribute xilinx::loop_name(name) on loop = xilinx_detail::loop("llvm.loop.name", name)
 #pragma umlaut attribute xilinx::trip_count(least, most, usual) on loop = \
     xilinx_detail::require(0 <= least && least <= usual && usual <= most, "the usual count must lie in the range"), \
+    xilinx_detail::require(most <= 2147483647, "a trip count can be at most 2147483647"), \
     xilinx_detail::loop("llvm.loop.tripcount", (int)least, (int)most, (int)usual)
 #endif
 

@@ -17,6 +17,9 @@
 // Inlined at -O0 too, so that a barrier or a shuffle stays where the user wrote it.
 #define UMLAUT_INLINE __attribute__((__always_inline__)) inline
 
+// For state that a program and its shared libraries must have in common, even under -fvisibility=hidden.
+#define UMLAUT_PROCESS_WIDE __attribute__((__visibility__("default")))
+
 #ifdef __UMLAUT__
 #pragma umlaut attribute umlaut::intrinsic(name) on function = llvm::function::intrinsic(name)
 #pragma umlaut attribute umlaut::convergent on function = llvm::function::attribute::convergent
@@ -36,14 +39,17 @@ UMLAUT_INLINE size_t along(unsigned dimension, size_t x, size_t y, size_t z) {
   return dimension == 0 ? x : dimension == 1 ? y : z;
 }
 
-/// Moves a value between lanes, 32 bits at a time.
+/// `word`, with some value for each bit that has none. To pass such a bit to any other function is undefined behaviour.
+UMLAUT_INLINE unsigned frozen(__attribute__((__maybe_undef__)) unsigned word) { return word; }
+
+/// Moves a value between lanes, 32 bits at a time, with its padding and the unused bytes of its unions.
 template <class Value, class Move> UMLAUT_INLINE Value by_words(Value value, Move move) {
   static_assert(__is_trivially_copyable(Value), "only a trivially copyable value can move between lanes");
   constexpr unsigned count = (sizeof(Value) + 3) / 4;
   unsigned words[count];
   words[count - 1] = 0;
   __builtin_memcpy(words, __builtin_addressof(value), sizeof value);
-  for (unsigned index = 0; index < count; ++index) words[index] = move(words[index]);
+  for (unsigned index = 0; index < count; ++index) words[index] = move(frozen(words[index]));
   __builtin_memcpy(__builtin_addressof(value), words, sizeof value);
   return value;
 }

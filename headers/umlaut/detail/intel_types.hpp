@@ -90,7 +90,9 @@ inline void read_pipe(pipe_storage *pipe, void *value, int size, int alignment) 
   }
 }
 
-template <class Name, class Value, int Capacity, int Id> struct channel { static inline pipe_storage storage; };
+template <class Name, class Value, int Capacity, int Id> struct channel {
+  UMLAUT_PROCESS_WIDE static inline pipe_storage storage;
+};
 #endif
 
 /// A decoration of SPIR-V, by its number.
@@ -112,21 +114,21 @@ public:
   /// These wait.
   UMLAUT_INLINE static Value read() {
     Value value;
-    raw::read_pipe(&channel::storage, &value, sizeof(Value), alignof(Value));
+    raw::read_pipe(&channel::storage, __builtin_addressof(value), sizeof(Value), alignof(Value));
     return value;
   }
   UMLAUT_INLINE static void write(const Value &value) {
-    raw::write_pipe(&channel::storage, &value, sizeof(Value), alignof(Value));
+    raw::write_pipe(&channel::storage, __builtin_addressof(value), sizeof(Value), alignof(Value));
   }
 
   /// These do not.
   UMLAUT_INLINE static Value read(bool &success) {
     Value value{};
-    success = raw::try_read_pipe(&channel::storage, &value, sizeof(Value), alignof(Value)) == 0;
+    success = raw::try_read_pipe(&channel::storage, __builtin_addressof(value), sizeof(Value), alignof(Value)) == 0;
     return value;
   }
   UMLAUT_INLINE static void write(const Value &value, bool &success) {
-    success = raw::try_write_pipe(&channel::storage, &value, sizeof(Value), alignof(Value)) == 0;
+    success = raw::try_write_pipe(&channel::storage, __builtin_addressof(value), sizeof(Value), alignof(Value)) == 0;
   }
 };
 

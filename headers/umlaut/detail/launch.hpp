@@ -20,8 +20,8 @@ class launcher {
     char stack[UMLAUT_STACK_BYTES];
   };
 
-  static inline pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
-  static inline launcher *active;
+  UMLAUT_PROCESS_WIDE static inline pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
+  UMLAUT_PROCESS_WIDE static inline launcher *active;
 
   void (*call)(void *);
   void *closure;

@@ -15,7 +15,7 @@ struct wide {
 };
 
 constexpr wide ln2{0x1.62e42fefa39efp-1, 0x1.abc9e3b39803fp-56}, ln10{0x1.26bb1bbb55516p+1, -0x1.f48ad494ea3e9p-53};
-constexpr wide half_pi{0x1.921fb54442d18p+0, 0x1.1a62633145c07p-54};
+constexpr wide half_pi{0x1.921fb54442d18p+0, 0x1.1a62633145c07p-54}, third{0x1.5555555555555p-2, 0x1.5555555555555p-56};
 constexpr double half_pi_rest = -0x1.f1976b7ed8fbcp-110, root_pi = 0x1.c5bf891b4ef6bp+0;
 constexpr double infinity = __builtin_inf(), not_a_number = __builtin_nan("");
 
@@ -48,11 +48,11 @@ template <int first, int step, int terms> double factorial_series(double x) {
   return total;
 }
 
-/// The sum of `x^k / (2k + 3)`, for `k` below `terms`.
-template <int terms> double odd_series(double x) {
+/// The sum of `x^k / (2k + first)`, for `k` below `terms`.
+template <int first, int terms> double odd_series(double x) {
   double total = 0;
 #pragma unroll
-  for (int k = terms - 1; k >= 0; --k) total = fma(total, x, 1.0 / (2 * k + 3));
+  for (int k = terms - 1; k >= 0; --k) total = fma(total, x, 1.0 / (2 * k + first));
   return total;
 }
 
@@ -78,9 +78,13 @@ inline wide wide_log(double x) {
   wide below = sum(near_one, 1);
   double ratio = (near_one - 1) / below.high;
   double error = (fma(-ratio, below.high, near_one - 1) - ratio * below.low) / below.high;
-  double square = ratio * ratio, tail = 2 * (error * (1 + square) + ratio * square * odd_series<11>(square));
+  // `pow` multiplies the error by up to 745, so the second term needs twice the precision too.
+  wide square = product({ratio, 0}, ratio), cube = product(square, ratio), second = product(third, cube.high);
+  double tail = error * (1 + square.high) + second.low + cube.low * third.high +
+                cube.high * square.high * odd_series<5, 10>(square.high);
   wide whole = product(ln2, double(twos - scaled)), head = sum(whole.high, 2 * ratio);
-  return sum(head.high, head.low + whole.low + tail);
+  wide most = sum(head.high, 2 * second.high);
+  return sum(most.high, most.low + head.low + whole.low + 2 * tail);
 }
 inline double log(double x) { return wide_log(x).high; }
 inline double log2(double x) { return quotient(wide_log(x), ln2); }
@@ -182,7 +186,7 @@ inline double tan(double x) { return sin(x) / cos(x); }
 inline double atan(double x) {
   double size = abs(x), eighths = size > 2.414 ? 2 : size > 0.414 ? 1 : 0;
   double rest = eighths == 2 ? -1 / size : eighths == 1 ? (size - 1) / (size + 1) : size;
-  double small = fma(-rest * rest * rest, odd_series<20>(-rest * rest), eighths / 2 * half_pi.low) + rest;
+  double small = fma(-rest * rest * rest, odd_series<3, 20>(-rest * rest), eighths / 2 * half_pi.low) + rest;
   return with_sign(fma(eighths / 2, half_pi.high, small), x);
 }
 inline double atan2(double y, double x) {

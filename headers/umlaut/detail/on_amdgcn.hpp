@@ -25,10 +25,13 @@ UMLAUT_INLINE size_t local_size(unsigned dimension) {
   return along(dimension, __builtin_amdgcn_workgroup_size_x(), __builtin_amdgcn_workgroup_size_y(),
                __builtin_amdgcn_workgroup_size_z());
 }
+UMLAUT_INLINE size_t global_size(unsigned dimension) {
+  return along(dimension, __builtin_amdgcn_grid_size_x(), __builtin_amdgcn_grid_size_y(),
+               __builtin_amdgcn_grid_size_z());
+}
+// The last group may be smaller than the others, and counts too.
 UMLAUT_INLINE size_t num_groups(unsigned dimension) {
-  auto items = unsigned(
-      along(dimension, __builtin_amdgcn_grid_size_x(), __builtin_amdgcn_grid_size_y(), __builtin_amdgcn_grid_size_z()));
-  return items / unsigned(local_size(dimension));
+  return (unsigned(global_size(dimension)) - 1) / unsigned(local_size(dimension)) + 1;
 }
 UMLAUT_INLINE size_t global_id(unsigned dimension) {
   return group_id(dimension) * local_size(dimension) + local_id(dimension);

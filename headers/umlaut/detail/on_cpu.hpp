@@ -36,7 +36,7 @@ struct work_item {
   /// What each lane offers in a shuffle.
   unsigned offered[launched_lanes] = {};
 };
-inline thread_local work_item current;
+UMLAUT_PROCESS_WIDE inline thread_local work_item current;
 
 inline void wait(waiting reason) {
   if (current.wait) current.wait(reason);
@@ -46,6 +46,7 @@ UMLAUT_INLINE size_t local_id(unsigned dimension) { return current.local[dimensi
 UMLAUT_INLINE size_t group_id(unsigned dimension) { return current.group[dimension]; }
 UMLAUT_INLINE size_t local_size(unsigned dimension) { return current.size[dimension]; }
 UMLAUT_INLINE size_t num_groups(unsigned dimension) { return current.groups[dimension]; }
+UMLAUT_INLINE size_t global_size(unsigned dimension) { return num_groups(dimension) * local_size(dimension); }
 UMLAUT_INLINE size_t global_id(unsigned dimension) {
   return group_id(dimension) * local_size(dimension) + local_id(dimension);
 }

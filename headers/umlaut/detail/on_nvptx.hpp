@@ -18,6 +18,7 @@ UMLAUT_INLINE size_t local_id(unsigned dimension) { return along(dimension, tid_
 UMLAUT_INLINE size_t group_id(unsigned dimension) { return along(dimension, ctaid_x(), ctaid_y(), ctaid_z()); }
 UMLAUT_INLINE size_t local_size(unsigned dimension) { return along(dimension, ntid_x(), ntid_y(), ntid_z()); }
 UMLAUT_INLINE size_t num_groups(unsigned dimension) { return along(dimension, nctaid_x(), nctaid_y(), nctaid_z()); }
+UMLAUT_INLINE size_t global_size(unsigned dimension) { return num_groups(dimension) * local_size(dimension); }
 UMLAUT_INLINE size_t global_id(unsigned dimension) {
   return group_id(dimension) * local_size(dimension) + local_id(dimension);
 }

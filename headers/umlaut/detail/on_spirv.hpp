@@ -17,6 +17,8 @@ UMLAUT_INLINE size_t local_id(unsigned dimension) { return spirv::local_invocati
 UMLAUT_INLINE size_t group_id(unsigned dimension) { return spirv::work_group_id(dimension); }
 UMLAUT_INLINE size_t local_size(unsigned dimension) { return spirv::work_group_size(dimension); }
 UMLAUT_INLINE size_t num_groups(unsigned dimension) { return spirv::num_work_groups(dimension); }
+// No product: a runtime may let the last group be smaller than the others.
+UMLAUT_INLINE size_t global_size(unsigned dimension) { return spirv::global_size(dimension); }
 UMLAUT_INLINE void barrier() { spirv::work_group_barrier(); }
 UMLAUT_INLINE unsigned sub_group_size() { return spirv::sub_group_max_size(); }
 UMLAUT_INLINE unsigned lane_id() { return spirv::sub_group_local_id(); }
