@@ -19,6 +19,13 @@ const UNCHECKED: &[&str] = &[
     "nounwind", "readnone", "readonly", "returned", "speculatable", "vscale_range", "willreturn", "writable", "writeonly",
 ];
 
+/// Those that say nothing of a function's code or of how the ABI passes its values, so each lands as it is written.
+#[rustfmt::skip]
+const ABOUT_USES: &[&str] = &[
+    "absolute_symbol", "callback", "coro_elide_safe", "coro_only_destroy_when_complete", "jumptable", "local_unnamed_addr",
+    "max_work_group_size", "nodivergencesource", "reqd_work_group_size", "unnamed_addr", "vcall_visibility",
+];
+
 /// The promises about one value, as against what is done with it.
 const ABOUT_VALUES: &[&str] =
     &["range", "nonnull", "align", "nofpclass", "noundef", "dereferenceable", "dereferenceable_or_null"];
@@ -39,7 +46,7 @@ impl Spec {
     }
 
     pub fn holds_for_wrappers(&self) -> bool {
-        !self.is_promise() || OF_WRAPPERS.contains(&self.name)
+        !self.is_about_code() || OF_WRAPPERS.contains(&self.name)
     }
 
     /// Whether `false` must be said by leaving it out.
@@ -53,7 +60,7 @@ impl Spec {
             Operation::PointeeMetadata(_) => true,
             Operation::Metadata(_) if self.name == "prof" => true,
             Operation::LoopProperty => false,
-            _ => self.is_promise(),
+            _ => self.is_about_code(),
         }
     }
 
@@ -70,6 +77,11 @@ impl Spec {
     }
 
     pub fn is_promise(&self) -> bool {
+        self.is_about_code() || ABOUT_USES.contains(&self.name)
+    }
+
+    /// Whether it is a promise that may be true of the source, and false of what clang emits for it.
+    pub fn is_about_code(&self) -> bool {
         let flags = [Flag::Disjoint, Flag::NonNegative, Flag::SameSign].map(Operation::Flag);
         self.is_checked()
             || UNCHECKED.contains(&self.name)

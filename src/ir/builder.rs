@@ -1,7 +1,7 @@
 //! Makes instructions.
 
-use super::{Block, Opcode, Slot, Type, Value};
-use inkwell::llvm_sys::LLVMIntPredicate;
+use super::{Block, Module, Opcode, Slot, Type, Value};
+use inkwell::llvm_sys::{LLVMInlineAsmDialect, LLVMIntPredicate};
 use inkwell::llvm_sys::core::*;
 use inkwell::llvm_sys::debuginfo::LLVMInstructionGetDebugLoc;
 use inkwell::llvm_sys::prelude::*;
@@ -43,6 +43,13 @@ impl<'c> Builder<'c> {
             Value::new(ffi!(function.is_function() => LLVMBuildCall2(self.0, ty.0, function.0, list, count, UNNAMED)));
         call.set_convention(function.convention());
         call
+    }
+
+    /// `asm volatile("" : : "X"(operand))`.
+    pub fn empty_assembly(&self, module: &Module<'c>, operand: Value<'c>) -> Value<'c> {
+        let (ty, dialect) = (module.void().function(&[operand.ty()]).0, LLVMInlineAsmDialect::LLVMInlineAsmDialectATT);
+        let assembly = ffi!(LLVMGetInlineAsm(ty, c"".as_ptr(), 0, c"X".as_ptr(), 1, 1, 0, dialect, 0));
+        Value::new(ffi!(LLVMBuildCall2(self.0, ty, assembly, Value::raw_list(&[operand]), 1, UNNAMED)))
     }
 
     /// A call like `old`, with more operand bundles. It is an `invoke` if it is given where to go on and to unwind.

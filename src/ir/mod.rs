@@ -24,6 +24,7 @@ pub mod atomic;
 mod attribute;
 mod block;
 mod builder;
+mod callees;
 pub mod codegen;
 mod constant;
 pub mod debug;
@@ -48,6 +49,7 @@ mod value;
 pub use attribute::{Attribute, Slot};
 pub use block::Block;
 pub use builder::Builder;
+pub use callees::CalleeSearch;
 pub use inkwell::llvm_sys::{
     LLVMLinkage as Linkage, LLVMOpcode as Opcode, LLVMTypeKind as TypeKind, LLVMVisibility as Visibility,
 };

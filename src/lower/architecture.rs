@@ -53,6 +53,11 @@ pub fn has_cast(module: &Module, space: u32) -> bool {
     !WITHOUT_CASTS.iter().any(|(triples, spaces)| starts(&triple, triples) && spaces.contains(&space))
 }
 
+/// Whether inline assembly can be compiled, if it is empty.
+pub fn has_assembly(module: &Module) -> bool {
+    !starts(&module.triple(), &["spir", "dxil"])
+}
+
 /// Whether the objects in an address space have no addresses, and can only be read and set as a whole.
 pub fn holds_registers(module: &Module, space: u32) -> bool {
     space == 1 && module.triple().starts_with("wasm")

@@ -83,6 +83,8 @@ class Writer:
         stored = self.element(first, index)
         other = self.element(second, index) or self.element(second, (index + 1) % ELEMENTS)
         parts = [f"{place} = {self.fresh()};" for place in (stored, other) if place]
+        if parts and self.rng.random() < 0.3:
+            parts[0] = f"for (long k = 0; k <= zero; ++k) {parts[0]}"
         return " ".join([*parts, f"sum = sum * 31 + {stored};"] if stored else parts)
 
     def copy(self, old: Pointer) -> Pointer:
@@ -133,6 +135,41 @@ def restricted_locals(rng: random.Random) -> Program:
         writer.lines.append(f"auto later = [&] {{ RESTRICT int *kept = x; return [=, &sum] {{ {inside} }}; }}();")
         writer.lines.append("call(later);")
     return writer.program([])
+
+
+def restricted_rows(rng: random.Random) -> Program:
+    """A local that is declared in a loop promises nothing of other iterations, which use its row by other pointers."""
+    rows, width = rng.randrange(2, 5), f"{rng.choice([1, ELEMENTS])} + zero"
+    own = rng.choice(["x", f"x + i % 2 * {ELEMENTS}"])
+    # An iteration uses the first row either through the restricted pointer, or through `y`, which is equal to `x`.
+    is_free = f"i == {rng.randrange(1, rows)}" if own == "x" else "i % 2"
+    other = rng.choice(["sum = sum * 31 + *y;", "*y += 3;", "return sum + *y;", "sum += y[1], y[1] = 9;"])
+    access = rng.choice(["r[k] = 40 + i;", "r[k] += i + 1;", "sum = sum * 31 + r[k];", "*r++ = i + 5;"])
+    declarations = [
+        f"int rows[{2 * ELEMENTS}];",
+        "NOINLINE unsigned long work(int *x, int *y, long zero) {",
+        f"  unsigned long sum = 0; *y = 7;\n  for (long i = zero; i < {rows} + zero; ++i) {{",
+        f"    RESTRICT int *r = {own};",
+        f"    if ({is_free}) {{ {other} {'continue;' if own == 'x' else ''} }}",
+        f"    for (long k = 0; k < {width}; ++k) {access}",
+        "  }\n  return sum;\n}",
+    ]
+    return Program(declarations, ["  see(work(hide(+rows), hide(+rows), hide(0)));", "  for (int one : rows) see(one);"])
+
+
+def ended_fields(rng: random.Random) -> Program:
+    """The object that holds a restricted field goes, with no destructor to call. Then its memory is used by name."""
+    end = rng.choice(["slot->reset();", "slot->is_full = false;", "slot->number = 0;", "destroy(&slot->view);"])
+    through, named = "slot->view.p[zero]", "cell"
+    first, second = rng.choice([(f"{through} = 1;", f"sum += {named};"), (f"sum += {through};", f"{named} = 2;")])
+    declarations = [
+        "struct View { RESTRICT int *p; };",
+        "struct Slot { union { View view; long number; }; bool is_full; void reset() { view.~View(); is_full = false; } };",
+        "template <class T> void destroy(T *object) { object->~T(); }",
+        "int cell;",
+        f"NOINLINE long work(Slot *slot, long zero) {{ long sum = 0; {first} {end} {second} return sum; }}",
+    ]
+    return Program(declarations, ["  Slot slot{{{&cell}}, true}; cell = 5; see(work(&slot, hide(0))); see(cell);"])
 
 
 def restricted_fields(rng: random.Random) -> Program:

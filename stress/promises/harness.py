@@ -9,7 +9,7 @@ import subprocess
 import tempfile
 from collections.abc import Callable
 
-from . import abi, aliasing, arithmetic, facts
+from . import abi, aliasing, arithmetic, facts, hidden
 from .program import PRELUDE, Program
 
 FAMILIES: dict[str, Callable[[random.Random], Program]] = {
@@ -21,6 +21,10 @@ FAMILIES: dict[str, Callable[[random.Random], Program]] = {
     "linkage": facts.linkage,
     "restricted-locals": aliasing.restricted_locals,
     "restricted-fields": aliasing.restricted_fields,
+    "restricted-rows": aliasing.restricted_rows,
+    "ended-fields": aliasing.ended_fields,
+    "hidden-accesses": hidden.accesses,
+    "parallel-loops": hidden.parallel_loops,
     "memory-effects": abi.memory_effects,
     "classes": abi.classes,
     "parameters": abi.parameters,

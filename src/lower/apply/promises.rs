@@ -3,7 +3,7 @@
 //! A directive speaks of the source. What LLVM's reference makes the IR promise must follow from that, or it is left off.
 
 use crate::catalog::Spec;
-use crate::ir::{Opcode, Slot, Type, Value, pointer};
+use crate::ir::{CalleeSearch, Opcode, Slot, Type, Value, pointer};
 use crate::lower::analysis::Analysis;
 use crate::lower::ledger::Ledger;
 use crate::lower::task::{IrSubject, Task};
@@ -155,30 +155,19 @@ pub struct ReusedLocals<'c> {
     /// Where each local comes to be.
     starts: HashMap<Value<'c>, Option<Value<'c>>>,
     /// Whether a function, or one that it calls, has a local array.
-    callees: HashMap<Value<'c>, bool>,
+    callees: CalleeSearch<'c>,
 }
 
 impl<'c> ReusedLocals<'c> {
     pub fn new(analysis: &Analysis<'_, 'c>, subject: &IrSubject<'c>) -> Self {
         let code = analysis.code(subject).iter().flat_map(|part| part.iter().copied()).collect();
-        Self { code, starts: HashMap::new(), callees: HashMap::new() }
+        Self { code, starts: HashMap::new(), callees: CalleeSearch::default() }
     }
 
     /// Inlining puts the callee's accesses in the call's group, and its locals in the caller's entry block.
-    fn brings_array(&mut self, callee: Value<'c>) -> bool {
-        *self.callees.entry(callee).or_insert_with(|| {
-            let (mut seen, mut pending) = (HashSet::new(), vec![callee]);
-            while let Some(function) = pending.pop() {
-                let is_new = function.is_function() && seen.insert(function);
-                for one in if is_new { function.instructions() } else { Vec::new() } {
-                    if one.is(Opcode::LLVMAlloca) && (has_array(one.allocated_type()) || !one.operand(0).is_constant())
-                    {
-                        return true;
-                    }
-                    pending.extend(one.is_call().then(|| pointer::plain(one.callee())));
-                }
-            }
-            false
+    fn brings_array(&self, callee: Value<'c>) -> bool {
+        self.callees.finds(callee, |one| {
+            one.is(Opcode::LLVMAlloca) && (has_array(one.allocated_type()) || !one.operand(0).is_constant())
         })
     }
 

@@ -144,14 +144,14 @@ impl<'c> Written<'c> {
         pointer::members(address).any(|part| part.is_argument() || is_capture(part))
     }
 
-    /// Whether a function reads memory where the source only names a virtual base, a virtual function or a member that
-    /// is a reference.
+    /// Whether a function or a callee reads memory where the source only names a virtual base, a virtual function or a
+    /// member that is a reference.
     pub fn has_hidden_reads(&self, function: Value<'c>) -> bool {
         let is_member = |address: Value| pointer::field(address).is_some() && pointer::capture(address).is_none();
-        let mut loads = function.instructions().into_iter().filter(|one| one.is(Opcode::LLVMLoad));
-        loads.any(|load| {
-            is_named(load, &["vtable", "vbtable"])
-                || self.is_reference(load) && is_member(pointer::plain(load.operand(0)))
+        self.hidden_reads.finds(function, |one| {
+            one.is(Opcode::LLVMLoad)
+                && (is_named(one, &["vtable", "vbtable"])
+                    || self.is_reference(one) && is_member(pointer::plain(one.operand(0))))
         })
     }
 
@@ -169,9 +169,10 @@ impl<'c> Written<'c> {
             && function.entry().instructions().into_iter().any(is_pointer)
     }
 
-    /// Whether a function reads memory only because it stores to a part of it.
+    /// Whether a function or a callee reads memory only because it stores to a part of it.
     pub fn reads_to_store(&self, function: Value<'c>) -> bool {
-        let mut stores = function.instructions().into_iter().filter(|one| one.is(Opcode::LLVMStore));
-        stores.any(|store| matches!(self.access(store), Access::Other(LeftOff::BitField | LeftOff::Lanes)))
+        self.partial_stores.finds(function, |one| {
+            one.is(Opcode::LLVMStore) && matches!(self.access(one), Access::Other(LeftOff::BitField | LeftOff::Lanes))
+        })
     }
 }

@@ -18,7 +18,7 @@ mod operations;
 
 pub use accesses::Access;
 
-use crate::ir::{Opcode, Value};
+use crate::ir::{CalleeSearch, Opcode, Value};
 use std::cell::RefCell;
 use std::collections::{HashMap, HashSet};
 use std::fmt;
@@ -44,6 +44,8 @@ pub enum LeftOff {
     UnknownWay,
     UnknownLifetime,
     MayHaveChanged,
+    MayBeCopy,
+    Interrupted,
     Reused,
     Escaped,
     TooManyPointers,
@@ -74,6 +76,10 @@ impl fmt::Display for LeftOff {
             Self::UnknownWay => "the IR does not show which way of this branch is the source's first",
             Self::UnknownLifetime => "the IR does not show how long the object that holds the pointer lives",
             Self::MayHaveChanged => "the pointer may be set again between its load and this access",
+            Self::MayBeCopy => "another pointer here may be a copy of it, so accesses through that are not set apart",
+            Self::Interrupted => {
+                "the pointer may be set again or cease to be here, so accesses are not set apart across that point"
+            }
             Self::Reused => "each iteration has a local of its own in the source, and all share one in the IR",
             Self::Escaped => {
                 "a copy of the pointer escapes, so pointers that are loaded or returned may be based on it"
@@ -116,6 +122,8 @@ pub struct Written<'c> {
     /// The instructions that stand for calls of pseudo-intrinsics.
     pub expansions: HashSet<Value<'c>>,
     bodies: RefCell<HashMap<Value<'c>, Rc<Body<'c>>>>,
+    hidden_reads: CalleeSearch<'c>,
+    partial_stores: CalleeSearch<'c>,
 }
 
 impl<'c> Written<'c> {

@@ -10,6 +10,13 @@ struct bits { unsigned low : 4, high : 4; };
 // CHECK-NEXT: left off: a bit-field is accessed together with its neighbours
 // JSON: [[@LINE+1]] lost ['a bit-field is accessed together with its neighbours']
 unsigned high(bits *p) { [[llvm::metadata::range(0, 10)]] return p->high; }
+struct image { [[umlaut::pointee::restrict]] int *pixels; int *other; };
+// CHECK: in with_unknown(image*, int*):
+// CHECK: left off: another pointer here may be a copy of it
+int with_unknown(image *one, int *p) { *one->pixels = 1; *p = 2; return *one->pixels; }
+// CHECK: in with_store(image*):
+// CHECK: left off: the pointer may be set again or cease to be here
+int with_store(image *one) { *one->pixels = 1; one->other = nullptr; return *one->pixels; }
 
 // Past the cap, a restricted pointer is a plain one.
 // RUN: (echo 'int *g(int); void f() {'; for i in $(seq 65); do echo "[[umlaut::pointee::restrict]] int *p$i = g($i); *p$i = 1;"; done; echo '}') > %t.cpp

@@ -48,6 +48,12 @@ struct derived : virtual base { int y; };
 TEST bool converts() { derived one; return upwards(&one) == &static_cast<base &>(one); }
 struct holder { int &number; };
 [[FUNCTION::memory(write)]] TEST void set(holder *p) { p->number = 8; }
+TEST base *upwards_inside(derived *p) { return p; }
+[[FUNCTION::memory(none), FUNCTION::nounwind, FUNCTION::willreturn]] TEST base *upwards_by_call(derived *p) { return upwards_inside(p); }
+TEST bool converts_by_call() { derived one; return upwards_by_call(&one) == &static_cast<base &>(one); }
+struct nibbles { unsigned low : 4, high : 4; TEST void set_low(unsigned value) { low = value; } };
+[[FUNCTION::memory(argmem: write), FUNCTION::nounwind]] TEST void set_by_call(nibbles *p) { p->set_low(3); }
+TEST unsigned keeps_neighbour(nibbles *p) { *(char *)p = 0x50; set_by_call(p); unsigned high = p->high; *p = {}; return high; }
 
 // The source and the IR have different arguments.
 struct counter {
@@ -102,6 +108,8 @@ int main() {
   assert(total == 13);
   assert(by_returned_offset(cells, hidden(cells + 1)) == 2 && by_openmp(cells) == 2);
   assert(tested(hidden<scale *>(nullptr), 4) == 0 && converts());
+  nibbles halved{};
+  assert(converts_by_call() && keeps_neighbour(&halved) == 5);
   int number = 0;
   holder refers{number};
   set(&refers);

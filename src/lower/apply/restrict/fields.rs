@@ -2,12 +2,12 @@
 //! proven not to be based on it. And the promise holds only in one [stretch](super::stretches) at a time.
 
 use super::stretches::{Barriers, stretches};
-use super::{MAX_POINTERS, Pointer, may_be_set_apart, scopes};
+use super::{MAX_POINTERS, Pointer, copies, may_be_set_apart, scopes};
 use crate::ir::{Opcode, Type, Value, pointer};
 use crate::lower::analysis::Analysis;
 use crate::lower::ledger::Ledger;
 use crate::lower::written::{LeftOff, openmp, stem};
-use indexmap::IndexMap;
+use indexmap::{IndexMap, IndexSet};
 use std::collections::{HashMap, HashSet};
 
 /// What an address is in.
@@ -125,20 +125,24 @@ pub fn give_scopes<'c>(
             }
             uses.is_fresh &= own == Some(Lifetime::Marked);
             uses.holders.insert(roots.of(source(value)));
-            uses.pointees.extend(pointer::derived([value]).into_iter().filter_map(pointer::field).map(|field| field.0));
         }
         all_uses.push(uses);
     }
 
     let (code, slots) = (function.instructions(), lifetimes.into_keys().collect());
-    let found = code.iter().copied().filter(|&one| barriers.is_barrier(one, &reads, &slots)).collect();
+    let sources = copies::sources(&code, reads.keys().copied());
+    for (&value, read) in &sources {
+        let members = pointer::derived([value]).into_iter().filter_map(pointer::field);
+        all_uses[reads[read]].pointees.extend(members.map(|(class, _)| class));
+    }
+    let found = code.iter().copied().filter(|&one| barriers.is_barrier(one, &sources, &slots)).collect();
     let starts = stretches(function, &analysis.flow(function), &found);
 
     // The accesses of each stretch, each with the pointer that it goes through.
     let mut by_stretch: IndexMap<_, Vec<_>> = IndexMap::new();
     for access in code {
         let Some((address, &start)) = access.address().zip(starts.get(&access)) else { continue };
-        match pointer::path(address).find(|part| reads.contains_key(part)) {
+        match pointer::path(address).find_map(|part| sources.get(&part).copied()) {
             Some(read) if starts.get(&read) != Some(&start) => {
                 ledger.leave_off(&pointers[reads[&read]].task, access, LeftOff::MayHaveChanged);
             }
@@ -146,7 +150,8 @@ pub fn give_scopes<'c>(
         }
     }
 
-    for (start, accesses) in by_stretch {
+    let (mut scoped, mut unproven, mut busy_stretches) = (IndexSet::new(), IndexSet::new(), 0);
+    for (start, mut accesses) in by_stretch {
         let start = if start.is(Opcode::LLVMAlloca) { analysis.after_allocas(function) } else { start };
         let mut own = IndexMap::new();
         for &(access, _, through) in &accesses {
@@ -162,10 +167,10 @@ pub fn give_scopes<'c>(
             let scope = *own.entry(index).or_insert_with(|| pointers[index].declare_scope(analysis.module, start));
             pointers[index].put_in_scope(analysis, ledger, access, scope);
         }
+        scoped.extend(own.keys().copied());
+        accesses.retain(|&(access, ..)| may_be_set_apart(analysis, access));
+        busy_stretches += usize::from(!accesses.is_empty());
         for (access, address, through) in accesses {
-            if own.is_empty() || !may_be_set_apart(analysis, access) {
-                continue;
-            }
             let (root, class) = (roots.of(address), class_of(address));
             let is_apart = |index: usize| match through {
                 Some(other) => {
@@ -173,8 +178,21 @@ pub fn give_scopes<'c>(
                 }
                 None => all_uses[index].is_apart_from(root, class),
             };
-            let list: Vec<_> = own.iter().filter(|&(&index, _)| is_apart(index)).map(|(_, &scope)| scope).collect();
+            let mut list = Vec::new();
+            for (&index, &scope) in &own {
+                if is_apart(index) {
+                    list.push(scope);
+                } else if through.is_none() {
+                    unproven.insert(index);
+                }
+            }
             scopes::extend_list(analysis.module, access, "noalias", &list);
         }
+    }
+    for index in unproven {
+        ledger.leave_off(&pointers[index].task, function, LeftOff::MayBeCopy);
+    }
+    for index in scoped.into_iter().filter(|_| busy_stretches > 1) {
+        ledger.leave_off(&pointers[index].task, function, LeftOff::Interrupted);
     }
 }

@@ -3,7 +3,7 @@
 use super::cells::{Cell, Cells};
 use super::lifetimes::{Live, Local, lifetimes};
 use super::origins::Origins;
-use super::{MAX_POINTERS, Pointer, Set, may_be_set_apart, members, scopes};
+use super::{MAX_POINTERS, Pointer, Set, iterations, may_be_set_apart, members, scopes};
 use crate::ir::{Linkage, Opcode, Value, pointer};
 use crate::lower::analysis::Analysis;
 use crate::lower::ledger::Ledger;
@@ -14,11 +14,13 @@ use std::collections::{HashMap, HashSet};
 /// How many calls may lie between a function and a lambda of its own that it has another run.
 const MAX_CALLS: usize = 16;
 
-/// Gives the pointers that it has no rule for in a lambda, since the closure may outlive the variable.
+/// Gives the pointers that it has no rule for in a lambda, since the closure may outlive the variable. The stores
+/// that need a [fence](super::iterations) after them are added to `fences`.
 pub fn give_scopes<'p, 'c>(
     analysis: &Analysis<'_, 'c>,
     ledger: &mut Ledger<'c>,
     pointers: &[&'p Pointer<'c>],
+    fences: &mut Vec<Value<'c>>,
 ) -> Vec<(Value<'c>, &'p Pointer<'c>)> {
     let mut by_function: IndexMap<_, Vec<_>> = IndexMap::new();
     for &pointer in pointers {
@@ -41,6 +43,7 @@ pub fn give_scopes<'p, 'c>(
             );
         }
         let mut family = Family::new(analysis, &functions, own);
+        fences.extend(family.fenced.values().copied());
         for function in functions {
             let within = family.scope(ledger, function);
             let outside = family.pointers.iter().enumerate().filter(|(index, _)| within >> index & 1 == 0);
@@ -73,6 +76,8 @@ struct Family<'a, 'p, 'c> {
     declared: HashMap<Value<'c>, Set>,
     /// Among those of the instruction's own function.
     live: HashMap<Value<'c>, Live>,
+    /// By index, the store that sets each pointer which is declared in a loop and has a scope all the same.
+    fenced: IndexMap<usize, Value<'c>>,
     cells: Cells<'c>,
     origins: Origins<'c>,
     /// The pointers that live throughout each call of a function.
@@ -82,16 +87,19 @@ struct Family<'a, 'p, 'c> {
 impl<'a, 'p, 'c> Family<'a, 'p, 'c> {
     fn new(analysis: &'a Analysis<'a, 'c>, functions: &IndexSet<Value<'c>>, pointers: Vec<&'p Pointer<'c>>) -> Self {
         let (mut locals, mut slots): (HashMap<_, Vec<_>>, _) = (HashMap::new(), Vec::new());
+        let mut fenced = IndexMap::new();
         for (index, pointer) in pointers.iter().enumerate() {
-            let Some((slot, declaration)) = pointer.declaration() else { continue };
+            let Some((slot, mut declaration)) = pointer.declaration() else { continue };
             let (function, flow) = (slot.function(), analysis.flow(slot.function()));
+            let accesses = pointer::accesses(pointer.values.get(&function).into_iter().flatten().copied());
             let last_read = match pointer.is_parameter() {
                 true => flow.instructions.last().copied(),
-                false => {
-                    let reads = pointer.values.get(&function).into_iter().flatten().copied();
-                    pointer::accesses(reads).into_iter().max_by_key(|&access| flow.position(access))
-                }
+                false => accesses.iter().copied().max_by_key(|&access| flow.position(access)),
             };
+            if let Some(setting) = iterations::place_for_fence(analysis, slot, declaration, &accesses) {
+                declaration = setting;
+                fenced.insert(index, setting);
+            }
             locals.entry(function).or_default().push(Local { set: 1 << index, slot, declaration, last_read });
             slots.push(slot);
         }
@@ -107,7 +115,7 @@ impl<'a, 'p, 'c> Family<'a, 'p, 'c> {
             others | live.get(&at).map_or(0, |live: &Live| live.maybe)
         };
         let origins = Origins::new(&cells, &code, &slots, may_live);
-        Self { analysis, pointers, declared, live, cells, origins, around: HashMap::new() }
+        Self { analysis, pointers, declared, live, fenced, cells, origins, around: HashMap::new() }
     }
 
     /// The pointers that surely live at each call of a function. Nothing is known if some calls cannot be seen.
@@ -151,6 +159,7 @@ impl<'a, 'p, 'c> Family<'a, 'p, 'c> {
             if declared & set == 0 && self.is_captured_by_reference(pointer, function) {
                 outer |= set;
             }
+            let fenced = self.fenced.get(&index).filter(|_| declared & set != 0);
             let start = match pointer.declaration() {
                 // LLVM's attribute covers a parameter in its own function.
                 Some((_, declaration)) if declared & set != 0 && !pointer.is_parameter() => declaration,
@@ -161,11 +170,11 @@ impl<'a, 'p, 'c> Family<'a, 'p, 'c> {
             if accesses.is_empty() {
                 continue;
             }
-            if analysis.flow(function).loop_around(start).is_some() {
+            if fenced.is_none() && analysis.flow(function).loop_around(start).is_some() {
                 ledger.leave_off(&pointer.task, function, LeftOff::InLoop);
                 continue;
             }
-            let scope = pointer.declare_scope(analysis.module, start);
+            let scope = pointer.declare_scope(analysis.module, fenced.map_or(start, |setting| setting.following()));
             for access in accesses {
                 pointer.put_in_scope(analysis, ledger, access, scope);
             }

@@ -8,7 +8,9 @@
 //! | A field, a global, any other capture | [`fields`]: copies may be anywhere, and it may change at any call |
 
 mod cells;
+mod copies;
 mod fields;
+mod iterations;
 mod lifetimes;
 mod locals;
 mod origins;
@@ -16,7 +18,7 @@ mod stretches;
 
 use super::scopes;
 use crate::diagnostic::Location;
-use crate::ir::{Metadata, Module, Opcode, Slot, Value, pointer};
+use crate::ir::{Metadata, Module, Opcode, Slot, Type, Value, pointer};
 use crate::lower::analysis::Analysis;
 use crate::lower::ledger::Ledger;
 use crate::lower::task::{IrSubject, Task};
@@ -65,6 +67,11 @@ impl<'c> Pointer<'c> {
     fn declaration(&self) -> Option<(Value<'c>, Value<'c>)> {
         let object = self.task.subject.object().filter(|object| object.address.is(Opcode::LLVMAlloca))?;
         Some((object.address, object.mark?))
+    }
+
+    /// The class that declares a field.
+    fn class(&self) -> Option<Type<'c>> {
+        pointer::field(pointer::plain(self.task.subject.object()?.address)).map(|(class, _)| class)
     }
 
     fn is_parameter(&self) -> bool {
@@ -154,12 +161,16 @@ impl<'c> Restricted<'c> {
                 None => pointer.values.keys().for_each(|&function| held.entry(function).or_default().push(pointer)),
             }
         }
-        for (lambda, pointer) in locals::give_scopes(analysis, ledger, &declared) {
+        let mut fences = Vec::new();
+        for (lambda, pointer) in locals::give_scopes(analysis, ledger, &declared, &mut fences) {
             held.entry(lambda).or_default().push(pointer);
         }
-        let mut barriers = stretches::Barriers::default();
+        let mut barriers = stretches::Barriers::new(self.0.values().filter_map(Pointer::class).collect());
         for (function, pointers) in held {
             fields::give_scopes(analysis, ledger, &mut barriers, function, &pointers);
+        }
+        for setting in fences {
+            iterations::add_fence(analysis.module, setting);
         }
     }
 }

@@ -17,11 +17,27 @@ const MAX_DEPTH: usize = 16;
 /// The bits of `memory(…)` that allow writing through arguments, and to other memory that the program can name.
 const VISIBLE_WRITES: u64 = 0b10_00_00_10;
 
-fn may_hold_pointer(ty: Type) -> bool {
+/// Whether objects of other types may come and go in one of this type: a union, or an array of bytes.
+fn is_storage(ty: Type) -> bool {
     let is_buffer = ty.is_array() && ty.innermost().bits() == Some(8);
-    let is_union = ty.name().is_some_and(|name| name.starts_with("union."));
+    is_buffer || ty.innermost().name().is_some_and(|name| name.starts_with("union."))
+}
+
+fn has_storage(ty: Type) -> bool {
+    is_storage(ty) || ty.innermost().members().into_iter().any(has_storage)
+}
+
+fn may_hold_pointer(ty: Type) -> bool {
     let inner = ty.innermost();
-    inner.scalar().is_pointer() || is_buffer || is_union || inner.fields().into_iter().any(may_hold_pointer)
+    inner.scalar().is_pointer() || is_storage(ty) || inner.fields().into_iter().any(may_hold_pointer)
+}
+
+/// Whether an instruction may be all that is left of `p->~T()`, where that destructor is trivial.
+fn is_unused_address(instruction: Value) -> bool {
+    (instruction.is(Opcode::LLVMLoad) || instruction.is(Opcode::LLVMGetElementPtr))
+        && instruction.ty().is_pointer()
+        && instruction.each_user().next().is_none()
+        && stem(instruction) != "this"
 }
 
 /// The address at which an instruction may set a pointer.
@@ -36,15 +52,35 @@ fn pointer_set_by(instruction: Value) -> Option<Value> {
     (may_hold_pointer(ty) || stem(address) == "coerce.dive").then_some(address)
 }
 
-/// Knows which calls may set a pointer that their caller can see.
-#[derive(Default)]
-pub struct Barriers<'c>(HashMap<Value<'c>, bool>);
+/// Knows which instructions may set a restricted field, or end its life.
+pub struct Barriers<'c> {
+    /// The classes that declare such fields.
+    classes: HashSet<Type<'c>>,
+    /// Whether a call of each function is a barrier.
+    callees: HashMap<Value<'c>, bool>,
+}
 
 impl<'c> Barriers<'c> {
+    pub fn new(classes: HashSet<Type<'c>>) -> Self {
+        Self { classes, callees: HashMap::new() }
+    }
+
+    /// The address at which an instruction may set a pointer, or end the life of an object that has one. The latter
+    /// takes no more than `engaged = false` in a `std::optional`, or a store to another member of a union.
+    fn address_changed_by(&self, instruction: Value<'c>) -> Option<Value<'c>> {
+        let is_container = |ty: Type<'c>| ty.is_struct() && !self.classes.contains(&ty) && has_storage(ty);
+        let is_in_container = |address: &Value<'c>| {
+            let owner = pointer::path(*address).find_map(pointer::field).map(|(owner, _)| owner);
+            owner.or_else(|| pointer::object_type(pointer::base(*address))).is_some_and(is_container)
+        };
+        let stored = instruction.address().filter(|_| instruction.is(Opcode::LLVMStore));
+        pointer_set_by(instruction).or_else(|| stored.filter(is_in_container))
+    }
+
     /// Whether an instruction lets other code run, or see to it, that may set a pointer.
     fn lets_others_set(&mut self, instruction: Value<'c>, depth: usize) -> bool {
         if !instruction.is_call() {
-            return instruction.is_atomic() || instruction.is_pad();
+            return instruction.is_atomic() || instruction.is_pad() || is_unused_address(instruction);
         }
         if pointer::is_bookkeeping(instruction) || instruction.calls("llvm.mem") {
             return false;
@@ -63,23 +99,23 @@ impl<'c> Barriers<'c> {
         if !is_final || depth == MAX_DEPTH {
             return true;
         }
-        if let Some(&known) = self.0.get(&callee) {
+        if let Some(&known) = self.callees.get(&callee) {
             return known;
         }
-        self.0.insert(callee, true);
+        self.callees.insert(callee, true);
         let sets = callee.instructions().into_iter().any(|one| {
             let is_outside = |address: Value| !pointer::base(address).is(Opcode::LLVMAlloca);
-            pointer_set_by(one).is_some_and(is_outside) || self.lets_others_set(one, depth + 1)
+            self.address_changed_by(one).is_some_and(is_outside) || self.lets_others_set(one, depth + 1)
         });
-        self.0.insert(callee, sets);
+        self.callees.insert(callee, sets);
         sets
     }
 
-    /// `reads` says which restricted pointer a value is, and `slots` are the locals that hold any.
+    /// `reads` has the values of the restricted pointers, and `slots` are the locals that hold any.
     pub fn is_barrier(
         &mut self,
         instruction: Value<'c>,
-        reads: &HashMap<Value<'c>, usize>,
+        reads: &HashMap<Value<'c>, Value<'c>>,
         slots: &HashSet<Value<'c>>,
     ) -> bool {
         let is_unrelated = |base: Value<'c>| {
@@ -89,7 +125,7 @@ impl<'c> Barriers<'c> {
         if instruction.calls("llvm.lifetime.") {
             return instruction.arguments().last().is_some_and(|&slot| !is_unrelated(pointer::base(slot)));
         }
-        let Some(address) = pointer_set_by(instruction) else { return self.lets_others_set(instruction, 0) };
+        let Some(address) = self.address_changed_by(instruction) else { return self.lets_others_set(instruction, 0) };
         let read_in = |address: Value<'c>| pointer::path(address).find(|part| reads.contains_key(part));
         // `*view.data++` leaves the field in the same array.
         let advances = instruction.is(Opcode::LLVMStore)
