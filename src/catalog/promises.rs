@@ -22,7 +22,7 @@ const UNCHECKED: &[&str] = &[
 /// Those that say nothing of a function's code or of how the ABI passes its values, so each lands as it is written.
 #[rustfmt::skip]
 const ABOUT_USES: &[&str] = &[
-    "absolute_symbol", "callback", "coro_elide_safe", "coro_only_destroy_when_complete", "jumptable", "local_unnamed_addr",
+    "absolute_symbol", "callback", "coro_elide_safe", "coro_only_destroy_when_complete", "jumptable", "coro.outside.frame",
     "max_work_group_size", "nodivergencesource", "reqd_work_group_size", "unnamed_addr", "vcall_visibility",
 ];
 

@@ -35,6 +35,11 @@ impl<'c> Value<'c> {
         ffi!(self.atomic_type().is_some() => LLVMGetAtomicSyncScopeID(self.0))
     }
 
+    /// Whether it is a fence that orders accesses only within its own thread.
+    pub fn is_signal_fence(self) -> bool {
+        self.is(Opcode::LLVMFence) && ffi!(LLVMIsAtomicSingleThread(self.0)) != 0
+    }
+
     /// Whether an atomic access names no `syncscope`, and so holds across the whole system.
     pub fn has_system_scope(self) -> bool {
         self.sync_scope() == ffi!(LLVMGetSyncScopeID(self.ty().context(), c"".as_ptr(), 0))

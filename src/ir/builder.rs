@@ -1,10 +1,10 @@
 //! Makes instructions.
 
 use super::{Block, Module, Opcode, Slot, Type, Value};
-use inkwell::llvm_sys::{LLVMInlineAsmDialect, LLVMIntPredicate};
 use inkwell::llvm_sys::core::*;
 use inkwell::llvm_sys::debuginfo::LLVMInstructionGetDebugLoc;
 use inkwell::llvm_sys::prelude::*;
+use inkwell::llvm_sys::{LLVMInlineAsmDialect, LLVMIntPredicate};
 use std::ffi::c_char;
 use std::marker::PhantomData;
 

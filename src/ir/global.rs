@@ -115,6 +115,11 @@ impl<'c> Value<'c> {
         matches!(self.linkage(), Linkage::LLVMInternalLinkage | Linkage::LLVMPrivateLinkage)
     }
 
+    /// Whether its linkage or its visibility keeps another library from supplying it.
+    pub fn binds_locally(self) -> bool {
+        self.is_local() || ffi!(self.is_global() => LLVMGetVisibility(self.0)) != Visibility::LLVMDefaultVisibility
+    }
+
     pub fn set_visibility(self, visibility: Visibility) {
         ffi!(self.is_global() => LLVMSetVisibility(self.0, visibility));
     }

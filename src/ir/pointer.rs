@@ -143,8 +143,9 @@ pub fn sole_value(slot: Value) -> Option<Value> {
 /// Whether a constant is used by nothing that reaches the output: only by annotations and lists such as `llvm.used`.
 pub fn is_only_listed(constant: Value) -> bool {
     if constant.is_global() {
-        return constant.is_variable()
-            && (constant.name().starts_with("llvm.") || constant.name().starts_with(".args"));
+        let name = constant.name();
+        let is_called = matches!(name.as_str(), "llvm.global_ctors" | "llvm.global_dtors");
+        return constant.is_variable() && !is_called && (name.starts_with("llvm.") || name.starts_with(".args"));
     }
     constant.is_constant() && constant.each_user().all(is_only_listed)
 }

@@ -159,8 +159,8 @@ impl<'c> Task<'c> {
         self.spec.map(|spec| spec.operation)
     }
 
-    pub fn is_promise(&self) -> bool {
-        self.spec.is_some_and(Spec::is_promise)
+    pub fn is_about_code(&self) -> bool {
+        self.spec.is_some_and(Spec::is_about_code)
     }
 
     /// Whether it is a switch that is given `false`.

@@ -60,7 +60,8 @@ pub fn carry(
     refuse_abi_changes(writer, subjects, function, &mut directives);
     account(writer, subjects, function, &directives);
     let is_external = linkage::may_be_external(declaration) && !function.name.is_of_class_template;
-    linkage::tell_clang(writer, declaration, function.anchor, is_external, body.is_some(), &directives);
+    let symbol = linkage::Symbol { is_external, is_definition: body.is_some(), is_mutable: false };
+    linkage::tell_clang(writer, declaration, function.anchor, symbol, &directives);
     let is_naked = prepare_for(writer, function, &directives) || declaration.has_attribute(&["naked"]);
 
     let Some(body) = body.filter(|body| !is_naked && takes_marks(writer, function, body)) else {
@@ -128,7 +129,7 @@ fn prepare_for(writer: &mut Writer, function: &Function, directives: &[Encoded])
     }
     // Else clang stores the arguments in a frame that is not there.
     let becomes_naked = has("llvm::function::attribute::naked");
-    if becomes_naked && function.definition == Definition::Body {
+    if becomes_naked && matches!(function.definition, Definition::Body | Definition::None) {
         writer.add_gnu_attributes(function.anchor, &["__naked__".into()]);
     }
     becomes_naked

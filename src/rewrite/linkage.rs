@@ -9,22 +9,35 @@ use crate::carrier::Payload;
 use crate::catalog::Operation;
 use crate::source::model::{Anchor, Declaration, Scope};
 
-/// `is_external` is false unless the declaration certainly has external linkage, which clang's attributes need.
+/// What is certain of a function or a global.
+pub struct Symbol {
+    /// Whether it has external linkage, which clang's attributes need.
+    pub is_external: bool,
+    pub is_definition: bool,
+    /// Whether it is a variable that is no constant. Only a weak one gets a guard, so that one unit initialises it.
+    pub is_mutable: bool,
+}
+
 pub fn tell_clang(
     writer: &mut Writer,
     declaration: &Declaration,
     anchor: Anchor,
-    is_external: bool,
-    is_definition: bool,
+    symbol: Symbol,
     directives: &[Encoded],
 ) {
+    let Symbol { is_external, is_definition, is_mutable } = symbol;
     let is_linkage = |encoded: &&Encoded| encoded.is(|operation| matches!(operation, Operation::Linkage(_)));
     let linkage = directives.iter().find(is_linkage);
     let visibility =
         directives.iter().find(|encoded| encoded.is(|operation| matches!(operation, Operation::Visibility(_))));
     let mut attributes = Vec::new();
     match linkage.map(Encoded::last_name) {
-        Some("weak" | "linkonce") if is_external && is_definition => attributes.push("__weak__".into()),
+        Some("weak" | "linkonce") if is_external => attributes.push("__weak__".into()),
+        Some("weak_odr" | "linkonce_odr")
+            if is_external && is_definition && is_mutable && !declaration.has("inline") =>
+        {
+            attributes.push("__weak__".into());
+        }
         Some("extern_weak") if is_external && !is_definition => attributes.push("__weak__".into()),
         _ => {}
     }
@@ -47,12 +60,11 @@ pub fn tell_clang(
 }
 
 /// Whether nothing in a declaration gives it internal linkage, or none. A definition outside its class is as the
-/// class's declaration says, and an instantiation has internal linkage if one of its arguments does.
+/// class's declaration says. Clang passes over the attributes in an instantiation that its arguments make internal.
 pub fn may_be_external(declaration: &Declaration) -> bool {
     let place = &declaration.place;
     let outermost = place.classes().last().map_or(place, |class| &class.place);
     (place.scope == Scope::Class || !declaration.has("static"))
         && (outermost.scope == Scope::Namespace || declaration.has("extern"))
         && !declaration.is_in_unnamed_namespace
-        && !declaration.is_in_template()
 }

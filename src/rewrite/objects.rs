@@ -49,9 +49,13 @@ fn carry_on_global(writer: &mut Writer, subjects: &Subjects, object: &Object, di
         true => declaration.has("inline") || declaration.has("constexpr"),
         false => object.is_initialised || !declaration.has("extern"),
     };
-    let is_constant = writer.dialect.language.cxx && object.may_be_const && !declaration.has("extern") && !is_member;
+    let sets_symbol = |operation| matches!(operation, Operation::Linkage(_) | Operation::Visibility(_));
+    let matters = writer.dialect.language.cxx && directives.iter().any(|encoded| encoded.is(sets_symbol));
+    let is_mutable = matters && !(object.may_be_const && subjects.is_const(name));
+    let is_constant = writer.dialect.language.cxx && !is_mutable && !declaration.has("extern") && !is_member;
     let is_external = linkage::may_be_external(declaration) && !name.is_of_class_template && !is_constant;
-    linkage::tell_clang(writer, declaration, object.anchor, is_external, is_definition, directives);
+    let certain = linkage::Symbol { is_external, is_definition, is_mutable };
+    linkage::tell_clang(writer, declaration, object.anchor, certain, directives);
     writer.account(directives, &symbol(declaration, name, false));
     if !is_definition && declaration.is_template() {
         let reason = "cannot stand on a declaration of a variable template; put it on the definition";

@@ -10,8 +10,8 @@ use crate::source::Subjects;
 use crate::source::model::{Definition, Function, Scope, Spot};
 use std::collections::HashSet;
 
-/// Memory shows `bool` (class 4), `_BitInt` (18) and vectors (19) as other types than they are.
-const DIFFERS_IN_MEMORY: &str = "(CLASS == 4) + (CLASS >= 18)";
+/// Memory shows `bool` (class 4), enumerations (3) of that, `_BitInt` (18) and vectors (19) as other types than they are.
+const DIFFERS_IN_MEMORY: &str = "(CLASS == 3) + (CLASS == 4) + (CLASS >= 18)";
 
 /// A constant of an expression's type, where memory does not show that type. An integer's (class 1) shows its sign.
 fn constant_like(expression: &str) -> String {

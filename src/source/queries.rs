@@ -105,6 +105,10 @@ impl Subjects<'_> {
         self.tree(name.token, "a type may be a reference").is_some_and(|tree| tree.is_reference(name.token))
     }
 
+    pub fn is_const(&self, name: &Name) -> bool {
+        self.tree(name.token, "a type may be const").is_none_or(|tree| tree.is_const(name.token))
+    }
+
     /// An overrider need not say that it is virtual.
     pub fn is_virtual(&self, function: &Function) -> bool {
         let token = function.name.token;

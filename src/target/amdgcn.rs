@@ -1,6 +1,6 @@
 //! AMD's GPUs, as code objects for the HSA runtime.
 
-use super::{Device, Target, Tool, Unit, strings};
+use super::{Device, Language, Target, Tool, Unit, strings};
 use crate::diagnostic::Diagnostic;
 use crate::ir::Value;
 use crate::lower::Landing;
@@ -29,6 +29,11 @@ impl Target for Amdgcn {
 
     fn flags(&self, arch: Option<&str>) -> Vec<String> {
         strings(&["--target=amdgcn-amd-amdhsa", &format!("-mcpu={}", arch.unwrap_or(DEFAULT_ARCH)), "-nogpulib"])
+    }
+
+    fn front_end_flags(&self, arch: Option<&str>, _: Language) -> Vec<String> {
+        // Else clang promises that no atomic operation is on the host's memory or on another device's.
+        [self.flags(arch), strings(&["-fatomic-fine-grained-memory", "-fatomic-remote-memory"])].concat()
     }
 
     fn device(&self) -> Option<Device> {

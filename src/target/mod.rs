@@ -161,6 +161,11 @@ pub trait Target: Sync {
         Vec::new()
     }
 
+    /// Finds the calls of a header's built-ins that this architecture lacks.
+    fn refused_calls(&self, _module: &Module, _arch: Option<&str>, _described: &Described) -> Vec<Diagnostic> {
+        Vec::new()
+    }
+
     /// Finds the directives that the target's tools would ignore, or refuse without saying where they stand.
     fn check(&self, _unit: &Unit) -> Vec<Diagnostic> {
         Vec::new()
@@ -306,6 +311,7 @@ impl Machine {
         let losses = self.target.lost_calls(module, described);
         let mut diagnostics = shared::check_constructors(&unit, described);
         diagnostics.extend(arguments::lay_out(&unit, &device, described, mentions_long_double));
+        diagnostics.extend(self.target.refused_calls(module, self.arch(), described));
         diagnostics.extend(initialisers::settle(module, described));
         Findings { diagnostics, losses }
     }

@@ -2,7 +2,7 @@
 
 use super::{Device, Emit, Route, Target, Tool, Unit, strings};
 use crate::diagnostic::{Diagnostic, Warning, nearest, suggestion};
-use crate::ir::{Slot, Value};
+use crate::ir::{Module, Slot, Value};
 use crate::lower::{Landing, Place};
 
 /// Each architecture, with the PTX version to ask for. Without a toolkit clang assumes 4.2, and then crashes.
@@ -107,6 +107,13 @@ impl Target for Nvptx {
             },
         };
         unit.on_functions().filter_map(fault).chain(unit.misplaced(&names)).collect()
+    }
+
+    fn legalise(&self, module: &Module) -> Result<(), String> {
+        // The back end refuses `atomic_signal_fence`, which has done its work once the optimiser has run.
+        let fences: Vec<_> = module.instructions().filter(|one| one.is_signal_fence()).collect();
+        fences.into_iter().for_each(Value::erase);
+        Ok(())
     }
 
     fn default_emit(&self) -> Emit {

@@ -69,6 +69,15 @@ impl Target for Spirv {
         warnings
     }
 
+    fn refused_calls(&self, module: &Module, version: Option<&str>, described: &Described) -> Vec<Diagnostic> {
+        let Some(version) = version.filter(|&version| version < "v1.3") else { return Vec::new() };
+        let is_call = |one: Value| one.is_call() && one.callee().name().contains("__spirv_GroupNonUniform");
+        let callers = module.functions().into_iter().filter(|one| one.instructions().into_iter().any(is_call));
+        let message = format!("a shuffle needs SPIR-V v1.3 or later, and this is {version}");
+        let lines = callers.flat_map(|function| described.lines(function, is_call));
+        lines.map(|location| Origin { location, notes: Vec::new() }.error(&message)).collect()
+    }
+
     fn finish(&self, module: &mut Module) -> Result<(), String> {
         spir::finish(module, TRIPLE)
     }

@@ -45,13 +45,26 @@ pub struct Analysis<'m, 'c> {
     starts: ByFunction<'c, Value<'c>>,
     calls: ByFunction<'c, Rc<[Value<'c>]>>,
     captures: OnceCell<Captures<'c>>,
+    indirect_calls: OnceCell<HashMap<Type<'c>, Vec<Value<'c>>>>,
 }
 
 impl<'m, 'c> Analysis<'m, 'c> {
     pub fn new(module: &'m Module<'c>) -> Self {
         let (written, never_taken, vanishing, pseudo_intrinsics) = Default::default();
-        let (flows, prologues, starts, calls, captures) = Default::default();
-        Self { module, written, never_taken, vanishing, pseudo_intrinsics, flows, prologues, starts, calls, captures }
+        let (flows, prologues, starts, calls, captures, indirect_calls) = Default::default();
+        Self {
+            module,
+            written,
+            never_taken,
+            vanishing,
+            pseudo_intrinsics,
+            flows,
+            prologues,
+            starts,
+            calls,
+            captures,
+            indirect_calls,
+        }
     }
 
     pub fn flow(&self, function: Value<'c>) -> Rc<Flow<'c>> {
@@ -74,6 +87,22 @@ impl<'m, 'c> Analysis<'m, 'c> {
     /// The direct calls of a function.
     pub fn calls(&self, function: Value<'c>) -> Rc<[Value<'c>]> {
         self.calls.borrow_mut().entry(function).or_insert_with(|| pointer::calls(function).into()).clone()
+    }
+
+    /// For a declaration with no direct call to show how the ABI passes its values, the indirect calls of its type. The
+    /// optimiser may make any of them direct.
+    pub fn possible_calls(&self, function: Value<'c>) -> &[Value<'c>] {
+        if !function.is_function() || !function.is_declaration() || !self.calls(function).is_empty() {
+            return &[];
+        }
+        let all = self.indirect_calls.get_or_init(|| {
+            let mut all: HashMap<_, Vec<_>> = HashMap::new();
+            for call in self.module.instructions().filter(|one| one.is_indirect_call()) {
+                all.entry(call.call_type()).or_default().push(call);
+            }
+            all
+        });
+        all.get(&function.value_type()).map_or(&[], Vec::as_slice)
     }
 
     /// A function's first instruction of its own that is no `alloca`.

@@ -113,7 +113,9 @@ impl<'c> Attributes<'c> {
             Some(function) => vec![function],
             None => {
                 super::miss(ledger, task, "call");
-                analysis.region(&task.subject).into_iter().filter(|&one| task.counts_as_call(one)).collect()
+                let region = super::promises::Region::new(analysis, task);
+                let calls = region.instructions.iter().copied().filter(|&one| task.counts_as_call(one));
+                calls.filter(|&call| ledger.allows(task, call, region.verdict(call))).collect()
             }
         };
         for owner in owners {

@@ -1,6 +1,7 @@
 //! Flags and operand bundles.
 
 use super::Edits;
+use super::promises::Region;
 use crate::catalog::Flag;
 use crate::catalog::promises::FINITE;
 use crate::ir::{Opcode, Value};
@@ -22,12 +23,14 @@ pub fn flag<'c>(
     flag: Flag,
 ) -> Outcome {
     super::miss(ledger, task, "instruction that takes this flag");
-    for instruction in analysis.region(&task.subject) {
+    let region = Region::new(analysis, task);
+    for &instruction in &region.instructions {
         let verdict = match task.subject {
             IrSubject::Expansion { .. } => instruction.takes(flag).then_some(Ok(())),
             _ => analysis.written.flag(instruction, flag),
         };
         let Some(verdict) = verdict else { continue };
+        let verdict = region.verdict(instruction).and(verdict);
         let flag = match flag {
             _ if ledger.allows(task, instruction, verdict) => flag,
             // The rest of `fast` promises nothing.

@@ -1,9 +1,11 @@
 //! Conventions, linkage and visibility.
 
+use super::Edits;
 use super::attributes::direct_calls;
 use crate::ir::{Linkage, Module, Value, Visibility, pointer};
 use crate::lower::ledger::{Fact, Key, Ledger};
 use crate::lower::task::{IrSubject, Task};
+use crate::lower::written::mangling;
 use crate::lower::{Outcome, Place, architecture};
 use std::ffi::CString;
 
@@ -37,6 +39,10 @@ pub fn convention<'c>(module: &Module<'c>, ledger: &mut Ledger<'c>, task: &Task<
     if function.convention() == number {
         return Ok(());
     }
+    let has_own_va_list = matches!(name.as_str(), "win64cc" | "x86_64_sysvcc");
+    if has_own_va_list && function.instructions().iter().any(|one| one.calls("llvm.va_start")) {
+        return Err("changes how '...' is passed, and clang has already written 'va_list' for another way".into());
+    }
     let is_kernel = name.ends_with("_kernel");
     let calls = if is_kernel { pointer::calls(function) } else { direct_calls(function)? };
     if let Some(&call) = calls.first().filter(|_| is_kernel) {
@@ -47,7 +53,7 @@ pub fn convention<'c>(module: &Module<'c>, ledger: &mut Ledger<'c>, task: &Task<
     Ok(())
 }
 
-pub fn linkage<'c>(ledger: &mut Ledger<'c>, task: &Task<'c>) -> Outcome {
+pub fn linkage<'c>(module: &Module<'c>, ledger: &mut Ledger<'c>, edits: &mut Edits<'c>, task: &Task<'c>) -> Outcome {
     use Linkage::*;
     let name = task.name().0;
     let linkage = match name.as_str() {
@@ -70,21 +76,59 @@ pub fn linkage<'c>(ledger: &mut Ledger<'c>, task: &Task<'c>) -> Outcome {
         }
         (LLVMExternalLinkage | LLVMExternalWeakLinkage, _) | (_, false) => {}
         (_, true) => {
+            // Clang was told that it is weak, in case this unit defined it.
+            if let Some(global) = task.subject.identity().0.filter(|_| matches!(name.as_str(), "weak" | "linkonce")) {
+                global.set_linkage(LLVMExternalLinkage);
+            }
             ledger.miss(task, super::NOT_DEFINED);
             return Ok(());
         }
     }
     let Some(global) = claim_global(ledger, task, &Key::Linkage, name.as_bytes())? else { return Ok(()) };
-    global.set_linkage(linkage);
+    note_binding(edits, global);
+    // Clang makes the constructor of a whole object an alias of that of its base part.
+    let variants = global.each_user().filter(|user| user.is_alias() && mangling::is_structor(&user.name()));
+    for symbol in variants.filter(|_| linkage != LLVMAvailableExternallyLinkage).chain([global]) {
+        symbol.set_linkage(linkage);
+    }
+    if global.is_local() && global.is_variable() && global.comdat().is_some() {
+        initialise_in_each_unit(module, global);
+    }
     if global.is_local() || matches!(linkage, LLVMAvailableExternallyLinkage | LLVMCommonLinkage) {
         global.leave_comdat();
     }
     Ok(())
 }
 
-pub fn visibility<'c>(ledger: &mut Ledger<'c>, task: &Task<'c>) -> Outcome {
+/// The copies of an `inline` variable share a guard and an initialiser. One that becomes local needs its own.
+fn initialise_in_each_unit<'c>(module: &Module<'c>, variable: Value<'c>) {
+    if let Some(guard) = module.variable(&mangling::guard_of(&variable.name())) {
+        guard.set_linkage(Linkage::LLVMInternalLinkage);
+        guard.leave_comdat();
+    }
+    let Some(list) = module.variable("llvm.global_ctors") else { return };
+    let mut entries = module.list("llvm.global_ctors");
+    for entry in entries.iter_mut().filter(|entry| entry.elements().last() == Some(&variable)) {
+        let [priority, initialiser, key] = entry.elements()[..] else { continue };
+        pointer::plain(initialiser).leave_comdat();
+        *entry = entry.ty().constant_struct(&[priority, initialiser, key.ty().null()]);
+    }
+    if let Some(first) = entries.first() {
+        list.set_initialiser(first.ty().constant_array(&entries));
+    }
+}
+
+/// A symbol that is local or hidden is `dso_local`, and would stay so.
+fn note_binding<'c>(edits: &mut Edits<'c>, global: Value<'c>) {
+    if global.binds_locally() {
+        edits.were_bound_locally.insert(global.name());
+    }
+}
+
+pub fn visibility<'c>(ledger: &mut Ledger<'c>, edits: &mut Edits<'c>, task: &Task<'c>) -> Outcome {
     let name = task.name().0;
     let Some(global) = claim_global(ledger, task, &Key::Visibility, name.as_bytes())? else { return Ok(()) };
+    note_binding(edits, global);
     global.set_visibility(match name.as_str() {
         "default" => Visibility::LLVMDefaultVisibility,
         _ if global.is_local() && task.from_type => return Ok(()),

@@ -1,7 +1,7 @@
 //! Warns of directives that landed, but that the optimiser can do nothing with alone.
 
 use crate::catalog::{Operation, Position};
-use crate::ir::Slot;
+use crate::ir::{Opcode, Slot, Value};
 use crate::lower::argument::Argument;
 use crate::lower::ledger::Ledger;
 use crate::lower::task::{IrSubject, Task};
@@ -27,6 +27,15 @@ fn has_alignment(task: &Task) -> bool {
     function.attribute(slot, "align").is_some()
 }
 
+fn has_unconstrained_arithmetic(task: &Task) -> bool {
+    use Opcode::*;
+    let IrSubject::Function(function) = task.subject else { return false };
+    let rounds = |one: Value| {
+        matches!(one.opcode(), Some(LLVMFAdd | LLVMFSub | LLVMFMul | LLVMFDiv)) || one.calls("llvm.fmuladd.")
+    };
+    function.instructions().into_iter().any(rounds)
+}
+
 pub fn warn<'c>(ledger: &mut Ledger<'c>, tasks: &[Task<'c>]) {
     let members = |kind: &str| -> HashSet<_> {
         tasks.iter().filter(|task| is_metadata(task) && task.name().0 == kind).flat_map(names).collect()
@@ -49,6 +58,9 @@ pub fn warn<'c>(ledger: &mut Ledger<'c>, tasks: &[Task<'c>]) {
             }
             "noalias" if is_metadata(task) && !is_shared && names_none(&scopes) => {
                 "does nothing, as no access is in such an 'alias::scope'"
+            }
+            "strictfp" if has_unconstrained_arithmetic(task) => {
+                "does not constrain the arithmetic that clang has written; put '#pragma STDC FENV_ACCESS ON' in the body"
             }
             "llvm.loop.parallel_accesses" if names_none(&groups) => {
                 "does nothing, as no access is in such an 'access::group'"

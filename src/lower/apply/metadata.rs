@@ -2,7 +2,8 @@
 
 use super::checks::Checks;
 use super::nodes::Nodes;
-use super::{promises, scopes};
+use super::promises::{self, Region};
+use super::scopes;
 use crate::catalog::{Instructions, Operation};
 use crate::ir::{Metadata, Module, Opcode, Value, pointer};
 use crate::lower::analysis::Analysis;
@@ -44,11 +45,16 @@ fn ways(choice: Value) -> usize {
 }
 
 /// The instructions that a directive reaches, and that LLVM lets carry its kind.
-fn candidates<'c>(analysis: &Analysis<'_, 'c>, task: &Task<'c>, takers: Instructions) -> Vec<Value<'c>> {
+fn candidates<'c>(
+    analysis: &Analysis<'_, 'c>,
+    task: &Task<'c>,
+    region: &Region<'c>,
+    takers: Instructions,
+) -> Vec<Value<'c>> {
     let is_pointee = matches!(task.operation(), Some(Operation::PointeeMetadata(_)));
-    let mut found = if is_pointee { Vec::new() } else { analysis.region(&task.subject) };
+    let mut found = if is_pointee { Vec::new() } else { region.instructions.clone() };
     let is_expansion = matches!(task.subject, IrSubject::Expansion { .. });
-    if task.is_promise() && task.known_name() != "llvm.access.group" && !is_expansion {
+    if task.is_about_code() && task.known_name() != "llvm.access.group" && !is_expansion {
         // The region leaves out the slots of locals, however the IR comes to them.
         found.retain(|one| !one.address().is_some_and(|address| analysis.written.is_indirect_local(address)));
     }
@@ -85,9 +91,11 @@ pub fn on_instructions<'c>(
     let (module, (kind, arguments), known) = (analysis.module, task.name(), task.known_name());
     refuse_debug_information(&kind)?;
     super::miss(ledger, task, takers.describe());
-    let mut candidates = candidates(analysis, task, takers);
+    let region = Region::new(analysis, task);
+    let mut candidates = candidates(analysis, task, &region, takers);
     let count = candidates.len();
-    candidates.retain(|&one| ledger.allows(task, one, promises::metadata(analysis, task, one)));
+    candidates
+        .retain(|&one| ledger.allows(task, one, region.verdict(one).and(promises::metadata(analysis, task, one))));
     match known {
         "prof" => return branch_weights(module, ledger, nodes, task, candidates),
         "range" => return range(module, ledger, checks, task, &candidates, candidates.len() < count),

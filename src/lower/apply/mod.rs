@@ -3,6 +3,7 @@
 //! It adds attributes, metadata and flags, and erases nothing. What would make a handle stale is left in [`Edits`].
 
 mod attributes;
+mod barriers;
 pub mod checks;
 mod extensions;
 mod flags;
@@ -27,6 +28,7 @@ use crate::extension::Extension;
 use crate::ir::sweep::Sweep;
 use crate::ir::{Opcode, Value, pointer};
 use indexmap::{IndexMap, IndexSet};
+use std::collections::HashSet;
 
 const NOT_DEFINED: &str = "it needs the definition, which this unit lacks; put it there";
 
@@ -47,6 +49,8 @@ pub struct Edits<'c> {
     pub variables: variables::Variables<'c>,
     /// The calls that extensions have put code in the place of.
     pub replaced_calls: Vec<Value<'c>>,
+    /// The symbols that were local or hidden before a directive set their linkage or visibility.
+    pub were_bound_locally: HashSet<String>,
     pub has_callees: bool,
 }
 
@@ -84,6 +88,7 @@ pub fn apply<'c>(
     extensions::Offers { analysis, ledger, sweep, extensions, nodes: &mut nodes, edits: &mut edits }
         .run(&foreign, &calls);
     restricted.give_scopes(analysis, ledger);
+    barriers::share_parameters(analysis, ledger, &own);
     inert::warn(ledger, &own);
     edits.has_callees = own.iter().any(|task| task.known_name() == "callees");
     edits
@@ -119,8 +124,8 @@ impl<'c> Families<'c> {
                 metadata::on_object(module, ledger, nodes, task)
             }
             Operation::Convention(number) => globals::convention(module, ledger, task, number),
-            Operation::Linkage(_) => globals::linkage(ledger, task),
-            Operation::Visibility(_) => globals::visibility(ledger, task),
+            Operation::Linkage(_) => globals::linkage(module, ledger, edits, task),
+            Operation::Visibility(_) => globals::visibility(ledger, edits, task),
             Operation::Collector => globals::collector(ledger, task),
             Operation::VariableAttribute(form) => edits.variables.attribute(ledger, task, form),
             Operation::AddressSpace => edits.variables.address_space(ledger, task),

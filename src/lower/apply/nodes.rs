@@ -80,6 +80,11 @@ impl<'c> Nodes<'c> {
             "callback" => {
                 module.node(&[module.node(&[&operands[..], &[module.integer(1).constant(0).to_metadata()]].concat())])
             }
+            "absolute_symbol" => {
+                let address = module.integer(module.size_of(module.pointer(0)) as u32 * 8);
+                let bounds = task.arguments.iter().map(|bound| address.constant(bound.integer().unwrap_or_default()));
+                module.node(&bounds.map(Value::to_metadata).collect::<Vec<_>>())
+            }
             "pcsections" if operands.len() > 1 => module.node(&[operands[0], module.node(&operands[1..])]),
             _ => module.node(&operands),
         }

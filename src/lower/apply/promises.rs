@@ -19,7 +19,29 @@ const READ: u64 = 0b01;
 
 /// The directive's row, if it is a promise that needs a look. One on a pseudo-intrinsic speaks of the IR itself.
 fn promise(task: &Task) -> Option<&'static Spec> {
-    task.spec.filter(|spec| spec.is_promise() && !matches!(task.subject, IrSubject::Expansion { .. }))
+    task.spec.filter(|spec| spec.is_about_code() && !matches!(task.subject, IrSubject::Expansion { .. }))
+}
+
+/// The region of a directive, as far as a promise may land in it at all.
+pub struct Region<'c> {
+    pub instructions: Vec<Value<'c>>,
+    openmp: HashSet<Value<'c>>,
+}
+
+impl<'c> Region<'c> {
+    pub fn new(analysis: &Analysis<'_, 'c>, task: &Task<'c>) -> Self {
+        let mut openmp = HashSet::new();
+        if promise(task).is_some() {
+            for part in analysis.code(&task.subject) {
+                openmp.extend(analysis.written.openmp_clauses(&part));
+            }
+        }
+        Self { instructions: analysis.region(&task.subject), openmp }
+    }
+
+    pub fn verdict(&self, instruction: Value<'c>) -> Verdict {
+        if self.openmp.contains(&instruction) { Err(LeftOff::OpenMp) } else { Ok(()) }
+    }
 }
 
 /// For an attribute of a function or a call.
@@ -34,16 +56,24 @@ pub fn attribute<'c>(analysis: &Analysis<'_, 'c>, task: &Task<'c>, owner: Value<
         }
         // A thunk moves `this` and the result.
         let is_moved = (!matches!(slot, Slot::Parameter(_)) || spec.name == "returned") && !spec.holds_for_wrappers();
-        if is_moved && mangling::thunk_target(&name).is_some() {
+        if is_moved && (mangling::thunk_target(&name).is_some() || abi::moves_result(owner)) {
             return Err(LeftOff::Wrapper);
         }
-        if owner.is_coroutine() && !spec.is_about_value() {
-            return Err(LeftOff::Coroutine);
+    }
+    let function = if owner.is_call() { pointer::plain(owner.callee()) } else { owner };
+    if function.is_function() && function.is_coroutine() && !spec.is_about_value() {
+        return Err(LeftOff::Coroutine);
+    }
+    for &call in analysis.possible_calls(owner) {
+        match slot {
+            Slot::Function => {}
+            Slot::Result => abi::result(call)?,
+            Slot::Parameter(index) => abi::argument(call, index)?,
         }
     }
     match slot {
         // `if (p) f(*p)` may pass `p` itself, which is not there to be read before the test.
-        Slot::Function if spec.name == "speculatable" && abi::has_hidden_accesses(owner) => {
+        Slot::Function if spec.name == "speculatable" && in_any_call(analysis, owner, abi::has_hidden_accesses) => {
             Err(LeftOff::HiddenArguments)
         }
         Slot::Function if spec.name == "speculatable" && takes_object(owner) => Err(LeftOff::ValidArguments),
@@ -64,6 +94,11 @@ pub fn attribute<'c>(analysis: &Analysis<'_, 'c>, task: &Task<'c>, owner: Value<
         }
         Slot::Parameter(index) => abi::parameter(owner, index),
     }
+}
+
+/// Whether `test` holds of a function or a call, or of a call through a pointer that may go to that function.
+fn in_any_call<'c>(analysis: &Analysis<'_, 'c>, owner: Value<'c>, test: fn(Value) -> bool) -> bool {
+    test(owner) || analysis.possible_calls(owner).iter().any(|&call| test(call))
 }
 
 /// Whether a function or a call takes `this` or a reference.
@@ -99,13 +134,17 @@ pub fn widen_memory<'c>(
     widen(&mut effects, of_arguments << OTHER_MEMORY, LeftOff::HiddenArguments, &|| {
         is_function && written.may_capture_this(function)
     });
-    widen(&mut effects, of_others, LeftOff::HiddenArguments, &|| abi::passes_member_pointer(owner));
+    widen(&mut effects, of_others, LeftOff::HiddenArguments, &|| {
+        in_any_call(analysis, owner, abi::passes_member_pointer)
+    });
     widen(&mut effects, READ | READ << OTHER_MEMORY, LeftOff::HiddenReads, &|| {
         is_function && written.has_hidden_reads(function)
     });
     let with_reads = effects | (effects & WRITES) >> 1;
     widen(&mut effects, with_reads, LeftOff::ReadsToStore, &|| is_function && written.reads_to_store(function));
-    widen(&mut effects, ARGUMENT_MEMORY, LeftOff::HiddenArguments, &|| abi::has_hidden_accesses(owner));
+    widen(&mut effects, ARGUMENT_MEMORY, LeftOff::HiddenArguments, &|| {
+        in_any_call(analysis, owner, abi::has_hidden_accesses)
+    });
     effects
 }
 
@@ -122,7 +161,9 @@ pub fn metadata<'c>(analysis: &Analysis<'_, 'c>, task: &Task<'c>, instruction: V
     match spec.name {
         "range" if is_in_region && instruction.is_call() && abi::gives_class(instruction) => Err(LeftOff::Packed),
         _ if is_in_region && spec.is_about_value() && may_be_reference() => Err(LeftOff::MayBeReference),
-        "invariant.load" | "invariant.group" if instruction.address().is_some_and(is_on_stack) => Err(LeftOff::OnStack),
+        "invariant.load" | "invariant.group" if instruction.address().is_some_and(|at| written.is_on_stack(at)) => {
+            Err(LeftOff::OnStack)
+        }
         "callees" => written.call_through_pointer(instruction),
         "nofree" if instruction.name().is_empty() => Ok(()),
         "nofree" => Err(LeftOff::Invented),
@@ -136,12 +177,6 @@ pub fn metadata<'c>(analysis: &Analysis<'_, 'c>, task: &Task<'c>, instruction: V
         _ if spec.is_about_value() || spec.name == "captures" => written.access(instruction).value(),
         _ => written.access(instruction).location(),
     }
-}
-
-/// Whether an address is in a local, a temporary, or a parameter that is passed in memory.
-fn is_on_stack(address: Value) -> bool {
-    let base = pointer::base(address);
-    base.is(Opcode::LLVMAlloca) || base.is_argument()
 }
 
 fn has_array(ty: Type) -> bool {

@@ -62,7 +62,8 @@ pub fn finish<'c>(
     sweep.finish(module);
     records.remove_orphans(module);
     module.verify()?;
-    output::write(module, &edits.variables.texts, &edits.deferred_attributes.into_values().collect::<Vec<_>>())
+    let deferred: Vec<_> = edits.deferred_attributes.into_values().collect();
+    output::write(module, &edits.variables.texts, &deferred, &edits.were_bound_locally)
 }
 
 /// Gives each loop that a directive landed on a property, and each instruction a line, by which `explain` finds it.

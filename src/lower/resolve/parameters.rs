@@ -8,6 +8,7 @@ use crate::lower::argument::{Argument, Constant};
 use crate::lower::ledger::Ledger;
 use crate::lower::read::Mark;
 use crate::lower::task::{IrSubject, NoParameter, Task};
+use crate::lower::written::mangling;
 use indexmap::IndexMap;
 
 pub fn prototype_index<'c>(
@@ -20,17 +21,27 @@ pub fn prototype_index<'c>(
         function.parameters().len() as u32,
         u32::from(function.result_slot().is_some()) + u32::from(prototype.has_this),
     );
-    // A class template has a twin for each instantiation. A constructor may have a parameter more, at the front.
+    // All that is not in a register shares this one, in no order that a type shows.
+    if let Some(shared) = (0..count).find(|&index| function.attribute(Slot::Parameter(index), "inalloca").is_some()) {
+        return Ok(shared);
+    }
+    // A class template has a twin for each instantiation. A constructor may have a parameter more: at the front, or on
+    // Microsoft's ABI at the end.
+    let grows_at_end = mangling::microsoft_code(&function.name()) == Some('0') && !function.value_type().is_variadic();
     let types = |function: Value<'c>| {
         function.parameters().into_iter().skip(hidden as usize).map(Value::ty).collect::<Vec<_>>()
     };
-    let fits = |call: &Value<'c>| types(function).ends_with(&types(call.function()));
+    let fits = |call: &Value<'c>| match grows_at_end {
+        true => types(function).starts_with(&types(call.function())),
+        false => types(function).ends_with(&types(call.function())),
+    };
     let twin =
         twins.iter().filter_map(|twin| twin.call).filter(fits).max_by_key(|call| call.function().parameters().len());
     let (index, all) = (prototype.index as u32, prototype.count as u32);
     let position = match twin {
         _ if prototype.plain => Some(hidden + index),
-        _ if prototype.plain_to_end => (count + index).checked_sub(all),
+        _ if prototype.plain_to_end && !grows_at_end => (count + index).checked_sub(all),
+        Some(call) if grows_at_end => Some(analysis.parameter_index(call)?),
         Some(call) => Some(analysis.parameter_index(call)? + count - call.function().parameters().len() as u32),
         // One parameter that is split and one that is dropped would give the same count.
         None if count == hidden + all && !may_have_split(function, hidden) => Some(hidden + index),

@@ -32,6 +32,9 @@ pub fn copies<'c>(module: &Module<'c>, tasks: &[Task<'c>]) -> Vec<Task<'c>> {
     let (mut known, mut copies) = (HashMap::new(), Vec::new());
     for task in tasks.iter().filter(|task| is_copied(task)) {
         let IrSubject::Function(function) = task.subject else { continue };
+        if function.is_coroutine() && task.is_about_code() {
+            continue;
+        }
         let wrappers = known.entry(function).or_insert_with(|| {
             // The destructor of a whole object is often an alias of that of its base part.
             let aliases = function.each_user().filter(|user| user.is_alias());
@@ -40,7 +43,7 @@ pub fn copies<'c>(module: &Module<'c>, tasks: &[Task<'c>]) -> Vec<Task<'c>> {
         });
         for &wrapper in wrappers.iter() {
             // The entry point of a kernel also runs the library's code.
-            if !wrapper.name().starts_with("_ZTS") || !task.is_promise() || task.known_name() == "nounwind" {
+            if !wrapper.name().starts_with("_ZTS") || !task.is_about_code() || task.known_name() == "nounwind" {
                 copies.push(Task { subject: IrSubject::Function(wrapper), is_copy: true, ..task.clone() });
             }
         }

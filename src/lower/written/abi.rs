@@ -94,19 +94,31 @@ pub fn parameter(function: Value, index: u32) -> Verdict {
     if !function.is_declaration() {
         return received(value);
     }
-    for call in pointer::calls(function) {
-        let Some(&argument) = call.arguments().get(index as usize) else { continue };
-        if is_in_memory(call, index, argument) {
-            return Err(LeftOff::InMemory);
-        }
-        sent(argument)?;
-        // A struct that is read where it lies, through a pointer that shows no type.
-        let is_whole = argument.is(Opcode::LLVMLoad) && scalar_at(argument.operand(0)).is_none();
-        if is_whole && call.attribute(Slot::Parameter(index), "noundef").is_none() {
-            return Err(LeftOff::Packed);
-        }
+    pointer::calls(function).into_iter().try_for_each(|call| argument(call, index))
+}
+
+/// For a promise about what a call passes.
+pub fn argument(call: Value, index: u32) -> Verdict {
+    let Some(&value) = call.arguments().get(index as usize) else { return Ok(()) };
+    if is_in_memory(call, index, value) {
+        return Err(LeftOff::InMemory);
     }
-    Ok(())
+    sent(value)?;
+    // A struct that is read where it lies, through a pointer that shows no type.
+    let is_whole = value.is(Opcode::LLVMLoad) && scalar_at(value.operand(0)).is_none();
+    if is_whole && call.attribute(Slot::Parameter(index), "noundef").is_none() { Err(LeftOff::Packed) } else { Ok(()) }
+}
+
+/// Whether a function has the shape of a covariant thunk, which Microsoft's ABI gives an ordinary name. Clang names the
+/// pointer arithmetic of the source and its conversions to a base, and not a thunk's.
+pub fn moves_result(function: Value) -> bool {
+    let is_adjustment = |one: Value| {
+        one.is(Opcode::LLVMGetElementPtr)
+            && one.name().is_empty()
+            && one.source_type().bits() == Some(8)
+            && one.operand(0).is_call()
+    };
+    function.name().starts_with('?') && function.instructions().into_iter().any(is_adjustment)
 }
 
 /// The bytes of a type that are no padding. Clang shows some padding as bytes, and a union as one of its members.
@@ -148,14 +160,21 @@ pub fn result(owner: Value) -> Verdict {
 
 /// Whether the ABI makes a pointer argument of a member of a struct.
 pub fn passes_member_pointer(owner: Value) -> bool {
+    // On i386 the members are arguments like any other, but for being no `noundef`.
+    let values = if owner.is_call() { owner.arguments() } else { owner.parameters() };
+    let has = |index: u32, name: &str| owner.attribute(Slot::Parameter(index), name).is_some();
+    let is_piece = |index: u32| !has(index, "noundef") && !IN_MEMORY.iter().any(|name| has(index, name));
+    if (0..).zip(&values).any(|(index, value)| value.ty().is_pointer() && is_piece(index)) {
+        return true;
+    }
     if owner.is_call() {
-        return owner.arguments().into_iter().any(|value| value.ty().is_pointer() && sent(value).is_err());
+        return values.into_iter().any(|value| value.ty().is_pointer() && sent(value).is_err());
     }
     let is_member = |value: Value| {
         let is_dive = |user: Value| user.address().is_some_and(|address| is_named(address, &["coerce.dive"]));
         value.ty().is_pointer() && (received(value).is_err() || value.each_user().any(is_dive))
     };
-    owner.parameters().into_iter().any(is_member)
+    values.into_iter().any(is_member)
         || owner.is_declaration() && pointer::calls(owner).into_iter().any(passes_member_pointer)
 }
 

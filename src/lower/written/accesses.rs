@@ -64,6 +64,10 @@ fn is_reinterpreted(load: Value) -> bool {
         if load.is_atomic() && user.is(Opcode::LLVMStore) {
             return abi::scalar_at(user.operand(1)) != Some(load.ty());
         }
+        // The old value in a loop of `cmpxchg`, which is an integer whatever the source has.
+        if load.is_atomic() && user.is(Opcode::LLVMPHI) && !is_named(user, &["cond"]) {
+            return true;
+        }
         let name = stem(user);
         name.starts_with("coerce.") || name.starts_with("memptr.") || load.is_atomic() && user.is(Opcode::LLVMBitCast)
     })
@@ -142,6 +146,14 @@ impl<'c> Written<'c> {
     pub fn is_indirect_local(&self, address: Value<'c>) -> bool {
         let is_capture = |part: Value<'c>| self.is_reference(part) && pointer::capture(part.operand(0)).is_some();
         pointer::members(address).any(|part| part.is_argument() || is_capture(part))
+    }
+
+    /// Whether an address is in a local, a temporary or a parameter that is passed in memory, or may be in one that a
+    /// lambda or OpenMP shares.
+    pub fn is_on_stack(&self, address: Value<'c>) -> bool {
+        let base = pointer::base(address);
+        let is_shared = || pointer::capture(base.operand(0)).is_some() || openmp::is_outlined(base.function());
+        base.is(Opcode::LLVMAlloca) || base.is_argument() || self.is_reference(base) && is_shared()
     }
 
     /// Whether a function or a callee reads memory where the source only names a virtual base, a virtual function or a

@@ -15,7 +15,26 @@ pub fn is_users_symbol(name: &str) -> bool {
 pub fn is_structor(name: &str) -> bool {
     let is_marked = |code: &[u8]| matches!(code, [b'C' | b'D', b'0'..=b'2', b'E' | b'I' | b'B'] | b"CI1" | b"CI2");
     let is_member = name.starts_with("_ZN") || name.starts_with("_ZZ");
-    name.starts_with("??0") || name.starts_with("??1") || is_member && name.as_bytes().windows(3).any(is_marked)
+    matches!(microsoft_code(name), Some('0' | '1')) || is_member && name.as_bytes().windows(3).any(is_marked)
+}
+
+/// The character that Microsoft's ABI gives an operator, a constructor or a destructor, also of a template.
+pub fn microsoft_code(name: &str) -> Option<char> {
+    let rest = name.strip_prefix("??")?;
+    rest.strip_prefix('$').map_or(Some(rest), |template| template.strip_prefix('?'))?.chars().next()
+}
+
+/// Whether a function is a class's own `operator new` or `operator delete`.
+pub fn is_new_or_delete(name: &str) -> bool {
+    // `lambda` ends in `da` too.
+    let is_spelled_so = || {
+        let spelled = cpp_demangle::Symbol::new(name).ok().and_then(|symbol| symbol.demangle().ok());
+        spelled.is_none_or(|spelled| spelled.contains("::operator new") || spelled.contains("::operator delete"))
+    };
+    let is_marked =
+        |code: &[u8]| matches!(code, [b'n', b'w' | b'a', b'E' | b'I' | b'B'] | [b'd', b'l' | b'a', b'E' | b'I' | b'B']);
+    matches!(microsoft_code(name), Some('2' | '3'))
+        || name.starts_with("_Z") && name.as_bytes().windows(3).any(is_marked) && is_spelled_so()
 }
 
 /// Whether a function is a destructor that does not free its object.
@@ -29,6 +48,11 @@ pub fn is_destructor(name: &str) -> bool {
 /// Whether a function is the destructor that `delete` calls, or a thunk to that.
 pub fn is_deleting_destructor(name: &str) -> bool {
     name.starts_with("_Z") && name.ends_with("D0Ev") || name.starts_with("??_G") || name.starts_with("??_E")
+}
+
+/// The variable that says whether this one has been initialised.
+pub fn guard_of(name: &str) -> String {
+    name.strip_prefix("_Z").map_or_else(|| format!("_ZGV{}{name}", name.len()), |mangled| format!("_ZGV{mangled}"))
 }
 
 /// The function that a thunk stands for: `_ZThn8_N1B1fEv` gives `_ZN1B1fEv`.
@@ -52,7 +76,7 @@ pub fn is_call_operator(name: &str) -> bool {
     let is_member = name.starts_with("_ZN") || name.starts_with("_ZZ");
     // The name of a local class's member starts with that of the function around it, and ends with parameters.
     let is_at = |at: usize| matches!(name.as_bytes().get(at + 2), Some(b'E' | b'I' | b'B'));
-    name.starts_with("??R") || is_member && name.match_indices("cl").any(|(at, _)| is_at(at))
+    microsoft_code(name) == Some('R') || is_member && name.match_indices("cl").any(|(at, _)| is_at(at))
 }
 
 /// Whether `invoker` is the function-pointer form of the lambda that has this `operator()`.

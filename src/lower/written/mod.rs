@@ -46,6 +46,7 @@ pub enum LeftOff {
     MayHaveChanged,
     MayBeCopy,
     Interrupted,
+    Barrier,
     Reused,
     Escaped,
     TooManyPointers,
@@ -80,6 +81,7 @@ impl fmt::Display for LeftOff {
             Self::Interrupted => {
                 "the pointer may be set again or cease to be here, so accesses are not set apart across that point"
             }
+            Self::Barrier => "other work-items may write through this parameter while the function waits at a barrier",
             Self::Reused => "each iteration has a local of its own in the source, and all share one in the IR",
             Self::Escaped => {
                 "a copy of the pointer escapes, so pointers that are loaded or returned may be based on it"
@@ -114,7 +116,9 @@ fn is_named(value: Value, stems: &[&str]) -> bool {
 struct Body<'c> {
     /// The loads of the pointer that a reference is kept as.
     references: HashSet<Value<'c>>,
+    /// What computes with OpenMP's variables.
     openmp: HashSet<Value<'c>>,
+    has_openmp: bool,
 }
 
 #[derive(Default)]
@@ -135,9 +139,16 @@ impl<'c> Written<'c> {
                 one.is(Opcode::LLVMLoad) && (one.metadata("nonnull").is_some() || one.metadata("align").is_some())
             };
             let references = code.iter().copied().filter(is_reference).collect();
-            Rc::new(Body { references, openmp: openmp::own_operations(function, &code) })
+            let openmp = openmp::own_operations(function, &code);
+            let has_openmp = !openmp.is_empty() || code.iter().any(|one| one.calls("__kmpc_"));
+            Rc::new(Body { references, openmp, has_openmp })
         };
         self.bodies.borrow_mut().entry(function).or_insert_with(read).clone()
+    }
+
+    /// What of some code in one function may belong to OpenMP's loops and clauses.
+    pub fn openmp_clauses(&self, code: &[Value<'c>]) -> HashSet<Value<'c>> {
+        if self.body(code[0].function()).has_openmp { openmp::clause_code(code) } else { HashSet::new() }
     }
 
     /// Whether a value is the address that a reference holds.

@@ -1,4 +1,4 @@
-//! The arithmetic that OpenMP adds. Clang builds it as source, so it has the names that the user's has.
+//! The code that OpenMP adds. Clang builds it as source, so it has the names that the user's has.
 //!
 //! It counts iterations in variables of its own, whose names start with a dot as no name of the user's can:
 //!
@@ -6,9 +6,12 @@
 //! %0 = load i32, ptr %.capture_expr.1
 //! %sub = sub i32 %0, 1
 //! ```
+//!
+//! Its clauses also load, compare and assign the user's own variables, and call the user's operators. So in a construct
+//! with a loop or such a clause, only the body of the innermost loop is taken for the user's.
 
 use super::stem;
-use crate::ir::{Block, Opcode, Value, pointer};
+use crate::ir::{Opcode, Value, pointer};
 use indexmap::IndexSet;
 use std::collections::HashSet;
 
@@ -23,14 +26,29 @@ pub fn is_helper(function: Value) -> bool {
     name.contains(".omp_task_") || name.contains(".omp.reduction.")
 }
 
-/// Whether an address is in one of OpenMP's variables, or in what one points to.
-pub fn is_own_variable(address: Value) -> bool {
+/// The variables that each outlined function has, whatever its clauses.
+#[rustfmt::skip]
+const PLUMBING: &[&str] = &[
+    ".global_tid..addr", ".bound_tid..addr", ".threadid_temp.", ".zero.addr", ".bound.zero.addr", ".part_id..addr",
+    ".privates..addr", ".copy_fn..addr", ".task_t..addr", "__context.addr",
+];
+
+/// The starts of the names of the blocks that OpenMP adds.
+const OWN_BLOCKS: &[&str] = &["omp.", ".omp.", "copyin.", "lp_cond", "iter.", "simd.if", "simd_if"];
+
+/// The name of the variable of OpenMP's that an address is in, or that points to what it is in.
+fn own_variable(address: Value) -> Option<String> {
     let mut base = pointer::base(address);
     if base.is(Opcode::LLVMLoad) {
         base = pointer::base(base.operand(0));
     }
-    let name = if base.is(Opcode::LLVMAlloca) { stem(base) } else { String::new() };
-    name.starts_with('.') && !matches!(name.as_str(), ".atomictmp" | ".compoundliteral" | ".addr")
+    let name = base.is(Opcode::LLVMAlloca).then(|| stem(base))?;
+    let is_own = name.starts_with('.') && !matches!(name.as_str(), ".atomictmp" | ".compoundliteral" | ".addr");
+    (is_own || name == "__context.addr").then_some(name)
+}
+
+pub fn is_own_variable(address: Value) -> bool {
+    own_variable(address).is_some()
 }
 
 fn is_arithmetic(value: Value) -> bool {
@@ -38,33 +56,62 @@ fn is_arithmetic(value: Value) -> bool {
     value.is_instruction() && is_number && value.address().is_none() && !value.is_call()
 }
 
-/// The bodies of the loops that hold no other construct. Nothing is reduced in them.
-fn innermost_bodies(function: Value) -> HashSet<Block> {
-    let (mut bodies, mut open) = (HashSet::new(), None);
-    for block in function.blocks() {
-        match stem(block.as_value()).as_str() {
-            "omp.inner.for.body" => open = Some(vec![block]),
-            "omp.inner.for.inc" => bodies.extend(open.take().unwrap_or_default()),
-            name if name.contains("scan") || name.starts_with(".omp.reduction") => open = None,
-            _ => open.iter_mut().for_each(|blocks| blocks.push(block)),
+/// Whether an access or a call uses a variable that a loop or a clause has brought.
+fn uses_clause_variable(instruction: Value) -> bool {
+    let addresses = if instruction.is_call() { instruction.arguments() } else { Vec::from_iter(instruction.address()) };
+    let mut variables = addresses.into_iter().filter(|one| one.ty().is_pointer()).filter_map(own_variable);
+    !pointer::is_bookkeeping(instruction) && variables.any(|name| !PLUMBING.contains(&name.as_str()))
+}
+
+/// The part of some code, in the order of its layout, that may be OpenMP's: from its first sign of a loop or a clause
+/// to its last, but for the bodies of the loops that hold no further one.
+pub fn clause_code<'c>(code: &[Value<'c>]) -> HashSet<Value<'c>> {
+    let (mut signs, mut bodies, mut body_start) = (Vec::new(), Vec::new(), None);
+    let (mut is_own_block, mut block_start, mut buffers) = (false, 0, HashSet::new());
+    for (index, &instruction) in code.iter().enumerate() {
+        if instruction.previous().is_none() {
+            let name = stem(instruction.block().as_value());
+            let is_in_body = name == "omp.body.continue" || name.starts_with(".omp.sections.");
+            is_own_block = !is_in_body && OWN_BLOCKS.iter().any(|start| name.starts_with(start));
+            match name.as_str() {
+                "omp.inner.for.body" => body_start = Some(index),
+                "omp.inner.for.inc" => bodies.extend(body_start.take().map(|start| start..index)),
+                _ if is_own_block => body_start = None,
+                _ => {}
+            }
+            // The number of a `depend` clause's iterations is worked out before its loop.
+            if name == "iter.cont" {
+                signs.push(block_start);
+            }
+            block_start = index;
+            // The user's code goes on in the block that a construct ends with.
+            if is_own_block {
+                signs.push(index);
+            }
+            is_own_block &= ![".end", ".done", ".default", ".exit"].iter().any(|end| name.ends_with(end));
+        }
+        let uses_variable = uses_clause_variable(instruction);
+        if uses_variable && instruction.is(Opcode::LLVMStore) {
+            body_start = None;
+        }
+        // A `scan` keeps its partial results in an array of variable length.
+        if !signs.is_empty() && instruction.is(Opcode::LLVMAlloca) {
+            buffers.insert(instruction);
+        }
+        let uses_buffer = instruction.address().is_some_and(|address| buffers.contains(&pointer::base(address)));
+        if uses_variable || uses_buffer || is_own_block {
+            signs.push(index);
         }
     }
-    bodies
+    let (Some(&first), Some(&last)) = (signs.iter().min(), signs.last()) else { return HashSet::new() };
+    let mut own: HashSet<_> = code[first..=last].iter().copied().collect();
+    for instruction in bodies.into_iter().flat_map(|body| &code[body]) {
+        own.remove(instruction);
+    }
+    own
 }
 
-/// Whether an operation has the shape of a reduction's last step, `shared = shared + private`.
-fn may_combine(operation: Value) -> bool {
-    let is_read = |mut operand: Value| {
-        while operand.is_cast() {
-            operand = operand.operand(0);
-        }
-        operand.is(Opcode::LLVMLoad)
-    };
-    let operands = operation.operands();
-    operands.len() == 2 && operands.into_iter().all(is_read)
-}
-
-/// The operations in a function's `code` that are OpenMP's, or may be.
+/// The operations and calls in a function's `code` that compute with OpenMP's variables, as `it += iv * step` does.
 pub fn own_operations<'c>(function: Value<'c>, code: &[Value<'c>]) -> HashSet<Value<'c>> {
     if is_helper(function) {
         return code.iter().copied().collect();
@@ -73,9 +120,7 @@ pub fn own_operations<'c>(function: Value<'c>, code: &[Value<'c>]) -> HashSet<Va
     for &access in code.iter().filter(|one| one.address().is_some_and(is_own_variable)) {
         found.insert(if access.is(Opcode::LLVMStore) { access.operand(0) } else { access });
     }
-    if found.is_empty() && !is_outlined(function) {
-        return HashSet::new();
-    }
+    let mut calls: Vec<_> = code.iter().copied().filter(|&one| one.is_call() && uses_clause_variable(one)).collect();
     found.retain(|value| value.is_instruction());
 
     // The whole of each expression that reads or sets such a variable.
@@ -84,12 +129,10 @@ pub fn own_operations<'c>(function: Value<'c>, code: &[Value<'c>]) -> HashSet<Va
         next += 1;
         found.extend(value.each_user().filter(|&user| is_arithmetic(user)));
         if is_arithmetic(value) {
+            calls.extend(value.each_user().filter(|user| user.is_call()));
             found.extend(value.operands().into_iter().filter(|&operand| is_arithmetic(operand)));
         }
     }
 
-    let bodies = innermost_bodies(function);
-    let outside = code.iter().copied().filter(|one| is_arithmetic(*one) && !bodies.contains(&one.block()));
-    found.extend(outside.filter(|&operation| may_combine(operation)));
-    found.into_iter().collect()
+    found.into_iter().chain(calls).collect()
 }

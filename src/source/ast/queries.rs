@@ -22,6 +22,10 @@ impl Tree<'_> {
         matches!(kind, Some(CXType_LValueReference | CXType_RValueReference))
     }
 
+    pub fn is_const(&self, name: usize) -> bool {
+        self.declared_at(name).is_none_or(|node| node.cursor.ty().is_const())
+    }
+
     pub fn is_virtual(&self, name: usize) -> bool {
         self.declared_at(name).is_some_and(|node| node.cursor.is_virtual())
     }

@@ -50,7 +50,7 @@ int main() {
   UNARY(sin, 4), UNARY(cos, 4), UNARY(tan, 4), UNARY(asin, 4), UNARY(acos, 4), UNARY(atan, 4);
   UNARY(sinh, 4), UNARY(cosh, 4), UNARY(tanh, 4), UNARY(asinh, 4), UNARY(acosh, 4), UNARY(atanh, 4);
   UNARY(cbrt, 4), UNARY(erf, 4), UNARY(erfc, 16);
-  BINARY(pow, 16), BINARY(atan2, 4), BINARY(hypot, 4), BINARY(fdim, 1), BINARY(fmod, 0);
+  BINARY(pow, 4), BINARY(atan2, 4), BINARY(hypot, 4), BINARY(fdim, 1), BINARY(fmod, 0);
   // The double that is nearest to a multiple of pi / 2, and the largest.
   for (double x : {0x1.6ac5b262ca1ffp+849, 0x1.fffffffffffffp+1023, 0x1p45}) compare("cos", x, 0, umlaut_cos(x), cosl(x), 4);
   compare("fmod", 1e17, 3, umlaut_fmod(1e17, 3), 1, 0);

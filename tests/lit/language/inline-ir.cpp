@@ -30,7 +30,10 @@ IR("%r = insertvalue $R %0, i64 %1, 2\n ret $R %r") large with(large, long);
 IR("%slot = alloca $T0\n store $T0 %0, ptr %slot\n %r = load $R, ptr %slot\n ret $R %r") unsigned bits(float);
 [[llvm::function::intrinsic("llvm.ctpop"), llvm::result::attribute::range(0, 33), llvm::function::attribute::cold]] int ones(int);
 [[llvm::function::ir("%r = fadd $T0 %0, %1\n ret $R %r"), llvm::instruction::flag::nnan]] float sum(float, float);
+enum answer : bool { no, yes };
+IR("%r = xor $T0 %0, true\n ret $R %r") answer opposite(answer);
 int main(int one, char **) {
+  assert(opposite(answer(one)) == no);
   // CHECK: add nuw i8
   // CHECK: add nuw <16 x i32>
   // CHECK: icmp slt <16 x i32>

@@ -1,5 +1,6 @@
 // Each of these promises is true of the source, and LLVM's reference makes it say more of the IR that clang writes.
 // RUN: for flags in -O0 -O2 "-O2 -fno-delete-null-pointer-checks"; do umlaut-cxx -std=c++23 -fopenmp $flags %s -o %t -Wl,-rpath,$(llvm-config --libdir) && %t || exit; done
+// RUN: %ir -std=c++23 %s | FileCheck %s
 #include <cassert>
 #include <iterator>
 #define META llvm::metadata
@@ -49,9 +50,15 @@ TEST bool converts() { derived one; return upwards(&one) == &static_cast<base &>
 struct holder { int &number; };
 [[FUNCTION::memory(write)]] TEST void set(holder *p) { p->number = 8; }
 TEST base *upwards_inside(derived *p) { return p; }
-[[FUNCTION::memory(none), FUNCTION::nounwind, FUNCTION::willreturn]] TEST base *upwards_by_call(derived *p) { return upwards_inside(p); }
+// CHECK: define {{.*}}upwards_inside
+// CHECK: memory(read, inaccessiblemem: none
+// CHECK-NEXT: define {{.*}}upwards_by_call
+[[FUNCTION::memory(none)]] TEST base *upwards_by_call(derived *p) { return upwards_inside(p); }
 TEST bool converts_by_call() { derived one; return upwards_by_call(&one) == &static_cast<base &>(one); }
 struct nibbles { unsigned low : 4, high : 4; TEST void set_low(unsigned value) { low = value; } };
+// CHECK: define {{.*}}converts_by_call
+// CHECK: nounwind memory(argmem: readwrite)
+// CHECK-NEXT: define {{.*}}set_by_call
 [[FUNCTION::memory(argmem: write), FUNCTION::nounwind]] TEST void set_by_call(nibbles *p) { p->set_low(3); }
 TEST unsigned keeps_neighbour(nibbles *p) { *(char *)p = 0x50; set_by_call(p); unsigned high = p->high; *p = {}; return high; }
 
