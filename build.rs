@@ -23,6 +23,15 @@ fn main() -> std::io::Result<()> {
     // All that the rewritten text of a header depends on.
     hash(
         "UMLAUT_REWRITER_HASH",
-        &["headers", "grammar", "src/carrier.rs", "src/catalog", "src/rewrite", "src/source", "src/syntax"],
+        &[
+            "headers",
+            "grammar",
+            "src/carrier.rs",
+            "src/catalog",
+            "src/release",
+            "src/rewrite",
+            "src/source",
+            "src/syntax",
+        ],
     )
 }

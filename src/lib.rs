@@ -2,6 +2,7 @@
 
 mod carrier;
 mod catalog;
+mod clang;
 pub mod cli;
 mod diagnostic;
 mod driver;
@@ -9,7 +10,9 @@ mod explain;
 pub mod extension;
 mod ir;
 mod library;
+mod llvm;
 mod lower;
+mod release;
 mod rewrite;
 mod source;
 mod suite;

@@ -44,6 +44,7 @@ const CLASSES: Kind = Kind::Words(&[
     "all", "nan", "snan", "qnan", "inf", "ninf", "pinf", "norm", "nnorm", "pnorm", "sub", "nsub", "psub", "zero",
     "nzero", "pzero",
 ]);
+const DENORMALS: Kind = Kind::Words(&["ieee", "preservesign", "positivezero", "dynamic", "float"]);
 const SWITCH: &[Parameter] = &[optional("on", Kind::Bool)];
 const MODE: &[Parameter] = &[some("mode", Kind::Name)];
 const IGNORED: &[Parameter] = &[many("type", Kind::Words(&[]))];
@@ -76,10 +77,12 @@ const ROWS: &[Row] = &[
     ("dead_on_unwind", P, Keyword, &[], "The memory is not read after unwinding."),
     ("denormal-fp-math", F, Text, MODE, "How subnormal results and inputs are treated."),
     ("denormal-fp-math-f32", F, Text, MODE, "The same, for `float` alone."),
+    ("denormal_fpenv", F, Keyword, &[some("mode", DENORMALS)], "How subnormal results and inputs are treated, such as `denormal_fpenv(ieee, float: preservesign)`."),
     ("dereferenceable", P | R, Keyword, BYTES, "This many bytes can be loaded. Needs `align` to pay off."),
     ("dereferenceable_or_null", P | R, Keyword, BYTES, "The same, unless the pointer is null."),
     ("disable_sanitizer_instrumentation", F, Keyword, &[], "No sanitizer touches it."),
     ("elementtype", P, Refused("LLVM allows it only on calls of intrinsics and inline assembly"), IGNORED, ""),
+    ("flatten", F, Keyword, &[], "All that it calls is inlined into it, where possible."),
     ("fn_ret_thunk_extern", F, Keyword, &[], "Returns through an external thunk."),
     ("hot", F, Keyword, &[], "Often called."),
     ("hybrid_patchable", OWN, Keyword, &[], "Can be patched on ARM64EC."),
@@ -117,9 +120,11 @@ const ROWS: &[Row] = &[
     ("nofree", F | P, Keyword, &[], "Frees no memory."),
     ("noimplicitfloat", F, Keyword, &[], "No floating-point instruction that the source lacks."),
     ("noinline", F, Keyword, &[], "Never inlined."),
+    ("noipa", F, Keyword, &[], "No analysis of another function looks at its body."),
     ("nomerge", F, Keyword, &[], "Calls are never merged."),
     ("nonlazybind", F, Keyword, &[], "Bound at load time."),
     ("nonnull", P | R, Keyword, &[], "The pointer is not null."),
+    ("nooutline", F, Keyword, &[], "No part of it is outlined."),
     ("noprofile", F, Keyword, &[], "No profile counters, and no inlining across them."),
     ("norecurse", F, Keyword, &[], "Never calls itself."),
     ("noredzone", F, Keyword, &[], "Uses no red zone."),

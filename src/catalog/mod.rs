@@ -7,10 +7,12 @@ mod metadata;
 mod parameter;
 pub mod promises;
 pub mod reference;
+mod releases;
 
 pub use attributes::Form;
 pub use metadata::Instructions;
-pub use parameter::{Arity, Kind, Parameter};
+pub use parameter::{Arity, Kind, Parameter, find_word};
+pub use releases::translate;
 
 use crate::diagnostic::nearest;
 use indexmap::IndexMap;
@@ -215,6 +217,12 @@ impl Spec {
     /// The parameter that takes argument `index`.
     pub fn parameter(&self, index: usize) -> Option<&'static Parameter> {
         self.parameters.get(index).or(self.parameters.last().filter(|last| last.arity.repeats()))
+    }
+
+    /// The word of its first parameter that a text spells.
+    fn word(&self, text: &str) -> Option<&'static str> {
+        let Kind::Words(words) = self.parameter(0)?.kind else { return None };
+        find_word(words, text)
     }
 
     /// Why `given` arguments are the wrong number, if they are.

@@ -73,6 +73,12 @@ pub const fn many(name: &'static str, kind: Kind) -> Parameter {
     Parameter { name, kind, arity: Arity::Many }
 }
 
+/// The word that a text spells, whatever its case and its underscores.
+pub fn find_word<'w>(words: &[&'w str], text: &str) -> Option<&'w str> {
+    let fold = |word: &str| word.replace('_', "").to_lowercase();
+    words.iter().copied().find(|known| fold(known) == fold(text))
+}
+
 pub const INDEX: Kind = Kind::Integer { bits: 32, min: 0, max: i32::MAX as i128 };
 pub const COUNT: Kind = Kind::Integer { bits: 32, min: 1, max: i32::MAX as i128 };
 pub const UNSIGNED: Kind = Kind::Integer { bits: 32, min: 0, max: u32::MAX as i128 };

@@ -1,6 +1,7 @@
 //! The catalog as text: `umlaut list`, and the page `docs/directives.md`.
 
 use super::{Form, Operation, Position, Spec, all, metadata::UNSPELLED};
+use crate::release::Release;
 use indexmap::IndexMap;
 use std::fmt::Write;
 
@@ -13,9 +14,9 @@ fn meaning(spec: &Spec) -> String {
     }
 }
 
-/// One line for each directive whose path starts with `prefix`.
-pub fn list(prefix: &str) -> String {
-    let matching = all().filter(|spec| spec.path.starts_with(prefix));
+/// One line for each directive whose path starts with `prefix`, of those that a release has.
+pub fn list(prefix: &str, release: Release) -> String {
+    let matching = all().filter(|spec| spec.path.starts_with(prefix) && spec.is_in(release));
     matching.map(|spec| format!("{:<60}  {}\n", spec.signature(), meaning(spec))).collect()
 }
 
@@ -49,7 +50,10 @@ pub fn markdown() -> String {
     }
     for (prefix, specs) in groups {
         _ = write!(page, "\n## `{prefix}`\n\n");
-        let name = |spec: &Spec| format!("`{}`", &spec.signature()[prefix.len()..]);
+        let name = |spec: &Spec| {
+            let releases = spec.availability().map(|releases| format!(" ({releases})")).unwrap_or_default();
+            format!("`{}`{releases}", &spec.signature()[prefix.len()..])
+        };
         if specs.iter().all(|spec| spec.doc == specs[0].doc) {
             _ = writeln!(
                 page,

@@ -1,6 +1,6 @@
 //! `umlaut build`.
 
-use crate::driver::process::{self, Process, Scratch, say};
+use crate::clang::process::{self, Process, Scratch, say};
 use crate::extension::Extension;
 use crate::target::ALL;
 use crate::{Compiler, Emit, Error, Machine};
@@ -170,7 +170,7 @@ impl Arguments {
         name
     }
 
-    fn line_for(&self, machine: &Machine, output: &Path) -> Result<Vec<OsString>, crate::driver::Error> {
+    fn line_for(&self, machine: &Machine, output: &Path) -> Result<Vec<OsString>, crate::clang::Error> {
         let mut line = vec!["build".into(), self.file.clone().into(), "-o".into(), output.into()];
         let emit = self.emit.and_then(|emit| emit.to_possible_value());
         let tools = self.tools.iter().map(|(name, path)| format!("--tool={name}={}", path.display()));

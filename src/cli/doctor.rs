@@ -1,6 +1,7 @@
 //! `umlaut doctor`.
 
-use crate::driver::{Compiler, Language, headers};
+use crate::clang::{Compiler, Language};
+use crate::driver::headers;
 use crate::library::find_tool;
 use crate::target::{ALL, Route, Target, Tool};
 use crate::{Emit, Error};
@@ -18,9 +19,9 @@ pub(super) struct Arguments {}
 impl Arguments {
     /// Fails if something is missing that every compile needs.
     pub(super) fn run(self) -> super::Outcome {
-        crate::driver::process::clean_up_on_signals();
+        crate::clang::process::clean_up_on_signals();
         let clang = Compiler::find(Language::C).map_err(|error| error.to_string());
-        let shown = |path: crate::driver::Result<PathBuf>| {
+        let shown = |path: crate::clang::Result<PathBuf>| {
             path.map(|path| path.display().to_string()).map_err(|error| error.to_string())
         };
         let described =

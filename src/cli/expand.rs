@@ -1,7 +1,7 @@
 //! `umlaut expand`.
 
-use crate::driver::process::{clean_up_on_signals, say};
-use crate::driver::{self, Compiler, Request};
+use crate::clang::process::{clean_up_on_signals, say};
+use crate::driver::{self, Request};
 use crate::extension::Extension;
 use std::ffi::OsString;
 use std::path::PathBuf;
@@ -23,7 +23,7 @@ impl Arguments {
     pub(super) fn run(self, mut extensions: Vec<Box<dyn Extension>>) -> super::Outcome {
         clean_up_on_signals();
         let arguments = driver::Arguments::parse(self.clang.into_iter().chain(["-c".into(), self.file.into()]))?;
-        let compiler = Compiler::for_arguments(&arguments)?;
+        let compiler = arguments.compiler()?;
         let (expansion, messages) = driver::expand(Request::new(&compiler, &arguments, &mut extensions))?;
         say(messages);
         match (expansion, self.overlay) {

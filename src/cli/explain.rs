@@ -1,7 +1,7 @@
 //! `umlaut explain`.
 
-use crate::driver::process::{Scratch, clean_up_on_signals, say};
-use crate::driver::{self, Compiler, Request};
+use crate::clang::process::{Scratch, clean_up_on_signals, say};
+use crate::driver::{self, Request};
 use crate::explain::{self, Explanation};
 use crate::extension::Extension;
 use std::ffi::OsString;
@@ -28,7 +28,7 @@ impl Arguments {
     pub(super) fn run(self, mut extensions: Vec<Box<dyn Extension>>) -> super::Outcome {
         clean_up_on_signals();
         let user = driver::Arguments::parse(std::iter::once("-O2".into()).chain(self.clang))?;
-        let compiler = Compiler::for_arguments(&user)?;
+        let compiler = user.compiler()?;
         let with = |added: &[&OsString]| {
             let own = user
                 .items()

@@ -28,7 +28,7 @@ enum Command {
     Expand(expand::Arguments),
     /// Shows where each directive landed, and whether the optimiser kept it
     Explain(explain::Arguments),
-    /// Lists the known directives, with their arguments
+    /// Lists the directives that a clang has, with their arguments
     List(list::Arguments),
     /// Runs lit-style tests
     Test(test::Arguments),

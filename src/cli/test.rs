@@ -1,5 +1,6 @@
 //! `umlaut test`.
 
+use crate::clang::{Compiler, Language};
 use crate::library::llvm_tools;
 use crate::suite::Suite;
 use std::path::{Path, PathBuf};
@@ -22,9 +23,10 @@ impl Arguments {
     pub(super) fn run(self) -> super::Outcome {
         let program = std::env::current_exe()?;
         let tools = program.parent().map(Path::to_owned).into_iter().chain(llvm_tools()).collect();
-        let suite = Suite { tools, variables: Default::default(), timeout: self.timeout, may_lack: |_| true };
+        let release = Compiler::find(Language::C).map_or(0, |compiler| compiler.release.0);
+        let suite = Suite { tools, release, variables: Default::default(), timeout: self.timeout, may_lack: |_| true };
         let arguments = libtest_mimic::Arguments { test_threads: self.jobs.map(usize::from), ..Default::default() };
-        let conclusion = libtest_mimic::run(&arguments, suite.trials(&self.paths, Path::new(""))?);
+        let conclusion = libtest_mimic::run(&arguments, suite.trials(&self.paths, |file| file.display().to_string())?);
         Ok(if conclusion.has_failed() { ExitCode::FAILURE } else { ExitCode::SUCCESS })
     }
 }

@@ -1,8 +1,9 @@
 //! `umlaut wrap`, and the drop-in binaries that lead to it.
 
+use crate::clang::process::{end_as, say};
+use crate::clang::{Compiler, Language};
 use crate::driver::direct::{self, Attempt};
-use crate::driver::process::{end_as, say};
-use crate::driver::{self, Compiler, Language, Query, Request, headers};
+use crate::driver::{self, Query, Request, headers};
 use crate::extension::Extension;
 use crate::source::STDIN;
 use std::ffi::OsString;
@@ -12,18 +13,18 @@ const HELP: &str = "\
 Compiles like clang and clang++, and lowers umlaut's directives. Takes all of clang's arguments, and these:
 
   --umlaut-check        Turn promises into checks at run time
-  --umlaut-clang=PATH   Use this clang 22, rather than the first on PATH
+  --umlaut-clang=PATH   Use this clang, rather than the first on PATH
   --umlaut-help         Print this text; --help prints clang's
   --umlaut-include-dir  Print the folder of the bundled headers, for tools that run no wrapper
   --umlaut-version      Print the versions of umlaut and of clang; --version prints clang's
-  -W[no-]umlaut-unapplied, -W[no-]umlaut-inert, -W[no-]error=umlaut-...
+  -W[no-]umlaut-unapplied, -W[no-]umlaut-inert, -W[no-]umlaut-untested, -W[no-]error=umlaut-...
                         Control umlaut's warnings
   -v                    Also say which route each source takes, and why
 ";
 
 #[derive(clap::Args)]
 pub(super) struct Arguments {
-    /// Clang 22 or icpx, then its arguments; see `umlaut-cc --umlaut-help` for the wrapper's own
+    /// A clang or icpx, then its arguments; see `umlaut-cc --umlaut-help` for the wrapper's own
     #[arg(required = true, trailing_var_arg = true, allow_hyphen_values = true, value_name = "COMPILER ARGS")]
     command: Vec<OsString>,
 }
@@ -34,7 +35,7 @@ impl Arguments {
         let name = self.command.iter().position(|word| !is_own(word)).map(|at| self.command.remove(at));
         let mut arguments = driver::Arguments::parse_for(name.as_deref().unwrap_or_default().as_ref(), self.command)?;
         let name = arguments.compiler.take().or(name);
-        let compiler = || name.map_or_else(|| Compiler::find(Language::C), |name| Compiler::named(&name));
+        let compiler = || Compiler::choose(name.as_deref(), Language::C);
         compile(arguments, compiler, |compiler, arguments, reason, input| {
             if arguments.is_verbose() {
                 say(format!("umlaut: running clang's jobs, as {reason}\n"));
@@ -66,7 +67,7 @@ fn drop_in(default: Language) -> ExitCode {
         {
             arguments.clang.insert(0, "--driver-mode=g++".into());
         }
-        let compiler = || named.as_ref().map_or_else(|| Compiler::find(language), |name| Compiler::named(name));
+        let compiler = || Compiler::choose(named.as_deref(), language);
         compile(arguments, compiler, |compiler, arguments, reason, input| {
             Err(direct::hand_over(compiler, arguments, &reason, input.as_deref()).into())
         })
@@ -80,7 +81,7 @@ fn drop_in(default: Language) -> ExitCode {
 /// Answers a query, or gives the command to clang, or else to `otherwise`, with the reason and the standard input.
 fn compile(
     mut arguments: driver::Arguments,
-    compiler: impl FnOnce() -> driver::Result<Compiler>,
+    compiler: impl FnOnce() -> crate::clang::Result<Compiler>,
     otherwise: impl FnOnce(&Compiler, &driver::Arguments, String, Option<Vec<u8>>) -> super::Outcome,
 ) -> super::Outcome {
     match arguments.query {

@@ -34,16 +34,19 @@ pub enum Warning {
     Unapplied,
     /// A directive landed, but is known to do nothing without another one.
     Inert,
+    /// The clang is newer than any that umlaut knows. `-Werror` alone leaves this a warning.
+    Untested,
 }
 
 impl Warning {
-    pub(crate) const ALL: [Self; 2] = [Self::Unapplied, Self::Inert];
+    pub(crate) const ALL: [Self; 3] = [Self::Unapplied, Self::Inert, Self::Untested];
 
     /// The name that follows `-W`.
     pub fn name(self) -> &'static str {
         match self {
             Self::Unapplied => "umlaut-unapplied",
             Self::Inert => "umlaut-inert",
+            Self::Untested => "umlaut-untested",
         }
     }
 }

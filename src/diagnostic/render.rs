@@ -76,7 +76,9 @@ impl Style {
         match diagnostic.warning {
             None => Level::Error,
             Some(warning) if self.no_warnings || self.disabled.contains(&warning) => Level::Ignored,
-            Some(warning) if *self.as_error.get(&warning).unwrap_or(&self.all_errors) => Level::Error,
+            Some(warning) if self.as_error.get(&warning) == Some(&true) => Level::Error,
+            Some(Warning::Untested) => Level::Warning,
+            Some(warning) if self.all_errors && !self.as_error.contains_key(&warning) => Level::Error,
             Some(_) => Level::Warning,
         }
     }

@@ -3,10 +3,11 @@
 //! This does not depend on how a directive was lost. The evidence is the module's symbols and, in an audit, the line
 //! table of a compile by stock clang that has no carriers at all.
 
-use super::Result;
-use super::job::{DEPENDENCY_OPTIONS, Job, PRELUDE_OPTIONS, SIDE_EFFECTS};
+use super::again::Again;
+use super::bitcode;
 use super::session::Session;
-use super::{front, libclang};
+use crate::clang::job::{Job, PRELUDE_OPTIONS};
+use crate::clang::{Result, libclang};
 use crate::diagnostic::{Diagnostic, Location, Warning};
 use crate::ir::Module;
 use crate::lower::{Report, Symbol};
@@ -41,7 +42,7 @@ impl Accounts {
             let span = self.stream.own_position(tokens.start)..self.stream.own_position(tokens.end);
             !tokens.is_empty() && emitted.range(span).next().is_some()
         };
-        let parse = |text: &[u8], reason: &str| libclang::parse(session, &self.job, text, reason);
+        let parse = |text: &[u8], reason: &str| session.parse(&self.job, text, reason);
         let subjects = Subjects::new(&self.stream, &self.hidden, Reader::Tokens, &parse);
         let field = |sent: &&Sent| if let Evidence::Field(token) = sent.evidence { Some(token) } else { None };
         let fields: Vec<_> = missing.iter().filter(|_| is_audit).filter_map(field).collect();
@@ -105,11 +106,11 @@ impl Accounts {
             text.extend_from_slice(if is_marker { b"\n" } else { line });
         }
         let input = session.scratch.write("text", &text)?;
-        let job = self.job.clone().without(&[SIDE_EFFECTS, DEPENDENCY_OPTIONS, PRELUDE_OPTIONS].concat());
+        let job = self.job.clone().without(PRELUDE_OPTIONS);
         let job = job.with(["-undef", "-Wno-everything"]).with([libclang::probe_definition()]);
         let language = job.language().trim_end_matches("cpp-output").trim_end_matches('-').to_owned();
         let job = job.with_input(if language.is_empty() { "c" } else { &language }, &input);
-        let bitcode = front::located_bitcode(session, job)?;
+        let bitcode = bitcode::located(session, &job, Again::Audit)?;
         let bitcode =
             bitcode.ok_or_else(|| "cannot audit: clang does not compile the unit without its directives".to_owned())?;
         let context = inkwell::context::Context::create();

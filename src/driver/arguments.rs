@@ -1,8 +1,9 @@
 //! A wrapped command line: the little that the wrapper acts on, and the rest for clang, in order.
 
-use super::options::{Item, items};
-use super::response::{self, Quoting};
-use super::{Context, Result};
+use crate::clang::input::{Kind, kind_of_file, kind_of_language};
+use crate::clang::options::{Item, items};
+use crate::clang::response::{self, Quoting};
+use crate::clang::{Compiler, Context, Language, Result};
 use crate::diagnostic::render::Style;
 use crate::diagnostic::{nearest, suggestion};
 use crate::rewrite::Loss;
@@ -56,13 +57,6 @@ pub struct Source<'a> {
     pub kind: Kind,
 }
 
-#[derive(Clone, Copy, PartialEq)]
-pub enum Kind {
-    Text,
-    Preprocessed,
-    Precompiled,
-}
-
 impl Arguments {
     pub fn parse(line: impl IntoIterator<Item = OsString>) -> Result<Self> {
         Self::parse_for(Path::new("clang"), line.into_iter().collect())
@@ -106,6 +100,11 @@ impl Arguments {
             }
         }
         Ok(())
+    }
+
+    /// The compiler that `--umlaut-clang=` names, or else the `clang` that goes by the suffix of each source.
+    pub fn compiler(&self) -> Result<Compiler> {
+        Compiler::choose(self.compiler.as_deref(), Language::C)
     }
 
     pub fn items(&self) -> impl Iterator<Item = Item<'_>> {
@@ -199,26 +198,5 @@ impl Arguments {
             (None, ir) if self.has(&["-c"]) => each(if ir { "bc" } else { "o" }),
             _ => vec!["a.out".into()],
         }
-    }
-}
-
-pub fn kind_of_language(language: &str) -> Option<Kind> {
-    match language {
-        "assembler" | "assembler-with-cpp" | "ir" | "object" => None,
-        "pcm" | "ast" | "precompiled-header" => Some(Kind::Precompiled),
-        _ if language.ends_with("cpp-output") => Some(Kind::Preprocessed),
-        _ => Some(Kind::Text),
-    }
-}
-
-fn kind_of_file(path: &Path) -> Option<Kind> {
-    match path.extension().and_then(OsStr::to_str).unwrap_or_default() {
-        "c" | "C" | "cc" | "CC" | "cp" | "cpp" | "CPP" | "cxx" | "CXX" | "c++" | "C++" | "h" | "H" | "hh" | "hpp"
-        | "hxx" | "ccm" | "cppm" | "cxxm" | "c++m" | "cl" | "clcpp" | "cu" | "hip" | "m" | "M" | "mm" => {
-            Some(Kind::Text)
-        }
-        "i" | "ii" | "iim" | "iih" | "cui" | "hipi" | "cli" | "clii" | "mi" | "mii" => Some(Kind::Preprocessed),
-        "pcm" | "ast" | "pch" | "gch" => Some(Kind::Precompiled),
-        _ => (path == Path::new("-")).then_some(Kind::Text),
     }
 }

@@ -1,13 +1,16 @@
 //! From lowered bitcode to the output.
 
+use super::again::Again;
+use super::arguments::Arguments;
+use super::crash;
 use super::front::{self, FrontEnd};
-use super::job::{BACK_END_OUTPUTS, DEPENDENCY_OPTIONS, Job, LINK_OPTIONS, LINKS_LATE, PRELUDE_OPTIONS, SIDE_EFFECTS};
-use super::overlay::{self, main_file};
 use super::preprocess::FORMAT_OPTIONS;
-use super::process::{self, failure};
 use super::rewriting::Rewriting;
 use super::session::{Request, Session};
-use super::{Arguments, Compiler, Context, Result, crash, language};
+use crate::clang::job::{BACK_END_OUTPUTS, DEPENDENCY_OPTIONS, Job, LINK_OPTIONS, LINKS_LATE, PRELUDE_OPTIONS};
+use crate::clang::overlay::{self, main_file};
+use crate::clang::process::{self, failure};
+use crate::clang::{Compiler, Context, Result, back_end};
 use crate::diagnostic::back_end::Messages;
 use crate::diagnostic::pragmas::Pragmas;
 use crate::ir::codegen;
@@ -53,6 +56,7 @@ pub fn back_end(
     let added = ["-Qunused-arguments".as_ref(), "-o".as_ref(), output.as_os_str(), "-xir".as_ref(), "-".as_ref()];
     arguments.clang.extend(added.map(OsString::from));
     let session = Session::new(Request::new(compiler, &arguments, &mut []))?;
+    session.load_llvm()?;
     let listing = session.list()?;
     let mut back = BackEnd { status: listing.status, messages: String::from_utf8_lossy(&listing.messages).into() };
     for (index, job) in listing.jobs.into_iter().enumerate() {
@@ -83,7 +87,7 @@ pub(super) fn finish(session: &mut Session, rewriting: &Rewriting, front: &mut F
     let (mut status, mut messages) = run(session, job, bitcode, &front.report.landings)?;
     messages.leave_out(&front.messages());
     let had_errors = messages.has_errors();
-    let pragmas = if messages.has_warnings() { read_pragmas(job)? } else { Pragmas::default() };
+    let pragmas = if messages.has_warnings() { read_pragmas(session, job)? } else { Pragmas::default() };
     find_places(session, rewriting, &pragmas, &mut messages)?;
     messages.obey(&pragmas);
     if messages.has_errors() && status.success() {
@@ -101,8 +105,8 @@ pub(super) fn finish(session: &mut Session, rewriting: &Rewriting, front: &mut F
     Ok(())
 }
 
-fn read_pragmas(job: &Job) -> Result<Pragmas> {
-    let job = job.clone().without(&[SIDE_EFFECTS, DEPENDENCY_OPTIONS, FORMAT_OPTIONS].concat());
+fn read_pragmas(session: &Session, job: &Job) -> Result<Pragmas> {
+    let job = session.again(job, Again::Pragmas).without(FORMAT_OPTIONS);
     Ok(Pragmas::read(&job.with_action("-E", Path::new("-")).process()?.capture()?.stdout))
 }
 
@@ -112,7 +116,7 @@ fn run_as_it_is(session: &Session, job: &Job, bitcode: &[u8], landings: &[Landin
     if !job.has(&[LINKS_LATE]) {
         rest = rest.without(LINK_OPTIONS);
     }
-    let rest = overlay::with_bitcode(rest.with(language::back_end_options(job)), bitcode, &session.scratch)?;
+    let rest = overlay::with_bitcode(rest.with(back_end::back_end_options(job)), bitcode, &session.scratch)?;
     let output = rest.process()?.capture_messages()?;
     let messages = String::from_utf8_lossy(&output.stderr);
     if process::crashed(output.status) || messages.contains("error in backend: ") && !messages.contains("IO failure") {
@@ -123,14 +127,14 @@ fn run_as_it_is(session: &Session, job: &Job, bitcode: &[u8], landings: &[Landin
 
 /// Runs a job on bitcode in place of its source.
 fn run(session: &Session, job: &Job, bitcode: &[u8], landings: &[Landing]) -> Result<(ExitStatus, Messages)> {
-    if session.request.compiler.intel {
+    if session.request.compiler.is_intel() {
         return run_as_it_is(session, job, bitcode, landings);
     }
-    let fused = if language::fuses_everywhere(job) { codegen::allow_fusion(bitcode)? } else { None };
+    let fused = if back_end::fuses_everywhere(job) { codegen::allow_fusion(bitcode)? } else { None };
     let bitcode = fused.as_deref().unwrap_or(bitcode);
     // Clang keeps the names of values when its input is IR, whatever it is told.
-    let names_would_show = job.has(&["-emit-llvm"]) && language::discards_value_names(job) && !job.has(&["-flto*"]);
-    let Some(output) = job.output().filter(|_| names_would_show || language::lowers_atomics(job)) else {
+    let names_would_show = job.has(&["-emit-llvm"]) && back_end::discards_value_names(job) && !job.has(&["-flto*"]);
+    let Some(output) = job.output().filter(|_| names_would_show || back_end::lowers_atomics(job)) else {
         return run_as_it_is(session, job, bitcode, landings);
     };
 
@@ -155,18 +159,17 @@ fn run(session: &Session, job: &Job, bitcode: &[u8], landings: &[Landing]) -> Re
 
 /// Compiles again, without output, until the messages have their places.
 fn find_places(session: &mut Session, rewriting: &Rewriting, pragmas: &Pragmas, messages: &mut Messages) -> Result<()> {
-    let silent = |job: &Job| {
-        let job = job.clone().without(&[SIDE_EFFECTS, DEPENDENCY_OPTIONS, BACK_END_OUTPUTS].concat());
+    let silent = |session: &Session| {
+        let job = session.again(&rewriting.job, Again::Places).without(BACK_END_OUTPUTS);
         job.with_action(if rewriting.job.has(&["-emit-obj"]) { "-emit-obj" } else { "-S" }, Path::new("/dev/null"))
     };
     let whole = |session: &Session, job: Job| -> Result<_> {
         let output = job.process()?.capture()?;
-        Ok(Messages::of_source(&String::from_utf8_lossy(&output.stderr), &mut session.renderer(&job)))
+        Ok(Messages::of_source(&String::from_utf8_lossy(&output.stderr), &mut rewriting.renderer(session)))
     };
     if messages.has_lost() {
         // In one piece, clang says just what it would say of a file without directives.
-        session.trace(&rewriting.job, "compiled again, to find the places of the back end's messages");
-        let mut of_source = whole(session, silent(&rewriting.job))?;
+        let mut of_source = whole(session, silent(session))?;
         messages.adopt_governed(&mut of_source, pragmas);
         messages.borrow_places(of_source);
     }
@@ -174,11 +177,11 @@ fn find_places(session: &mut Session, rewriting: &Rewriting, pragmas: &Pragmas, 
     if messages.has_lost()
         && let Some(bitcode) = front::with_line_table(session, rewriting)?.and_then(|lowered| lowered.bitcode)
     {
-        messages.borrow_places(run(session, &silent(&rewriting.job), &bitcode, &[])?.1);
+        messages.borrow_places(run(session, &silent(session), &bitcode, &[])?.1);
     }
     // Its optimiser may also have removed the assembly that follows a pseudo-intrinsic, whose body is not yet real.
     if messages.has_lost() && rewriting.job.is_optimising() {
-        messages.borrow_places(whole(session, silent(&rewriting.job).with(["-disable-llvm-passes"]))?);
+        messages.borrow_places(whole(session, silent(session).with(["-disable-llvm-passes"]))?);
     }
     Ok(())
 }

@@ -3,11 +3,12 @@
 //! Under `-v` the driver prints the job before it runs it, and `-Xclang -E` turns that run into the preprocessor's.
 //! This is only for the usual command that is known to be one job, with no name derived from its output's.
 
-use super::job::{self, Job};
-use super::options::Item;
+use super::arguments::Arguments;
 use super::preprocess::{Preprocessed, Protected, check_size};
 use super::session::{ANNOUNCEMENT, Session};
-use super::{Arguments, Result, contains};
+use crate::clang::job::{self, Job};
+use crate::clang::options::Item;
+use crate::clang::{Result, contains};
 use crate::source::MAX_BYTES;
 use crate::source::mention::mentions_language;
 use std::ffi::OsString;
@@ -43,7 +44,7 @@ fn only_source(arguments: &Arguments) -> Option<&Path> {
 /// `None` if the command is not so usual, or clang has anything to say about it.
 pub fn list_and_preprocess(session: &Session) -> Result<Option<(Job, Preprocessed)>> {
     let request = &session.request;
-    let source = only_source(request.arguments).filter(|_| request.texts.is_empty() && !request.compiler.intel);
+    let source = only_source(request.arguments).filter(|_| request.texts.is_empty() && !request.compiler.is_intel());
     let Some(source) = source else { return Ok(None) };
     let options = request.arguments.items().filter(|item| !item.is_input()).flat_map(|item| item.0).cloned();
     let added = ["-v", "-fno-crash-diagnostics", "-Xclang", "-E", "-Xclang", "-dD", "-D", ANNOUNCEMENT, "-idirafter"]

@@ -3,10 +3,12 @@
 //! A command that compiles nothing becomes clang. One whose files do not seem to mention the language is run on
 //! trust, with its output held back until the files that it really read bear that out.
 
-use super::arguments::{Arguments, Kind, REASON};
-use super::process::{self, Process, Unfinished, say};
-use super::response::Quoting;
-use super::{Compiler, Context, Error, Result, contains, scan};
+use super::arguments::{Arguments, REASON};
+use super::scan;
+use crate::clang::input::Kind;
+use crate::clang::process::{self, Process, Unfinished, say};
+use crate::clang::response::Quoting;
+use crate::clang::{Compiler, Context, Error, Result, contains};
 use indexmap::IndexSet;
 use std::ffi::OsString;
 use std::io::Read;
@@ -32,7 +34,7 @@ pub enum Attempt {
 pub fn attempt(compiler: &Compiler, arguments: &Arguments) -> Result<Attempt> {
     let sources = arguments.sources();
     if sources.is_empty() || arguments.has(&["-###", "-cc1*", "--version", "-dumpmachine", "-dumpversion", "--help"]) {
-        return Err(Process::new(&compiler.program, &arguments.clang)?.become_it());
+        return Err(Process::new(&compiler.program, &arguments.clang)?.exec());
     }
     let input = sources.iter().any(|source| source.path == Path::new("-")).then(process::read_input).transpose()?;
     let obstacle = arguments.reason.clone().or_else(|| {
@@ -91,7 +93,7 @@ fn rejection(output: &Output) -> Option<String> {
     is_ours.then(|| "clang rejected what may be a directive".into())
 }
 
-/// Becomes `umlaut wrap`, which has LLVM. Returns only if that fails.
+/// Becomes `umlaut wrap`, which has the pipeline. Returns only if that fails.
 pub fn hand_over(compiler: &Compiler, arguments: &Arguments, reason: &str, input: Option<&[u8]>) -> Error {
     let process = || {
         let umlaut = std::env::current_exe().cannot("find", "umlaut")?.with_file_name("umlaut");
@@ -99,5 +101,5 @@ pub fn hand_over(compiler: &Compiler, arguments: &Arguments, reason: &str, input
         let line = [&arguments.own[..], &arguments.clang].concat();
         Process::with_head(&umlaut, &head, &line, Quoting::of(&compiler.program, &[]))?.input(input)
     };
-    process().map_or_else(|error| error, Process::become_it)
+    process().map_or_else(|error| error, Process::exec)
 }

@@ -1,12 +1,12 @@
 //! The rewritten source, for people and for tools that parse it with stock clang.
 
-use super::front::{self, only_job};
-use super::job::DEPENDENCY_OPTIONS;
-use super::overlay::{self, Texts, main_file};
-use super::process::write_output;
+use super::front;
 use super::rewriting::rewrite;
 use super::session::{Request, Session};
-use super::{Context, Result};
+use crate::clang::job::DEPENDENCY_OPTIONS;
+use crate::clang::overlay::{self, Texts, main_file};
+use crate::clang::process::write_output;
+use crate::clang::{Context, Result};
 use std::path::Path;
 
 /// The main file, and then each other file that changed.
@@ -15,7 +15,7 @@ pub struct Expansion(Texts);
 /// Rewrites the one source of a command. Gives `None` after an error, and the messages.
 pub fn expand(request: Request) -> Result<(Option<Expansion>, String)> {
     let session = Session::new(request)?;
-    let (job, warnings) = only_job(&session)?;
+    let (job, warnings) = session.only_job()?;
     let rewriting = rewrite(&session, &job, true)?;
     let check = rewriting.job.clone().without(DEPENDENCY_OPTIONS).with_action("-Eonly", Path::new("-"));
     let mut front = front::run(&session, &rewriting, check)?;

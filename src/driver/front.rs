@@ -1,18 +1,17 @@
 //! From source to lowered bitcode.
 
-use super::arguments::Kind;
-use super::job::{Action, BACK_END_OUTPUTS, DEPENDENCY_OPTIONS, Job, LINK_OPTIONS, LINKS_LATE, SIDE_EFFECTS, VERIFY};
-use super::overlay::{self, main_file};
-use super::process::failure;
-use super::rewriting::{Rewriting, rewrite};
+use super::again::Again;
+use super::bitcode;
+use super::rewriting::{Rewriting, Route, rewrite};
 use super::session::{Request, Session};
-use super::{Error, Result, annotations};
-use crate::carrier::Table;
+use crate::clang::Result;
+use crate::clang::job::{BACK_END_OUTPUTS, DEPENDENCY_OPTIONS, Job, VERIFY};
+use crate::clang::overlay::{self, main_file};
+use crate::clang::process::failure;
 use crate::diagnostic::render::{Renderer, distinct};
 use crate::diagnostic::{Diagnostic, mend};
+use crate::ir::patch;
 use crate::lower::{self, Lowered, Report};
-use indexmap::IndexMap;
-use std::collections::HashMap;
 use std::path::Path;
 use std::process::ExitStatus;
 
@@ -54,57 +53,29 @@ impl FrontEnd {
 /// Compiles and lowers the one source of a command. If there are several jobs, the first counts: the device's.
 pub fn front_end(request: Request) -> Result<FrontEnd> {
     let mut session = Session::new(request)?;
-    let (job, warnings) = only_job(&session)?;
+    let (job, warnings) = session.only_job()?;
     let rewriting = rewrite(&session, &job, false)?;
     let mut front = lowered(&mut session, &rewriting)?;
     front.messages.insert_str(0, &warnings);
     Ok(front)
 }
 
-/// The job for a command's source, and the driver's warnings.
-pub(super) fn only_job(session: &Session) -> Result<(Job, String)> {
-    let listing = session.list()?;
-    let messages = String::from_utf8_lossy(&listing.messages).into_owned();
-    if !listing.status.success() {
-        let prefix = format!("{}: error: ", session.request.compiler.name());
-        return Err(Error(messages.trim_end().trim_start_matches(&prefix).into()));
-    }
-    let job = listing
-        .jobs
-        .into_iter()
-        .find(|job| job.kind().is_some_and(|kind| kind != Kind::Precompiled) && job.action() != Action::Preprocess);
-    Ok((job.ok_or_else(|| Error("the command compiles no C or C++ source".into()))?, messages))
-}
-
 /// Runs a job over rewritten source, and mends its messages.
 pub(super) fn run(session: &Session, rewriting: &Rewriting, job: Job) -> Result<FrontEnd> {
-    let mut renderer = session.renderer(&job);
+    let mut renderer = rewriting.renderer(session);
+    if rewriting.route == Route::Refused {
+        let (report, messages) = Default::default();
+        return Ok(FrontEnd { bitcode: None, report, status: failure(), messages, renderer });
+    }
     // An error in a directive's argument comes once for each copy of it, and the repeats must not count.
     let limit = (renderer.style.error_limit * 64).to_string();
     let output = job.with(["-ferror-limit", &limit]).process()?.capture_messages()?;
     let text = mend::merged(&rewriting.messages, &String::from_utf8_lossy(&output.stderr));
-    let messages = mend::front_end(&text, &mut renderer, &carriers(&rewriting.macros, &rewriting.tags));
+    let origin = |text: &[u8]| Some(rewriting.tags.decode(text)?.ok()?.directive()?.origin.clone());
+    let carriers = mend::Carriers { macros: &rewriting.macros, origin: Box::new(origin) };
+    let messages = mend::front_end(&text, &mut renderer, &carriers);
     let status = if rewriting.failed && output.status.success() { failure() } else { output.status };
     Ok(FrontEnd { bitcode: None, report: Report::default(), status, messages, renderer })
-}
-
-pub(super) fn carriers<'c>(macros: &'c IndexMap<String, String>, tags: &'c Table) -> mend::Carriers<'c> {
-    let origin = |text: &[u8]| Some(tags.decode(text)?.ok()?.directive()?.origin.clone());
-    mend::Carriers { macros, origin: Box::new(origin) }
-}
-
-fn emitting_bitcode(job: Job, file: &Path, keeps_names: bool) -> Job {
-    let job = job.without(BACK_END_OUTPUTS).without(&["-fpass-plugin=*", "-fembed-bitcode=*", "-emit-llvm-uselists"]);
-    // Clang acts on these after its optimiser, also when that is off.
-    let job = if job.has(&[LINKS_LATE]) { job.without(LINK_OPTIONS) } else { job }.without(&["-funified-lto"]);
-    // The process ends where its back end would start, so freeing memory is wasted.
-    let job = job.without(&["-clear-ast-before-backend"]).with(["-disable-llvm-passes"]);
-    // The lowering takes the names off again.
-    let job = if keeps_names { job.without(&["-discard-value-names"]) } else { job };
-    match annotations::may_be_ill_typed(&job) {
-        true => job.with_action("-emit-llvm", file),
-        false => job.with_action("-emit-llvm-bc", file).with(["-emit-llvm-uselists"]),
-    }
 }
 
 /// Runs the front end and the lowering.
@@ -112,14 +83,15 @@ pub(super) fn lowered(session: &mut Session, rewriting: &Rewriting) -> Result<Fr
     let file = session.scratch.name("bc");
     // Only its name tells the slot of a mark from that of an unused variable, which a debugger still shows.
     let keeps_names = rewriting.tags.may_need_value_names() || rewriting.job.has(&["-debug-info-kind=*"]);
-    let job = emitting_bitcode(rewriting.job.clone().without(VERIFY), &file, keeps_names);
+    let job = bitcode::emitting(rewriting.job.clone().without(VERIFY), &file, keeps_names);
     let mut front = run(session, rewriting, job)?;
     let mut diagnostics = rewriting.diagnostics.clone();
-    if let Some(mut bitcode) = std::fs::read(&file).ok().filter(|_| !front.failed()) {
+    if let Some(mut bitcode) = bitcode::read(&rewriting.job, &file).filter(|_| !front.failed()) {
+        session.load_llvm()?;
         if rewriting.job.has(&["-debug-info-kind=*"]) {
             restore_checksums(session, rewriting, &mut bitcode);
         }
-        let Lowered { bitcode, mut report } = lower_bitcode(session, rewriting, &readable(&rewriting.job, bitcode))?;
+        let Lowered { bitcode, mut report } = lower_bitcode(session, rewriting, &bitcode)?;
         if report.wants_line_table
             && let Some(located) = with_line_table(session, rewriting)?
         {
@@ -142,33 +114,30 @@ pub(super) fn lowered(session: &mut Session, rewriting: &Rewriting) -> Result<Fr
 /// Has clang itself report umlaut's diagnostics, where it does more with them than print them.
 fn replay(session: &Session, rewriting: &Rewriting, front: &mut FrontEnd) -> Result<()> {
     let (job, diagnostics) = (&rewriting.job, &front.report.diagnostics);
-    if !job.has(VERIFY) && (diagnostics.is_empty() || !job.has(&["-serialize-diagnostic-file"])) {
+    let is_needed = job.has(VERIFY) || !diagnostics.is_empty() && job.has(&["-serialize-diagnostic-file"]);
+    if !is_needed || rewriting.route == Route::Refused {
         return Ok(());
     }
     let (mut texts, mut files) = (rewriting.texts.clone(), session.files());
     for diagnostic in distinct(diagnostics) {
         let Some(pragma) = front.renderer.style.as_pragma(diagnostic) else { continue };
         let own = Path::new(&diagnostic.location.file);
-        let is_compiled = texts.contains_key(own) || !job.has(&["-undef"]) && !job.has(&["-include-pch"]);
+        let is_compiled = texts.contains_key(own) || rewriting.route == Route::Files && !job.has(&["-include-pch"]);
         let name = if is_compiled { own } else { main_file(job) };
         let original = || files.get(name).map(|file| file.text.clone()).unwrap_or_default();
         texts.entry(name.into()).or_insert_with(original).extend(pragma.bytes());
     }
+    session.trace(job, Again::Replay.reason());
     let quiet = job.clone().without(&[DEPENDENCY_OPTIONS, BACK_END_OUTPUTS, &["-v", "-ftime-trace=*"]].concat());
     let quiet =
         quiet.with_action("-emit-llvm-only", Path::new("-")).with(["-disable-llvm-passes", "-ferror-limit", "0"]);
     let output = overlay::apply(quiet, &texts, &[], &session.scratch)?.process()?.capture()?;
     if job.has(VERIFY) {
         (front.status, front.messages) = (output.status, String::from_utf8_lossy(&output.stderr).into());
-        front.renderer = session.renderer(job);
+        front.renderer = rewriting.renderer(session);
         front.bitcode.take_if(|_| !output.status.success());
     }
     Ok(())
-}
-
-/// What a front end wrote, as LLVM can read it.
-fn readable(job: &Job, bitcode: Vec<u8>) -> Vec<u8> {
-    if annotations::may_be_ill_typed(job) { annotations::mend(&bitcode) } else { bitcode }
 }
 
 fn lower_bitcode(session: &mut Session, rewriting: &Rewriting, bitcode: &[u8]) -> Result<Lowered> {
@@ -176,31 +145,15 @@ fn lower_bitcode(session: &mut Session, rewriting: &Rewriting, bitcode: &[u8]) -
     Ok(lower::lower(bitcode, &options, session.request.extensions)?)
 }
 
-/// The module of a job, compiled so that its instructions know their lines and columns. `None` after an error.
-pub(super) fn located_bitcode(session: &Session, job: Job) -> Result<Option<Vec<u8>>> {
-    let file = session.scratch.name("bc");
-    let paths = ["-debug-info-kind=*", "-gno-column-info", "-fdebug-prefix-map=*", "-fdebug-compilation-dir=*"];
-    let job = job.without(&[SIDE_EFFECTS, DEPENDENCY_OPTIONS, &paths].concat());
-    let job = job.with(["-debug-info-kind=line-tables-only", "-fdebug-compilation-dir=.", "-w"]);
-    emitting_bitcode(job.clone(), &file, true).process()?.capture()?;
-    Ok(std::fs::read(&file).ok().map(|bitcode| readable(&job, bitcode)))
-}
-
 /// The same module, compiled again with a line table and lowered.
 pub(super) fn with_line_table(session: &mut Session, rewriting: &Rewriting) -> Result<Option<Lowered>> {
-    let bitcode = located_bitcode(session, rewriting.job.clone())?;
+    let bitcode = bitcode::located(session, &rewriting.job, Again::LineTable)?;
     bitcode.map(|bitcode| lower_bitcode(session, rewriting, &bitcode)).transpose()
 }
 
-/// Debug information holds the MD5 of each file that clang read. In bitcode these are plain text, and all as long.
 fn restore_checksums(session: &Session, rewriting: &Rewriting, bitcode: &mut [u8]) {
     let mut files = session.files();
-    let checksum = |text: &[u8]| format!("{:x}", md5::compute(text));
-    let pairs =
-        rewriting.texts.iter().filter_map(|(name, text)| Some((checksum(text), checksum(&files.get(name)?.text))));
-    for (rewritten, original) in pairs.collect::<HashMap<_, _>>() {
-        if let Some(at) = memchr::memmem::find(bitcode, rewritten.as_bytes()) {
-            bitcode[at..at + original.len()].copy_from_slice(original.as_bytes());
-        }
+    for (name, text) in &rewriting.texts {
+        files.get(name).inspect(|original| patch::replace_checksum(bitcode, text, &original.text));
     }
 }

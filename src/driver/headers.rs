@@ -3,7 +3,7 @@
 //! Depfiles and precompiled headers name them, so they need a folder that lasts. It is named after their contents
 //! and checked on each use, and each file appears by one rename: no race, kill or stray edit leaves a wrong header.
 
-use super::{Context, Result};
+use crate::clang::{Context, Result};
 use include_dir::{Dir, DirEntry, include_dir};
 use std::fs::{self, DirBuilder, File};
 use std::io;

@@ -2,13 +2,14 @@
 //!
 //! Which files need that is known only afterwards, so the first run follows a guess, and is repeated if that fell short.
 
-use super::arguments::Kind;
-use super::job::{DEPENDENCY_OPTIONS, Job, SIDE_EFFECTS, VERIFY};
-use super::overlay::{self, Texts, main_file, real_name};
-use super::process::{say, write_output};
+use super::again::Again;
 use super::scan::Walk;
 use super::session::Session;
-use super::{Result, contains};
+use crate::clang::input::Kind;
+use crate::clang::job::{DEPENDENCY_OPTIONS, Job, SIDE_EFFECTS, VERIFY};
+use crate::clang::overlay::{self, Texts, main_file, real_name};
+use crate::clang::process::{say, write_output};
+use crate::clang::{Result, contains};
 use crate::diagnostic::mend;
 use crate::source::mention::mentions_language;
 use crate::source::prepare::{self, Spellings};
@@ -56,7 +57,7 @@ impl Protected {
         let (main, (mut walk, _)) = (main_file(job), Walk::new(&job.arguments, &[&session.headers]));
         protected.files.get(main).inspect(|file| walk.follow(main, &file.text));
         let names: Vec<_> = [main.into()].into_iter().chain(std::iter::from_fn(|| walk.next_mention())).collect();
-        protected.admit(names.iter());
+        protected.admit(session, names.iter());
         protected
     }
 
@@ -76,19 +77,20 @@ impl Protected {
             }
             let (text, numbers) = prepare::restore(&std::mem::take(&mut output.stdout));
             let stream = Stream::new(text, main_file(job));
-            if !self.admit(stream.files.iter()) {
+            if !self.admit(session, stream.files.iter()) {
                 // Such a file may well hold the very same line, but rewriting it would not change what clang reads.
                 for name in &self.claimed {
                     self.files.hide(name);
                 }
                 return Ok(Preprocessed { protected: self, stream, numbers, output });
             }
+            session.trace(job, Again::MoreFiles.reason());
             output = self.preprocess(session, job)?;
         }
     }
 
     /// Adds those of `names` that need protection, and says whether there were any.
-    fn admit<'n>(&mut self, names: impl Iterator<Item = &'n PathBuf> + Clone) -> bool {
+    fn admit<'n>(&mut self, session: &Session, names: impl Iterator<Item = &'n PathBuf> + Clone) -> bool {
         let (before, mut buffer) = (self.names.len(), Vec::new());
         for name in names.clone() {
             if self.names.contains(name) || self.without_mention.contains(name) {
@@ -111,7 +113,10 @@ impl Protected {
         for name in names.filter(|_| !signs.is_empty()) {
             let has_sign = |text: &[u8]| signs.iter().any(|sign| contains(text, sign));
             if self.files.glance(name, &mut buffer).is_some_and(has_sign)
-                && self.files.get(name).is_some_and(|file| !prepare::queries(&file, &self.defined).is_empty())
+                && self
+                    .files
+                    .get(name)
+                    .is_some_and(|file| !prepare::queries(&file, &session.answers(&self.defined)).is_empty())
             {
                 self.names.insert(name.clone());
             }
@@ -122,22 +127,19 @@ impl Protected {
     /// The job over the protected files and macros.
     pub fn apply(&mut self, mut job: Job, session: &Session) -> Result<Job> {
         self.spellings.clear();
+        let answers = session.answers(&self.defined);
         let (mut texts, mut seen) = (Texts::new(), HashSet::new());
         for name in self.names.iter().filter(|name| seen.insert(real_name(&session.overlays.locate(name)))) {
             if let Some(file) = self.files.get(name) {
-                let text = prepare::protect(&name.to_string_lossy(), &file, &self.defined, &mut self.spellings);
+                let text = prepare::protect(&name.to_string_lossy(), &file, &answers, &mut self.spellings);
                 texts.insert(name.clone(), text);
             }
         }
         for at in 1..job.arguments.len() {
             let definition = job.arguments[at].as_bytes();
             if job.arguments[at - 1] == "-D" && mentions_language(definition) {
-                let text = prepare::protect(
-                    "<command line>",
-                    &File::new(definition.into()),
-                    &self.defined,
-                    &mut self.spellings,
-                );
+                let text =
+                    prepare::protect("<command line>", &File::new(definition.into()), &answers, &mut self.spellings);
                 job.arguments[at] = OsString::from_vec(text);
             }
         }
@@ -202,11 +204,8 @@ pub fn for_user(session: &Session, job: &Job) -> Result<ExitStatus> {
     }
     let output = protected_job.process()?.capture()?;
     let mut renderer = session.renderer(job);
-    say(mend::front_end(
-        &restored(&output.stderr),
-        &mut renderer,
-        &super::front::carriers(&Default::default(), &Default::default()),
-    ) + &renderer.summary());
+    let none = mend::Carriers { macros: &Default::default(), origin: Box::new(|_| None) };
+    say(mend::front_end(&restored(&output.stderr), &mut renderer, &none) + &renderer.summary());
     let target = job.output().filter(|_| job.has(&["-E"])).unwrap_or(Path::new("-"));
     if output.status.success() || target == Path::new("-") {
         write_output(target, &prepare::restore(&output.stdout).0)?;

@@ -1,18 +1,21 @@
 //! Turns a front-end job into one over rewritten source.
 
 use super::accounts::Accounts;
-use super::arguments::Kind;
-use super::job::{Action, DEPENDENCY_OPTIONS, Job, PRELUDE_OPTIONS, SIDE_EFFECTS, VERIFY};
-use super::overlay::{self, Texts, main_file, real_name};
+use super::again::Again;
 use super::preprocess::{self, Preprocessed, Protected};
 use super::session::Session;
-use super::{Result, contains, libclang, precompiled};
 use crate::carrier::Table;
-use crate::diagnostic::Diagnostic;
+use crate::clang::input::Kind;
+use crate::clang::job::{Action, DEPENDENCY_OPTIONS, Job, PRELUDE_OPTIONS, SIDE_EFFECTS, VERIFY};
+use crate::clang::overlay::{self, Texts, main_file, real_name};
+use crate::clang::{Result, contains, precompiled};
+use crate::diagnostic::render::Renderer;
+use crate::diagnostic::{Diagnostic, Location, Origin, Warning};
+use crate::release::Release;
 use crate::rewrite::output::{Layout, Rewritten};
-use crate::rewrite::{self, Dialect};
+use crate::rewrite::{self, Dialect, Plan};
 use crate::source::align::Aligner;
-use crate::source::{Language, STDIN, Stream, apply, prepare};
+use crate::source::{STDIN, Stream, apply, prepare};
 use indexmap::IndexMap;
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
@@ -26,7 +29,19 @@ const HIDDEN_BY_MACROS: &[&str] = &[
     "extra-semi-stmt", "pointer-bool-conversion", "null-conversion", "array-bounds", "gnu-line-marker",
 ];
 
+/// How carriers reach clang.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Route {
+    /// In the user's own files, through an overlay.
+    Files,
+    /// In the preprocessed text, which stands in for the source.
+    Stream,
+    /// They do not: this clang cannot compile directives.
+    Refused,
+}
+
 pub struct Rewriting {
+    pub route: Route,
     /// The job over the new texts.
     pub job: Job,
     pub texts: Texts,
@@ -48,6 +63,7 @@ impl Rewriting {
         let mut precompiled = precompiled::inputs(&job.arguments);
         precompiled.extend((job.kind() == Some(Kind::Precompiled)).then(|| job.input().into()));
         Self {
+            route: Route::Files,
             has_carriers: precompiled.iter().any(|path| precompiled::is_marked(path)),
             job,
             texts: Texts::new(),
@@ -63,6 +79,12 @@ impl Rewriting {
     /// Whether plain clang does all that is needed.
     pub fn is_plain(&self) -> bool {
         !self.has_carriers && self.texts.is_empty() && self.diagnostics.is_empty()
+    }
+
+    pub fn renderer(&self, session: &Session) -> Renderer {
+        let mut renderer = session.renderer(&self.job);
+        renderer.is_preprocessed = self.route == Route::Stream;
+        renderer
     }
 }
 
@@ -84,8 +106,22 @@ pub fn rewrite_preprocessed(
     let job = session.announced(original.clone());
     let Preprocessed { mut protected, stream, numbers, output } = preprocessed;
     let mut aligner = Aligner::new(&stream, &mut protected.files, &protected.spellings, &numbers);
-    let parse = |text: &[u8], reason: &str| libclang::parse(session, &job, text, reason);
+    let parse = |text: &[u8], reason: &str| session.parse(&job, text, reason);
     let mut plan = rewrite::plan(&stream, &mut aligner, &dialect(session, &job, &stream, readable), &parse);
+    if let Some(origin) = first_use(&plan, &job) {
+        let compiler = session.request.compiler;
+        if let Err(why) = compiler.check() {
+            let diagnostics = vec![origin.error(why.to_string())];
+            return Ok(Rewriting { route: Route::Refused, diagnostics, ..Rewriting::unchanged(job) });
+        }
+        plan.diagnostics.extend(compiler.release.is_untested().then(|| {
+            let (release, newest) = (compiler.release, Release::NEWEST);
+            origin.warning(
+                Warning::Untested,
+                format!("umlaut is tested with clang {newest} and earlier, and this is clang {release}"),
+            )
+        }));
+    }
     let layout = match readable {
         true => Layout::Inline,
         false if job.has(&["-fcoverage-mapping"]) => Layout::Macros,
@@ -135,6 +171,14 @@ pub fn rewrite_preprocessed(
     Ok(rewriting)
 }
 
+/// Where a unit first has a directive, or an attempt at one.
+fn first_use(plan: &Plan, job: &Job) -> Option<Origin> {
+    let sent = plan.sent.first().map(|sent| &sent.directive.origin.location);
+    let start = || Location { file: main_file(job).to_string_lossy().into(), line: 1, column: 1 };
+    let location = sent.or(plan.diagnostics.first().map(Diagnostic::location)).cloned();
+    Some(Origin { location: location.or_else(|| plan.has_edits().then(start))?, notes: Vec::new() })
+}
+
 impl Rewriting {
     fn in_files(&mut self, session: &Session, rewritten: Rewritten, protected: &mut Protected) -> Result<()> {
         let mut edits: IndexMap<_, _> =
@@ -144,7 +188,8 @@ impl Rewriting {
         }
         let files: Vec<_> =
             edits.into_values().filter_map(|(name, edits)| Some((protected.files.get(&name)?, name, edits))).collect();
-        let queries: Vec<_> = files.iter().map(|(file, ..)| prepare::queries(file, &protected.defined)).collect();
+        let queries: Vec<_> =
+            files.iter().map(|(file, ..)| prepare::queries(file, &session.answers(&protected.defined))).collect();
         // A precompiled header must answer what its users ask, and look the same to each of them.
         let answers = queries.iter().any(|queries| !queries.is_empty())
             || self.job.action() == Action::Precompile
@@ -181,7 +226,7 @@ impl Rewriting {
         } else {
             job = job.with(HIDDEN_BY_MACROS.iter().map(|warning| format!("-Wno-{warning}")));
         }
-        self.has_carriers = true;
+        (self.route, self.has_carriers) = (Route::Stream, true);
         self.texts.insert(name, text);
         self.install(session, job, &[])
     }
@@ -205,21 +250,15 @@ impl Rewriting {
 
 /// Writes the depfile, which a compile of preprocessed text cannot.
 fn list_dependencies(session: &Session, job: &Job, protected: &mut Protected, rewriting: &mut Rewriting) -> Result<()> {
+    session.trace(job, Again::Dependencies.reason());
     let job = job.clone().without(SIDE_EFFECTS).with_action("-Eonly", Path::new("-"));
     let output = protected.apply(job, session)?.process()?.capture_messages()?;
     (rewriting.messages, rewriting.failed) = (preprocess::restored(&output.stderr), !output.status.success());
     Ok(())
 }
 
-pub fn language(job: &Job) -> Language {
-    let name = job.language();
-    let standard = job.value("-std=").or(job.value("-cl-std=")).unwrap_or_default().to_string_lossy();
-    let is_cxx = ["cuda", "hip", "clcpp"].iter().any(|start| name.starts_with(start)) || name.contains("++");
-    Language { cxx: is_cxx || standard.contains("++"), opencl: name.starts_with("cl"), objc: name.starts_with("obj") }
-}
-
 fn dialect(session: &Session, job: &Job, stream: &Stream, readable: bool) -> Dialect {
-    let (language, arguments) = (language(job), session.request.arguments);
+    let (language, arguments) = (job.source_language(), session.request.arguments);
     let standard = job.value("-std=").or(job.value("-cl-std=")).unwrap_or_default().to_string_lossy().to_lowercase();
     let triple = job.value("-triple").unwrap_or_default().to_string_lossy();
     let is_usual = ["-Wall", "-Wextra", "-Werror", "-Wno-*", "-Wspir-compat"];
@@ -232,10 +271,11 @@ fn dialect(session: &Session, job: &Job, stream: &Stream, readable: bool) -> Dia
             || contains(&stream.text, "-Wdeclaration-after-statement")
     };
     let sycl_external =
-        if session.request.compiler.intel { "__attribute__((sycl_device))" } else { "[[clang::sycl_external]]" };
+        if session.request.compiler.is_intel() { "__attribute__((sycl_device))" } else { "[[clang::sycl_external]]" };
     let is_alone = job.precompiled_output().is_none() && precompiled::inputs(&job.arguments).is_empty();
     let int_bits = if triple.starts_with("avr") || triple.starts_with("msp430") { 16 } else { 32 };
     Dialect {
+        release: session.request.compiler.release,
         language,
         cuda: job.language().starts_with("cuda") || job.language().starts_with("hip"),
         sycl_external: job.has(&["-fsycl-is-device"]).then_some(sycl_external),

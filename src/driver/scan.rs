@@ -3,9 +3,10 @@
 //! [`before`] is a guess: it follows `#include` lines through the user's folders, live or not. [`after`] makes up for
 //! what that misses, from the files that clang really read.
 
-use super::arguments::{Arguments, Kind};
-use super::options::items;
-use super::precompiled;
+use super::arguments::Arguments;
+use crate::clang::input::Kind;
+use crate::clang::options::{FORCED, items};
+use crate::clang::precompiled;
 use crate::source::mention::mentions_language;
 use crate::source::read_into;
 use crate::syntax::literal::unquote;
@@ -15,7 +16,6 @@ use std::io::ErrorKind;
 use std::os::unix::ffi::{OsStrExt, OsStringExt};
 use std::path::{Path, PathBuf};
 
-pub const FORCED: &[&str] = &["--include=", "--imacros=", "--include", "--imacros", "-include", "-imacros"];
 const USER_FOLDERS: &[&str] = &["-iquote", "-isystem", "--include-directory=", "--include-directory", "-I"];
 
 /// Walks through the files that some sources seem to include.

@@ -1,15 +1,23 @@
 //! What the jobs of one command share.
 
-use super::arguments::{Arguments, Kind, Source};
-use super::job::{self, Job};
-use super::overlay::{self, Texts, main_file};
-use super::process::{self, Process, Scratch, say};
-use super::{Compiler, Context, Result, contains, headers, language, scan};
+use super::again::Again;
+use super::arguments::{Arguments, Source};
+use super::{headers, scan};
+use crate::clang::input::Kind;
+use crate::clang::job::{self, Action, DEPENDENCY_OPTIONS, Job, SIDE_EFFECTS};
+use crate::clang::overlay::{self, Texts, main_file};
+use crate::clang::process::{self, Process, Scratch, say};
+use crate::clang::{Compiler, Context, Result, back_end, contains, libclang};
 use crate::diagnostic::render::{Renderer, Style};
 use crate::extension::Extension;
-use crate::lower;
+use crate::ir::text;
+use crate::release::Feature;
+use crate::source::ast::libclang::Cursor;
+use crate::source::prepare::Answers;
 use crate::source::{Files, STDIN};
 use crate::vfs::Overlays;
+use crate::{llvm, lower};
+use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 use std::process::ExitStatus;
 use std::rc::Rc;
@@ -102,6 +110,20 @@ impl<'r> Session<'r> {
         Ok(Listing { status: output.status, messages, answer: output.stdout, jobs })
     }
 
+    /// The job for a command's source, and the driver's warnings. If there are several, the first counts: the device's.
+    pub fn only_job(&self) -> Result<(Job, String)> {
+        let listing = self.list()?;
+        let messages = String::from_utf8_lossy(&listing.messages).into_owned();
+        if !listing.status.success() {
+            let prefix = format!("{}: error: ", self.request.compiler.name());
+            return Err(messages.trim_end().trim_start_matches(&prefix).to_owned().into());
+        }
+        let compiles =
+            |job: &Job| job.kind().is_some_and(|kind| kind != Kind::Precompiled) && job.action() != Action::Preprocess;
+        let job = listing.jobs.into_iter().find(compiles);
+        Ok((job.ok_or_else(|| "the command compiles no C or C++ source".to_owned())?, messages))
+    }
+
     /// Adds what every job of the wrapper has.
     pub fn prepare(&self, mut job: Job) -> Result<Job> {
         // The driver has removed the temporary folders that it named.
@@ -136,8 +158,13 @@ impl<'r> Session<'r> {
         let job = job
             .without(&["-fmodules", "-fimplicit-module-maps"])
             .with(maps.map(|map| format!("{map}={}={BUNDLED_PREFIX}", self.headers.display())));
-        // LLVM 22 would write these calls in a form that Intel's LLVM 21 cannot read back.
-        let job = job.with(self.request.compiler.intel.then_some("-disable-lifetime-markers"));
+        // A borrowed LLVM may write these calls in a form that the compiler's own cannot read back.
+        let compiler = self.request.compiler;
+        let is_too_new = |release: &crate::release::Release| {
+            release.has(Feature::UnsizedLifetimes) && !compiler.release.has(Feature::UnsizedLifetimes)
+        };
+        let loses_sizes = compiler.library_releases().is_ok_and(|releases| releases.iter().any(is_too_new));
+        let job = job.with(loses_sizes.then_some("-disable-lifetime-markers"));
         if job.kind() != Some(Kind::Text) {
             return job;
         }
@@ -166,20 +193,43 @@ impl<'r> Session<'r> {
         }
         let mut renderer = Renderer::new(style);
         renderer.overlays = self.overlays.clone();
-        renderer.is_preprocessed = job.has(&["-undef"]);
         self.request.texts.iter().for_each(|(name, text)| renderer.provide(&name.to_string_lossy(), text.clone()));
         renderer
     }
 
     pub fn lowering(&self, job: &Job) -> lower::Options {
         lower::Options {
+            cxx: job.source_language().cxx,
             reset_srcloc: job.has(&["-emit-obj", "-S"]) && !job.has(&["-emit-llvm*"]),
             optimising: job.is_optimising(),
             check: self.request.arguments.check,
             explain: self.request.explain,
-            discard_names: language::discards_value_names(job),
+            discard_names: back_end::discards_value_names(job),
             tags: Default::default(),
         }
+    }
+
+    /// What libclang makes of preprocessed text in a job's language. The reason is for `-v`.
+    pub fn parse(&self, job: &Job, text: &[u8], reason: &str) -> std::result::Result<Cursor, String> {
+        self.trace(job, &format!("a parse by libclang, as {reason}"));
+        libclang::parse(self.request.compiler, &self.scratch, job, text)
+    }
+
+    /// Must come before any use of IR.
+    pub fn load_llvm(&self) -> Result<()> {
+        Ok(llvm::load(self.request.compiler)?)
+    }
+
+    /// What `__has_cpp_attribute` says where pragmas define these attributes.
+    pub fn answers<'a>(&'a self, defined: &'a BTreeSet<String>) -> Answers<'a> {
+        let has_intrinsic = Box::new(|name: &str| self.load_llvm().is_ok() && text::is_intrinsic(name));
+        Answers { defined, release: self.request.compiler.release, has_intrinsic }
+    }
+
+    /// A job for a further run, which leaves no trace of its own.
+    pub fn again(&self, job: &Job, why: Again) -> Job {
+        self.trace(job, why.reason());
+        job.clone().without(&[SIDE_EFFECTS, DEPENDENCY_OPTIONS].concat())
     }
 
     /// Says under `-v` which route a job takes.

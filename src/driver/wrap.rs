@@ -1,12 +1,13 @@
 //! Runs the jobs of a command in place of clang's driver.
 
-use super::arguments::Kind;
-use super::job::{Action, Job, VERIFY};
 use super::preprocess::Preprocessed;
-use super::process::{self, Unfinished, failure, say};
 use super::rewriting::{rewrite, rewrite_preprocessed};
 use super::session::{Listing, Request, Session};
-use super::{Result, back, combined, contains, front, precompiled, preprocess};
+use super::{back, combined, front, preprocess};
+use crate::clang::input::Kind;
+use crate::clang::job::{Action, Job, VERIFY};
+use crate::clang::process::{self, Unfinished, failure, say};
+use crate::clang::{Result, contains, precompiled};
 use crate::target;
 use std::os::unix::process::ExitStatusExt;
 use std::path::{Path, PathBuf};

@@ -1,6 +1,8 @@
 //! Reads debug information, which keeps what the ABI and code generation have left out of the IR.
 
-use super::{Value, borrowed};
+use super::{Metadata, Value, borrowed};
+use crate::llvm;
+use crate::release::Feature;
 use inkwell::llvm_sys::core::*;
 use inkwell::llvm_sys::debuginfo::*;
 use inkwell::llvm_sys::prelude::*;
@@ -172,17 +174,60 @@ impl<'c> Value<'c> {
         types.get(1..)?.iter().map(|ty| ty.filter(|ty| ty.is_type())).collect()
     }
 
-    /// The addresses in the `#dbg_declare` records just before an instruction. One that was erased is `None`.
-    pub fn declared_addresses(self) -> Vec<Option<Self>> {
-        let mut addresses = Vec::new();
+    /// The variables that a function's first block declares, in order.
+    pub fn declarations(self) -> Vec<Declaration<'c>> {
+        let read = || {
+            let mut found = Vec::new();
+            let mut pending = Vec::new();
+            for instruction in self.entry().instructions() {
+                if instruction.calls("llvm.dbg.") {
+                    pending.extend(instruction.calls("llvm.dbg.declare").then(|| instruction.declared_by_call()));
+                    continue;
+                }
+                pending.extend(instruction.declared_by_records());
+                found.extend(pending.drain(..).map(|(address, variable)| Declaration {
+                    before: instruction,
+                    address,
+                    variable,
+                }));
+            }
+            found
+        };
+        if llvm::release().has(Feature::DebugRecordApi) {
+            read()
+        } else {
+            ffi!(self.is_function() => llvm::with_debug_calls(self.0, read))
+        }
+    }
+
+    fn declared_by_call(self) -> (Option<Self>, Metadata<'c>) {
+        let is_value = !ffi!(LLVMIsAValueAsMetadata(self.operand(0).0)).is_null();
+        let address = is_value.then(|| Self::new(ffi!(LLVMGetOperand(self.operand(0).0, 0))));
+        (address, self.operand(1).to_metadata())
+    }
+
+    fn declared_by_records(self) -> Vec<(Option<Self>, Metadata<'c>)> {
+        let mut declared = Vec::new();
+        if !llvm::release().has(Feature::DebugRecordApi) {
+            return declared;
+        }
         let mut record = ffi!(self.is_instruction() => LLVMGetFirstDbgRecord(self.0));
         while !record.is_null() {
             if matches!(ffi!(LLVMDbgRecordGetKind(record)), inkwell::llvm_sys::LLVMDbgRecordKind::LLVMDbgRecordDeclare)
             {
-                addresses.push(Self::maybe(ffi!(LLVMDbgVariableRecordGetValue(record, 0))));
+                let variable = Metadata::new(ffi!(LLVMDbgVariableRecordGetVariable(record)), self.ty().context());
+                declared.push((Self::maybe(ffi!(LLVMDbgVariableRecordGetValue(record, 0))), variable));
             }
             record = ffi!(LLVMGetNextDbgRecord(record));
         }
-        addresses
+        declared
     }
+}
+
+/// A `#dbg_declare`.
+pub struct Declaration<'c> {
+    pub before: Value<'c>,
+    /// `None` if it was erased.
+    pub address: Option<Value<'c>>,
+    pub variable: Metadata<'c>,
 }

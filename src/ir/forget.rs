@@ -1,7 +1,7 @@
 //! Takes the traces of an edit out of the debug information.
 
+use super::debug::Declaration;
 use super::{Metadata, Module, Value};
-use inkwell::llvm_sys::LLVMDbgRecordKind;
 use inkwell::llvm_sys::core::*;
 use inkwell::llvm_sys::debuginfo::{LLVMGetMetadataKind, LLVMMetadataKind};
 use std::collections::HashSet;
@@ -43,17 +43,9 @@ impl<'c> Module<'c> {
 impl Value<'_> {
     /// Takes the names that start with `prefix` off the variables that a function's first block declares.
     pub fn unname_variables(self, prefix: &str) {
-        for instruction in self.entry().instructions() {
-            let first = Some(ffi!(LLVMGetFirstDbgRecord(instruction.0))).filter(|record| !record.is_null());
-            let next = |&record: &_| Some(ffi!(LLVMGetNextDbgRecord(record))).filter(|record| !record.is_null());
-            for record in std::iter::successors(first, next) {
-                if !matches!(ffi!(LLVMDbgRecordGetKind(record)), LLVMDbgRecordKind::LLVMDbgRecordDeclare) {
-                    continue;
-                }
-                let variable = Metadata::new(ffi!(LLVMDbgVariableRecordGetVariable(record)), self.ty().context());
-                if variable.operands().iter().any(|part| part.text().is_some_and(|text| text.starts_with(prefix))) {
-                    ffi!(LLVMGetMDNodeNumOperands(variable.to_value().0) > NAME => LLVMReplaceMDNodeOperandWith(variable.to_value().0, NAME, null_mut()));
-                }
+        for Declaration { variable, .. } in self.declarations() {
+            if variable.operands().iter().any(|part| part.text().is_some_and(|text| text.starts_with(prefix))) {
+                ffi!(LLVMGetMDNodeNumOperands(variable.to_value().0) > NAME => LLVMReplaceMDNodeOperandWith(variable.to_value().0, NAME, null_mut()));
             }
         }
     }

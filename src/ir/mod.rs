@@ -38,6 +38,7 @@ mod instruction;
 mod metadata;
 mod module;
 pub mod names;
+pub mod patch;
 pub mod pointer;
 pub mod reach;
 mod signature;

@@ -5,7 +5,7 @@ use inkwell::context::Context;
 use inkwell::llvm_sys::core::*;
 use inkwell::llvm_sys::prelude::*;
 use inkwell::llvm_sys::transforms::pass_builder::*;
-use inkwell::llvm_sys::{bit_writer, error, ir_reader, linker, support, target};
+use inkwell::llvm_sys::{bit_writer, error, ir_reader, linker, target};
 use std::ffi::{CStr, c_void};
 use std::ptr::null_mut;
 
@@ -85,9 +85,6 @@ impl<'c> Module<'c> {
 
     /// Keeps the order of use lists, on which the optimiser's choices depend.
     pub fn bitcode(&self) -> Vec<u8> {
-        static OPTIONS: std::sync::Once = std::sync::Once::new();
-        let options = [c"umlaut".as_ptr(), c"-preserve-bc-uselistorder".as_ptr()];
-        OPTIONS.call_once(|| ffi!(support::LLVMParseCommandLineOptions(2, options.as_ptr(), c"".as_ptr())));
         let buffer = ffi!(bit_writer::LLVMWriteBitcodeToMemoryBuffer(self.raw()));
         let bytes = borrowed(ffi!(LLVMGetBufferStart(buffer)), ffi!(LLVMGetBufferSize(buffer)));
         ffi!(LLVMDisposeMemoryBuffer(buffer));

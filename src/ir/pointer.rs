@@ -110,6 +110,7 @@ pub fn loaded<'c>(roots: impl IntoIterator<Item = Value<'c>>) -> Vec<Value<'c>> 
 /// Whether an instruction only keeps the books, and does nothing that the source says.
 pub fn is_bookkeeping(instruction: Value) -> bool {
     let intrinsics = [
+        "llvm.dbg.",
         "llvm.lifetime.",
         "llvm.var.annotation.",
         "llvm.ptr.annotation.",

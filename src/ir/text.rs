@@ -26,6 +26,21 @@ pub fn intrinsic_id(name: &str) -> u32 {
     }
 }
 
+/// Whether a name is an intrinsic's, or that of one of its overloads.
+pub fn is_intrinsic(name: &str) -> bool {
+    // LLVM takes anything after an overloaded intrinsic's name for the types, even the rest of a newer one's name.
+    let is_type = |part: &str| {
+        let kind = part.trim_end_matches(|next: char| next.is_ascii_digit());
+        matches!(kind, "i" | "f" | "bf" | "p" | "ppcf") && kind != part
+            || part.trim_start_matches("nx").strip_prefix('v').is_some_and(|rest| rest.starts_with(char::is_numeric))
+    };
+    let id = intrinsic_id(name);
+    match name.rsplit_once('.') {
+        Some((shorter, last)) if id != 0 && intrinsic_id(shorter) == id => is_type(last) && is_intrinsic(shorter),
+        _ => id != 0,
+    }
+}
+
 /// What the parser says of the text given to [`super::Module::parse_beside`].
 pub struct ParseError {
     /// From 0.

@@ -2,7 +2,7 @@
 
 use super::toolchain::captured;
 use super::{Emit, Error, Messages, Program};
-use crate::driver::process::{Process, Scratch};
+use crate::clang::process::{Process, Scratch};
 use crate::ir::Module;
 use crate::target::{Route, supply_math};
 use inkwell::context::Context;

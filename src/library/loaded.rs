@@ -5,7 +5,7 @@
 
 use super::toolchain::captured;
 use super::{Emit, Error, Messages, Program};
-use crate::driver::process::Scratch;
+use crate::clang::process::Scratch;
 use libloading::os::unix::{Library, RTLD_LOCAL, RTLD_NOW};
 
 /// A program's machine code in this process. Dropping it unloads the code.

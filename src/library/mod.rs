@@ -88,6 +88,7 @@ impl Compiler {
 
     fn front_end(&mut self, file: &Path, text: Option<Vec<u8>>) -> Result<Program, Error> {
         let toolchain = Toolchain::new(self.machine.clone(), &self.arguments, self.tools.clone(), file, text)?;
+        crate::llvm::load(&toolchain.clang)?;
         let program = self.lower(toolchain, file)?;
         if program.toolchain.language != Language::Sycl || program.functions().next().is_some() {
             return Ok(program);
@@ -172,8 +173,8 @@ impl From<String> for Error {
 }
 
 #[doc(hidden)]
-impl From<driver::Error> for Error {
-    fn from(error: driver::Error) -> Self {
+impl From<crate::clang::Error> for Error {
+    fn from(error: crate::clang::Error) -> Self {
         Self::Impossible(error.to_string())
     }
 }

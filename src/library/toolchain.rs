@@ -1,10 +1,10 @@
 //! The command lines of one source for one machine, and the small jobs beside the compile itself.
 
 use super::{Error, Messages};
+use crate::clang::process::{self, Process};
 use crate::diagnostic::Diagnostic;
 use crate::diagnostic::render::{Renderer, Style};
-use crate::driver::process::{self, Process};
-use crate::driver::{self, Arguments, headers, scan};
+use crate::driver::{Arguments, headers, scan};
 use crate::source::STDIN;
 use crate::target::{Language, Machine, Tool};
 use memchr::memmem;
@@ -40,7 +40,7 @@ const MACHINE_OPTIONS: &[&str] = &["-m*", "--target=*", "-target", "--cuda-featu
 #[derive(Clone)]
 pub struct Toolchain {
     pub machine: Machine,
-    pub clang: driver::Compiler,
+    pub clang: crate::clang::Compiler,
     pub file: PathBuf,
     /// The source, if it is not to be read from `file`.
     pub text: Option<Vec<u8>>,
@@ -86,7 +86,7 @@ impl Toolchain {
             _ if machine.target.device().is_some_and(|device| device.takes_sycl) => Language::Sycl,
             _ => Language::Cxx,
         };
-        Ok(Self { machine, clang: driver::Compiler::for_arguments(&user)?, file, text, language, user, tools })
+        Ok(Self { machine, clang: user.compiler()?, file, text, language, user, tools })
     }
 
     fn user_options(&self, patterns: &[&str]) -> impl Iterator<Item = OsString> {
@@ -244,7 +244,7 @@ pub fn captured(process: Process, messages: &mut Messages) -> Result<Vec<u8>, Er
 
 /// The folder of the clang that umlaut drives. Debian keeps LLVM's other tools there, and off `PATH`.
 pub fn llvm_tools() -> Option<PathBuf> {
-    Some(driver::Compiler::find(driver::Language::C).ok()?.program.canonicalize().ok()?.with_file_name(""))
+    Some(crate::clang::Compiler::find(crate::clang::Language::C).ok()?.program.canonicalize().ok()?.with_file_name(""))
 }
 
 /// A program on `PATH`, or beside clang.

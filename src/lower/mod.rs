@@ -44,6 +44,8 @@ const MAX_BLAMED: usize = 20;
 
 #[derive(Clone, Default)]
 pub struct Options {
+    /// Whether the source is in a dialect of C++.
+    pub cxx: bool,
     /// Whether the optimiser will run.
     pub optimising: bool,
     /// `--umlaut-check`: promises become run-time checks.
@@ -133,7 +135,7 @@ fn attempt(
     let marks = read::read(&module, &options.tags)?;
     ledger.take_stock(&module, &marks.all);
     let bitcode = if !marks.all.is_empty() {
-        let request = resolve::Request { tags: &options.tags, skipped, extensions };
+        let request = resolve::Request { cxx: options.cxx, tags: &options.tags, skipped, extensions };
         let resolved = resolve::resolve(&module, marks, &request, &mut ledger, &mut sweep)?;
         let edits = apply::apply(&resolved.analysis, resolved.tasks, options, extensions, &mut ledger, &mut sweep);
         finish::finish(resolved.analysis, &resolved.marks, edits, options, &mut ledger, sweep, records)

@@ -2,7 +2,7 @@
 
 use super::carriers::{IS_INTEGER, Writer, if_class};
 use crate::carrier::{Directive, Shape};
-use crate::catalog::{Kind, Operation, Spec, Subject};
+use crate::catalog::{Kind, Operation, Spec, Subject, find_word};
 use crate::diagnostic::{Origin, nearest, suggestion};
 use crate::syntax::lexer::{self, Lexer};
 use crate::syntax::literal::unquote;
@@ -197,10 +197,10 @@ fn read_words(text: &str, words: &[&str], path: &str) -> Result<Shape, String> {
         text.into()
     };
     let spelled: Vec<_> = Lexer::new(unquoted.as_bytes()).map(|token| &unquoted[token.span()]).collect();
-    let fold = |word: &str| word.trim_matches('_').replace('_', "").to_lowercase();
-    let read = |&word: &&str| match words.iter().find(|known| fold(known) == fold(word)) {
-        Some(known) => Ok(*known),
+    let read = |&word: &&str| match find_word(words, word) {
+        Some(known) => Ok(known),
         None if word == ":" => Ok(":"),
+        None if word == "|" => Ok("|"),
         None => Err(format!(
             "'{path}' has no word '{word}', only {}{}",
             words.join(", "),

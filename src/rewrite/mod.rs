@@ -30,6 +30,7 @@ pub use accounts::{Evidence, Sent};
 
 use crate::carrier::Table;
 use crate::diagnostic::{Diagnostic, Location};
+use crate::release::Release;
 use crate::source::align::Aligner;
 use crate::source::ast::text::Hidden;
 use crate::source::model::{Definition, Spot, Subject};
@@ -46,6 +47,7 @@ use std::ops::Range;
 /// What carriers must know about the language and options of a job.
 #[derive(Clone, Default)]
 pub struct Dialect {
+    pub release: Release,
     pub language: Language,
     /// CUDA or HIP, where a function must say on which side it exists.
     pub cuda: bool,
@@ -102,6 +104,11 @@ pub struct Plan {
 impl Plan {
     pub fn is_empty(&self) -> bool {
         self.edits.is_empty() && self.definitions.is_empty()
+    }
+
+    /// Whether it does more than take definitions out.
+    pub fn has_edits(&self) -> bool {
+        !self.edits.is_empty()
     }
 }
 

@@ -6,6 +6,7 @@ use super::carriers::{Writer, if_class, silent};
 use super::encode::{Encoded, Value};
 use super::parameters::name_of;
 use crate::carrier::Payload;
+use crate::release::Feature;
 use crate::source::Subjects;
 use crate::source::model::{Definition, Function, Scope, Spot};
 use std::collections::HashSet;
@@ -14,11 +15,18 @@ use std::collections::HashSet;
 const DIFFERS_IN_MEMORY: &str = "(CLASS == 3) + (CLASS == 4) + (CLASS >= 18)";
 
 /// A constant of an expression's type, where memory does not show that type. An integer's (class 1) shows its sign.
-fn constant_like(expression: &str) -> String {
+fn constant_like(writer: &Writer, expression: &str) -> String {
     let integer = format!("(__typeof__({}))-1", if_class(expression, "CLASS == 1"));
     // In OpenCL a parameter's type has an address space, which a literal cannot have. In C++ clang takes
     // `__typeof_unqual__` for a type only after another keyword.
-    let other = format!("__extension__(const __typeof_unqual__({})){{}}", if_class(expression, DIFFERS_IN_MEMORY));
+    let (value, dialect) = (if_class(expression, DIFFERS_IN_MEMORY), writer.dialect);
+    let ty = match dialect.release.has(Feature::TypeofUnqual) {
+        true => format!("__typeof_unqual__({value})"),
+        false if dialect.language.cxx => format!("__decay(__typeof__({value}))"),
+        // In C a comma takes the qualifiers off.
+        false => format!("__typeof__(((void)0, {value}))"),
+    };
+    let other = format!("__extension__(const {ty}){{}}");
     format!("__builtin_choose_expr(__builtin_classify_type({expression}) == 1, {integer}, {other})")
 }
 
@@ -128,9 +136,10 @@ fn signature_marks(writer: &mut Writer, function: &Function, cause: &Encoded) ->
         Some(result) if language.cxx && !language.opencl => if_class(&format!("(({result} (*)())0)()"), "CLASS != 0"),
         Some(result) => format!("(*({result} *)0)"),
     };
-    let mut constants = vec![Value::One(constant_like(&result))];
+    let mut constants = vec![Value::One(constant_like(writer, &result))];
     for (index, parameter) in function.signature.parameters.iter().enumerate() {
-        let constant = constant_like(&name_of(writer, parameter, index));
+        let name = name_of(writer, parameter, index);
+        let constant = constant_like(writer, &name);
         constants.push(if parameter.is_pack { Value::Pack(constant) } else { Value::One(constant) });
         let signal = writer.signal(cause, Payload::Operand);
         writer.annotate(parameter.anchor, &signal);

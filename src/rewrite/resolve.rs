@@ -123,11 +123,11 @@ impl Resolver<'_, '_> {
                     resolved.kept.push(attribute.text);
                     continue;
                 }
-                let spec = catalog::find(&attribute.path);
                 let problem = self
                     .unknown(&attribute.path, Some(subject), token)
                     .or_else(|| misfit(&attribute.path, subject, marker));
-                match problem.map_or_else(|| encode(writer, &attribute, spec, &origin, subject), Err) {
+                let translated = problem.map_or_else(|| catalog::translate(attribute, self.dialect.release), Err);
+                match translated.and_then(|one| encode(writer, &one, catalog::find(&one.path), &origin, subject)) {
                     Ok(encoded) => resolved.directives.push(with_constants_read(encoded, subjects, token)),
                     Err(message) => writer.plan.diagnostics.push(origin.error(message)),
                 }

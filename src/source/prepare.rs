@@ -7,11 +7,12 @@
 //! when it compiles, but not when it only preprocesses.
 
 use super::{Edit, File, apply, line_endings};
-use crate::catalog::{self, Kind as Parameter, LLVM_GROUPS, UMLAUT_GROUPS};
+use crate::catalog::{self, Kind as Parameter, LLVM_GROUPS, Operation, Spec, UMLAUT_GROUPS};
 use crate::diagnostic::Location;
+use crate::release::{Release, directives};
 use crate::syntax::lexer::{Kind, Lexer};
 use crate::syntax::literal::{one_line, unquote};
-use crate::syntax::plain_name;
+use crate::syntax::{Argument, parse_attribute, plain_name};
 use std::collections::{BTreeSet, HashMap};
 use std::ffi::OsString;
 use std::ops::Range;
@@ -91,21 +92,66 @@ pub fn defined_names(file: &File) -> impl Iterator<Item = String> {
     lines(file).filter(|line| is_definition(file, line) && line.len() > 4).map(|line| path_at(file, line.start + 4).0)
 }
 
-/// Redirects `__has_cpp_attribute` for directives and for the attributes in `defined`.
+/// What `__has_cpp_attribute` is answered from.
+pub struct Answers<'a> {
+    /// The attributes that pragmas define.
+    pub defined: &'a BTreeSet<String>,
+    pub release: Release,
+    pub has_intrinsic: Box<dyn Fn(&str) -> bool + 'a>,
+}
+
+impl Answers<'_> {
+    /// Whether the release has a directive. `text` is all of it, if the query gives its arguments too.
+    fn has(&self, spec: &Spec, text: Option<&[u8]>) -> bool {
+        let Some(text) = text else { return spec.is_in(self.release) };
+        let attribute = parse_attribute(text).ok().and_then(|one| catalog::translate(one, self.release).ok());
+        match attribute.as_ref().map(|attribute| &attribute.arguments[..]) {
+            Some([Argument::Expression(name)]) if spec.operation == Operation::Intrinsic => {
+                let name = String::from_utf8_lossy(&unquote(name.as_bytes())).into_owned();
+                (self.has_intrinsic)(&directives::intrinsic(&name, self.release))
+            }
+            arguments => arguments.is_some() && spec.operation != Operation::Intrinsic,
+        }
+    }
+}
+
+/// The token after the parentheses that open at `start`, if they close before `limit`.
+fn after_parentheses(file: &File, start: usize, limit: usize) -> Option<usize> {
+    let mut depth = 0;
+    let is_outside = |&at: &usize| {
+        depth += i32::from(file.word(at) == "(") - i32::from(file.word(at) == ")");
+        depth == 0
+    };
+    (start..limit).find(is_outside).filter(|_| file.word(start) == "(").map(|close| close + 1)
+}
+
+/// Redirects `__has_cpp_attribute` for directives and for the attributes that pragmas define.
 ///
 /// In a condition any such path counts, since a project's own macro often wraps the query.
-pub fn queries(file: &File, defined: &BTreeSet<String>) -> Vec<Edit> {
+pub fn queries(file: &File, answers: &Answers) -> Vec<Edit> {
     let mut edits = Vec::new();
     for line in lines(file) {
         let in_condition = matches!(directive(file, &line), "if" | "elif");
+        let limit = line.end;
         for start in line.filter(|&start| start >= 2 && file.word(start + 1) == "::" && file.word(start - 1) != "::") {
             if !in_condition && !matches!(file.word(start - 2), "__has_cpp_attribute" | "__has_c_attribute") {
                 continue;
             }
             let (path, end) = path_at(file, start);
+            if let Some(spec) = catalog::find(&path) {
+                let whole = after_parentheses(file, end, limit).map(|after| span(file, start..after));
+                let has = answers.has(spec, whole.clone().map(|whole| &file.text[whole]));
+                let span = whole.unwrap_or(span(file, start..end));
+                let splices = line_endings(&file.text[span.clone()])
+                    .split_inclusive('\n')
+                    .map(|end| format!("\\{end}"))
+                    .collect::<String>();
+                edits.push(Edit { span, text: if has { KNOWN.into() } else { answer_macro(&path) } + &splices });
+                continue;
+            }
             let text = match path.split("::").count() {
-                _ if catalog::find(&path).is_some() || path == "clang::attribute::generic" => KNOWN.into(),
-                _ if defined.contains(&path) => answer_macro(&path),
+                _ if path == "clang::attribute::generic" => KNOWN.into(),
+                _ if answers.defined.contains(&path) => answer_macro(&path),
                 3.. => answer_macro(&path),
                 _ => continue,
             };
@@ -184,7 +230,7 @@ fn definition_names(file: &File, line: Range<usize>) -> BTreeSet<usize> {
 }
 
 /// The text that the preprocessor gets in place of a file.
-pub fn protect(name: &str, file: &File, defined: &BTreeSet<String>, spellings: &mut Spellings) -> Vec<u8> {
+pub fn protect(name: &str, file: &File, answers: &Answers, spellings: &mut Spellings) -> Vec<u8> {
     let mut suffix = |index: usize, base: usize| {
         let token = file.tokens()[index];
         let (line, column) = file.lines().position(token.start);
@@ -192,7 +238,7 @@ pub fn protect(name: &str, file: &File, defined: &BTreeSet<String>, spellings: &
         let end = token.end as usize - base;
         Edit { span: end..end, text: format!("{SUFFIX}{}_", spellings.len() - 1) }
     };
-    let mut edits = queries(file, defined);
+    let mut edits = queries(file, answers);
     for line in lines(file) {
         if is_definition(file, &line) {
             let whole = span(file, line.clone());

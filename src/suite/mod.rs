@@ -27,6 +27,8 @@ pub struct Suite {
     pub tools: Vec<PathBuf>,
     /// Variables set for the tests, besides this process's own.
     pub variables: BTreeMap<String, OsString>,
+    /// The release of the clang that the tests find.
+    pub release: u32,
     /// The seconds that one file may take, unless it has a `TIMEOUT:` line.
     pub timeout: u32,
     /// Whether a test that lacks this feature is skipped. If not, it fails.
@@ -34,8 +36,8 @@ pub struct Suite {
 }
 
 impl Suite {
-    /// One trial for each test under `paths`, named by its path less `base`.
-    pub fn trials(self, paths: &[PathBuf], base: &Path) -> Result<Vec<Trial>, Box<dyn Error>> {
+    /// One trial for each test under `paths`, with the name that `name` gives its path.
+    pub fn trials(self, paths: &[PathBuf], name: impl Fn(&Path) -> String) -> Result<Vec<Trial>, Box<dyn Error>> {
         let suite = Arc::new(self);
         let mut trials = Vec::new();
         for path in paths {
@@ -45,8 +47,7 @@ impl Suite {
             }
             trials.extend(files.into_iter().map(|file| {
                 let suite = Arc::clone(&suite);
-                let name = file.strip_prefix(base).unwrap_or(&file).display().to_string();
-                Trial::ignorable_test(name, move || Ok(suite.run(&file)?))
+                Trial::ignorable_test(name(&file), move || Ok(suite.run(&file)?))
             }));
         }
         Ok(trials)
@@ -62,6 +63,10 @@ impl Suite {
         if feature == "gpu" {
             return (!Path::new("/dev/nvidiactl").exists()).then(|| "no NVIDIA GPU on this machine".into());
         }
+        if let Some(first) = feature.strip_prefix("clang-").and_then(|rest| rest.strip_suffix("-or-later")) {
+            let is_there = first.parse().is_ok_and(|first: u32| self.release >= first);
+            return (!is_there).then(|| format!("it needs clang {first} or later, and this is clang {}", self.release));
+        }
         let variable = format!("UMLAUT_{}", feature.to_uppercase().replace('-', "_"));
         let folder = self.variables.get(&variable).cloned().or_else(|| std::env::var_os(&variable));
         let found = folder.is_some_and(|folder| Path::new(&folder).is_dir())
@@ -74,13 +79,13 @@ impl Suite {
         let script = Script::parse(&String::from_utf8_lossy(&fs::read(&file)?))?;
         for feature in &script.requires {
             match self.lacks(feature) {
-                Some(why) if (self.may_lack)(feature) => return Ok(Completion::ignored_with(why)),
+                Some(why) if (self.may_lack)(feature) => return Ok(script.skipped(feature, why)),
                 Some(why) => return Err(format!("this test may not be skipped here: {why}").into()),
                 None => {}
             }
         }
         if let Some(feature) = script.unsupported.iter().find(|feature| self.lacks(feature).is_none()) {
-            return Ok(Completion::ignored_with(format!("unsupported with '{feature}'")));
+            return Ok(script.skipped(feature, format!("unsupported with '{feature}'")));
         }
         let should_fail = script.fails_with.iter().any(|feature| feature == "*" || self.lacks(feature).is_none());
         match (self.execute(&file, &script)?, should_fail) {
@@ -111,6 +116,7 @@ impl Suite {
             .args([&program, &progress, &log])
             .current_dir(&scratch)
             .envs(&self.variables)
+            .env("UMLAUT_CLANG_RELEASE", self.release.to_string())
             .env("PATH", self.search_path()?)
             .stdin(Stdio::null())
             .stderr(File::create(&log)?)

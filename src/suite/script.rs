@@ -1,10 +1,13 @@
 //! The keyword lines of one test, and the substitutions in its commands.
 
+use libtest_mimic::Completion;
+use std::collections::HashMap;
 use std::path::Path;
 
 /// What `%ir` stands for: it prints the lowered, unoptimised IR.
 const IR: &str = "umlaut-cxx -std=c++20 -O2 -S -emit-llvm -Xclang -disable-llvm-passes -fno-discard-value-names -o -";
-const KEYWORDS: [&str; 8] = ["RUN:", "REQUIRES:", "UNSUPPORTED:", "XFAIL:", "TIMEOUT:", "DEFINE:", "REDEFINE:", "END."];
+const KEYWORDS: [&str; 9] =
+    ["RUN:", "REQUIRES:", "UNSUPPORTED:", "BECAUSE:", "XFAIL:", "TIMEOUT:", "DEFINE:", "REDEFINE:", "END."];
 
 #[derive(Default)]
 pub(super) struct Script {
@@ -13,6 +16,8 @@ pub(super) struct Script {
     pub unsupported: Vec<String>,
     pub fails_with: Vec<String>,
     pub timeout: Option<u32>,
+    /// Why it needs a feature, or cannot do with one.
+    reasons: HashMap<String, String>,
 }
 
 /// One command, which may have been continued over several lines.
@@ -25,6 +30,7 @@ impl Script {
     pub fn parse(text: &str) -> Result<Self, String> {
         let mut script = Self::default();
         let mut unfinished: Option<Run> = None;
+        let mut last_features = Vec::new();
         for (line, text) in (1..).zip(text.lines()) {
             // As in lit, the first keyword of a line counts, wherever it stands.
             let first = KEYWORDS.iter().filter_map(|keyword| Some((text.find(keyword)?, *keyword))).min();
@@ -41,8 +47,12 @@ impl Script {
                         script.commands.push(run);
                     }
                 }
-                "REQUIRES:" => script.requires.extend(features(rest, line)?),
-                "UNSUPPORTED:" => script.unsupported.extend(features(rest, line)?),
+                "REQUIRES:" | "UNSUPPORTED:" => {
+                    last_features = features(rest, line)?;
+                    let list = if keyword == "REQUIRES:" { &mut script.requires } else { &mut script.unsupported };
+                    list.extend_from_slice(&last_features);
+                }
+                "BECAUSE:" => script.reasons.extend(last_features.drain(..).map(|feature| (feature, rest.into()))),
                 "XFAIL:" => script.fails_with.extend(features(rest, line)?),
                 // With anything but a number, it is a prefix for FileCheck.
                 "TIMEOUT:" => script.timeout = rest.parse().ok().or(script.timeout),
@@ -58,6 +68,10 @@ impl Script {
             None if script.commands.is_empty() => Err("the file has no RUN line".into()),
             None => Ok(script),
         }
+    }
+
+    pub fn skipped(&self, feature: &str, why: String) -> Completion {
+        Completion::ignored_with(self.reasons.get(feature).map_or(why.clone(), |reason| format!("{why}: {reason}")))
     }
 }
 

@@ -185,11 +185,11 @@ fn read_prologue<'c>(module: &Module<'c>, function: Value<'c>, count: usize) -> 
     for (index, parameter) in (0..).zip(function.parameters()) {
         holds.insert(parameter, vec![Piece { index, offset: 0 }]);
     }
-    let mut found = Vec::new();
+    let (mut found, mut declared) = (Vec::new(), function.declarations().into_iter().take(count).peekable());
     for instruction in function.entry().instructions() {
         // Clang declares the parameters first, in order, each once it is in its slot.
-        for address in instruction.declared_addresses().into_iter().take(count - found.len()) {
-            let slot = pointer::base(address?);
+        while let Some(declaration) = declared.next_if(|next| next.before == instruction) {
+            let slot = pointer::base(declaration.address?);
             found.push((slot, holds.get(&slot).cloned().unwrap_or_default()));
         }
         if found.len() == count {

@@ -40,6 +40,11 @@ impl<'c> Analysis<'_, 'c> {
             return addresses;
         }
         let mut loads = pointer::loaded(addresses.iter().copied());
+        if is_loaded_field && self.written.may_hide_reference(marked) && !loads.is_empty() {
+            // It is a reference, or a pointer in a union that a field points to. Only the former has members.
+            let has_members = loads.iter().any(|load| pointer::field(load.operand(0)).is_some());
+            return if has_members { addresses } else { Vec::new() };
+        }
         if loads.is_empty() && is_loaded_field {
             return addresses;
         }

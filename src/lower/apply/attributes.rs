@@ -9,6 +9,7 @@ use crate::lower::argument::{self, Argument, bounds};
 use crate::lower::ledger::{Fact, Key, Ledger};
 use crate::lower::task::{IrSubject, Task};
 use crate::lower::{Outcome, Place};
+use crate::release::Feature;
 use std::collections::HashMap;
 
 /// How many string attributes one function gets through the C API, which copies all that it has for each.
@@ -186,7 +187,8 @@ impl<'c> Attributes<'c> {
         } else if form == Form::OnCalls {
             (Key::Keyword(slot, name.clone()), module.keyword(&name, 0))
         } else if let Some(text) = spell(&name, arguments, ty)? {
-            let keyword = if name == "nocapture" { "captures".into() } else { name };
+            let is_upgraded = name == "nocapture" && crate::llvm::release().has(Feature::Captures);
+            let keyword = if is_upgraded { "captures".into() } else { name };
             (Key::Keyword(slot, keyword), self.parse(module, &text, slot)?)
         } else {
             ledger.inert(task, "says nothing: every value of the type is in that range");

@@ -6,6 +6,7 @@ use crate::ir::{Metadata, Module, Value, pointer};
 use crate::lower::analysis::Analysis;
 use crate::lower::argument::Argument;
 use crate::lower::task::Task;
+use crate::release::Feature;
 use std::collections::{HashMap, HashSet};
 
 /// A name, in the function that it holds for.
@@ -76,7 +77,13 @@ impl<'c> Nodes<'c> {
         let operands = self.operands(module, task, function);
         match task.known_name() {
             "nontemporal" => module.node(&[module.integer(32).constant(1).to_metadata()]),
-            "section_prefix" => module.node(&[module.string("section_prefix"), operands[0]]),
+            "section_prefix" => {
+                let is_general = crate::llvm::release().has(Feature::SectionPrefixes);
+                module.node(&[
+                    module.string(if is_general { "section_prefix" } else { "function_section_prefix" }),
+                    operands[0],
+                ])
+            }
             "callback" => {
                 module.node(&[module.node(&[&operands[..], &[module.integer(1).constant(0).to_metadata()]].concat())])
             }

@@ -2,8 +2,9 @@
 //!
 //! A directive speaks of the source. What LLVM's reference makes the IR promise must follow from that, or it is left off.
 
-use crate::catalog::Spec;
+use crate::catalog::{Operation, Spec};
 use crate::ir::{CalleeSearch, Opcode, Slot, Type, Value, pointer};
+use crate::llvm;
 use crate::lower::analysis::Analysis;
 use crate::lower::ledger::Ledger;
 use crate::lower::task::{IrSubject, Task};
@@ -13,8 +14,7 @@ use std::collections::{HashMap, HashSet};
 /// The bits of `memory(…)` for reading and writing through arguments, and those for writing any kind of memory.
 const ARGUMENT_MEMORY: u64 = 0b11;
 const WRITES: u64 = 0xAAAA_AAAA;
-/// Where the bits for all other memory start, as in LLVM's `IRMemLocation`, and the bit of each pair that is for reading.
-const OTHER_MEMORY: u32 = 6;
+/// The bit of each pair that is for reading.
 const READ: u64 = 0b01;
 
 /// The directive's row, if it is a promise that needs a look. One on a pseudo-intrinsic speaks of the IR itself.
@@ -128,16 +128,16 @@ pub fn widen_memory<'c>(
         }
     };
     let (written, of_arguments, of_others) =
-        (&analysis.written, effects & ARGUMENT_MEMORY, effects >> OTHER_MEMORY & 0b11);
+        (&analysis.written, effects & ARGUMENT_MEMORY, effects >> llvm::other_memory() & 0b11);
     let is_function = function.is_function();
     // What the source calls an argument's memory may be other memory to the IR, and the other way round.
-    widen(&mut effects, of_arguments << OTHER_MEMORY, LeftOff::HiddenArguments, &|| {
+    widen(&mut effects, of_arguments << llvm::other_memory(), LeftOff::HiddenArguments, &|| {
         is_function && written.may_capture_this(function)
     });
     widen(&mut effects, of_others, LeftOff::HiddenArguments, &|| {
         in_any_call(analysis, owner, abi::passes_member_pointer)
     });
-    widen(&mut effects, READ | READ << OTHER_MEMORY, LeftOff::HiddenReads, &|| {
+    widen(&mut effects, READ | READ << llvm::other_memory(), LeftOff::HiddenReads, &|| {
         is_function && written.has_hidden_reads(function)
     });
     let with_reads = effects | (effects & WRITES) >> 1;
@@ -152,6 +152,11 @@ pub fn widen_memory<'c>(
 pub fn metadata<'c>(analysis: &Analysis<'_, 'c>, task: &Task<'c>, instruction: Value<'c>) -> Verdict {
     let (Some(spec), written) = (promise(task), &analysis.written) else { return Ok(()) };
     let is_in_region = matches!(task.subject, IrSubject::Function(_) | IrSubject::Statement(_));
+    let is_own_value = matches!(spec.operation, Operation::Metadata(_))
+        && task
+            .subject
+            .object()
+            .is_some_and(|object| instruction.address().map(pointer::plain) == Some(pointer::plain(object.address)));
     let may_be_reference = || {
         instruction.is(Opcode::LLVMLoad)
             && instruction.ty().is_pointer()
@@ -161,6 +166,9 @@ pub fn metadata<'c>(analysis: &Analysis<'_, 'c>, task: &Task<'c>, instruction: V
     match spec.name {
         "range" if is_in_region && instruction.is_call() && abi::gives_class(instruction) => Err(LeftOff::Packed),
         _ if is_in_region && spec.is_about_value() && may_be_reference() => Err(LeftOff::MayBeReference),
+        _ if !is_own_value && spec.is_about_value() && written.may_hide_reference(instruction) => {
+            Err(LeftOff::MayBeReference)
+        }
         "invariant.load" | "invariant.group" if instruction.address().is_some_and(|at| written.is_on_stack(at)) => {
             Err(LeftOff::OnStack)
         }

@@ -23,6 +23,7 @@ use crate::ir::sweep::Sweep;
 use std::collections::HashSet;
 
 pub struct Request<'r> {
+    pub cxx: bool,
     pub tags: &'r Table,
     /// The ids of directives to leave out.
     pub skipped: &'r HashSet<String>,
@@ -45,6 +46,7 @@ pub fn resolve<'m, 'c>(
     sweep: &mut Sweep<'c>,
 ) -> Result<Resolved<'m, 'c>, String> {
     let mut analysis = Analysis::new(module);
+    analysis.written.is_cxx = request.cxx;
     let mut tasks = Vec::new();
     if let Some(expanded) = pseudo::expand(module, &marks.all, request, ledger, sweep) {
         marks = read(module, request.tags)?;

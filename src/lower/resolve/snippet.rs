@@ -4,7 +4,9 @@ use crate::catalog::Operation;
 use crate::diagnostic::{Diagnostic, nearest, suggestion};
 use crate::ir::text::{ParseError, intrinsic_id, quote};
 use crate::ir::{Module, Type};
+use crate::llvm;
 use crate::lower::task::Task;
+use crate::release::directives;
 
 /// Text, with where each of its bytes is in the user's string.
 #[derive(Default)]
@@ -165,7 +167,8 @@ pub fn snippet<'c>(
     let text = task.arguments[0].string();
     let one = |&result: &Type<'c>| match task.operation() {
         Some(Operation::Intrinsic) => {
-            intrinsic_snippet(host, &text, name, parameters, result).map_err(|why| task.origin.error(why))
+            let intrinsic = directives::intrinsic(&text, llvm::release());
+            intrinsic_snippet(host, &intrinsic, name, parameters, result).map_err(|why| task.origin.error(why))
         }
         _ => parse_snippet(host, &text, name, parameters, result).map_err(|(why, string_offset)| Diagnostic {
             string_offset,

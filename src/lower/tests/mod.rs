@@ -51,7 +51,7 @@ struct Bench<'m, 'c> {
 impl<'m, 'c> Bench<'m, 'c> {
     fn resolve(&mut self) -> Resolved<'m, 'c> {
         let marks = read(self.module, &self.options.tags).unwrap();
-        let request = Request { tags: &self.options.tags, skipped: &HashSet::new(), extensions: &[] };
+        let request = Request { cxx: false, tags: &self.options.tags, skipped: &HashSet::new(), extensions: &[] };
         resolve(self.module, marks, &request, &mut self.ledger, &mut self.sweep).unwrap()
     }
 

@@ -138,13 +138,13 @@ impl<'c> Written<'c> {
         if openmp::is_helper(function) || openmp::is_own_variable(address) {
             return true;
         }
-        openmp::is_outlined(function) && pointer::members(address).any(|part| self.is_reference(part))
+        openmp::is_outlined(function) && pointer::members(address).any(|part| self.may_be_reference(part))
     }
 
     /// Whether an address is of a local or a parameter of the source, or of a member of one, that the IR reaches by a
     /// pointer: a capture by reference, or a class that is passed by its address.
     pub fn is_indirect_local(&self, address: Value<'c>) -> bool {
-        let is_capture = |part: Value<'c>| self.is_reference(part) && pointer::capture(part.operand(0)).is_some();
+        let is_capture = |part: Value<'c>| self.may_be_reference(part) && pointer::capture(part.operand(0)).is_some();
         pointer::members(address).any(|part| part.is_argument() || is_capture(part))
     }
 
@@ -153,7 +153,7 @@ impl<'c> Written<'c> {
     pub fn is_on_stack(&self, address: Value<'c>) -> bool {
         let base = pointer::base(address);
         let is_shared = || pointer::capture(base.operand(0)).is_some() || openmp::is_outlined(base.function());
-        base.is(Opcode::LLVMAlloca) || base.is_argument() || self.is_reference(base) && is_shared()
+        base.is(Opcode::LLVMAlloca) || base.is_argument() || self.may_be_reference(base) && is_shared()
     }
 
     /// Whether a function or a callee reads memory where the source only names a virtual base, a virtual function or a
@@ -163,7 +163,7 @@ impl<'c> Written<'c> {
         self.hidden_reads.finds(function, |one| {
             one.is(Opcode::LLVMLoad)
                 && (is_named(one, &["vtable", "vbtable"])
-                    || self.is_reference(one) && is_member(pointer::plain(one.operand(0))))
+                    || self.may_be_reference(one) && is_member(pointer::plain(one.operand(0))))
         })
     }
 

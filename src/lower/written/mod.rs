@@ -15,10 +15,11 @@ mod calls;
 pub mod mangling;
 pub mod openmp;
 mod operations;
+mod references;
 
 pub use accesses::Access;
 
-use crate::ir::{CalleeSearch, Opcode, Value};
+use crate::ir::{CalleeSearch, Value};
 use std::cell::RefCell;
 use std::collections::{HashMap, HashSet};
 use std::fmt;
@@ -91,7 +92,7 @@ impl fmt::Display for LeftOff {
             Self::ValidArguments => {
                 "clang promises that 'this' and references are valid, which only a test before the call ensures"
             }
-            Self::MayBeReference => "where null pointers are valid, the IR does not tell a reference from a pointer",
+            Self::MayBeReference => "the IR does not tell a reference from a pointer here",
             Self::OnStack => "the memory of a local or a temporary has other values before and after its life",
             Self::TooManyPointers => "there are more than 64 restricted pointers in one function",
         })
@@ -125,6 +126,10 @@ struct Body<'c> {
 pub struct Written<'c> {
     /// The instructions that stand for calls of pseudo-intrinsics.
     pub expansions: HashSet<Value<'c>>,
+    /// Whether the source's language has references.
+    pub is_cxx: bool,
+    /// Whether each local that has been asked about may be a reference.
+    bound_once: RefCell<HashMap<Value<'c>, bool>>,
     bodies: RefCell<HashMap<Value<'c>, Rc<Body<'c>>>>,
     hidden_reads: CalleeSearch<'c>,
     partial_stores: CalleeSearch<'c>,
@@ -134,11 +139,7 @@ impl<'c> Written<'c> {
     fn body(&self, function: Value<'c>) -> Rc<Body<'c>> {
         let read = || {
             let code = function.instructions();
-            // Clang says of a reference, and of no pointer, that it is not null and is aligned.
-            let is_reference = |one: &Value| {
-                one.is(Opcode::LLVMLoad) && (one.metadata("nonnull").is_some() || one.metadata("align").is_some())
-            };
-            let references = code.iter().copied().filter(is_reference).collect();
+            let references = code.iter().copied().filter(|&one| references::is_marked(one)).collect();
             let openmp = openmp::own_operations(function, &code);
             let has_openmp = !openmp.is_empty() || code.iter().any(|one| one.calls("__kmpc_"));
             Rc::new(Body { references, openmp, has_openmp })
@@ -149,10 +150,5 @@ impl<'c> Written<'c> {
     /// What of some code in one function may belong to OpenMP's loops and clauses.
     pub fn openmp_clauses(&self, code: &[Value<'c>]) -> HashSet<Value<'c>> {
         if self.body(code[0].function()).has_openmp { openmp::clause_code(code) } else { HashSet::new() }
-    }
-
-    /// Whether a value is the address that a reference holds.
-    pub fn is_reference(&self, value: Value<'c>) -> bool {
-        value.is(Opcode::LLVMLoad) && self.body(value.function()).references.contains(&value)
     }
 }

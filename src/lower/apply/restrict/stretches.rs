@@ -15,7 +15,9 @@ use std::collections::{HashMap, HashSet};
 const MAX_DEPTH: usize = 16;
 
 /// The bits of `memory(…)` that allow writing through arguments, and to other memory that the program can name.
-const VISIBLE_WRITES: u64 = 0b10_00_00_10;
+fn visible_writes() -> u64 {
+    0b10 | 0b10 << crate::llvm::other_memory()
+}
 
 /// Whether objects of other types may come and go in one of this type: a union, or an array of bytes.
 fn is_storage(ty: Type) -> bool {
@@ -90,7 +92,7 @@ impl<'c> Barriers<'c> {
         if mangling::is_destructor(&callee.name()) {
             return true;
         }
-        if instruction.memory_effects() & VISIBLE_WRITES == 0 {
+        if instruction.memory_effects() & visible_writes() == 0 {
             return false;
         }
         let is_final = callee.is_function()

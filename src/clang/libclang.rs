@@ -1,9 +1,9 @@
 //! Gives libclang the language of a job.
 
+use super::Compiler;
 use super::job::Job;
 use super::options::Item;
-use super::rewriting::language;
-use super::session::Session;
+use super::process::Scratch;
 use crate::source::Language;
 use crate::source::ast::libclang::{self, Cursor};
 use crate::source::ast::text::{PROBE, TELLTALE};
@@ -34,11 +34,10 @@ pub fn probe_definition() -> String {
     format!("-D{}={}", PROBE.0, PROBE.1)
 }
 
-/// What libclang makes of preprocessed text in a job's language. The reason is for `-v`.
-pub fn parse(session: &Session, job: &Job, text: &[u8], reason: &str) -> Result<Cursor, String> {
-    session.trace(job, &format!("a parse by libclang, as {reason}"));
+/// What libclang makes of preprocessed text in a job's language.
+pub fn parse(compiler: &Compiler, scratch: &Scratch, job: &Job, text: &[u8]) -> Result<Cursor, String> {
     let is_cuda = job.language().starts_with("cuda") || job.language().starts_with("hip");
-    let mode: &[&str] = match language(job) {
+    let mode: &[&str] = match job.source_language() {
         _ if is_cuda => &["-xcuda", "--cuda-host-only", "-nocudainc", "-nocudalib"],
         Language { opencl: true, cxx: true, .. } => &["-xclcpp", "-cl-no-stdinc"],
         Language { opencl: true, .. } => &["-xcl", "-cl-no-stdinc"],
@@ -62,13 +61,13 @@ pub fn parse(session: &Session, job: &Job, text: &[u8], reason: &str) -> Result<
     arguments.extend(job.value(target).into_iter().flat_map(|triple| ["-target".into(), triple.into()]));
     let mut options: Vec<OsString> =
         job.value(device).into_iter().flat_map(|triple| ["-aux-triple".into(), triple.into()]).collect();
-    let is_kept = |item: &Item| match session.request.compiler.intel {
+    let is_kept = |item: &Item| match compiler.is_intel() {
         _ if item.matches(OTHERS) => !(on_device && item.name().starts_with("-target-")),
         true => item.matches(KNOWN_TO_ALL),
         false => item.matches(&["-f*"]) && !item.matches(LEFT_OUT),
     };
     options.extend(job.items().filter(is_kept).flat_map(|item| item.0).cloned());
     arguments.extend(options.into_iter().flat_map(|option| ["-Xclang".into(), option]));
-    let file = session.scratch.write("text", text).map_err(|error| error.to_string())?;
-    libclang::parse(&session.request.compiler.libclang().map_err(|error| error.to_string())?, &file, &arguments)
+    let file = scratch.write("text", text).map_err(|error| error.to_string())?;
+    libclang::parse(&compiler.libclang().map_err(|error| error.to_string())?, &file, &arguments)
 }

@@ -299,8 +299,8 @@ impl Process {
         Ok(Output { status: status.cannot("wait for", program)?, stdout, stderr })
     }
 
-    /// Becomes it. Returns only if that fails.
-    pub fn become_it(mut self) -> Error {
+    /// Replaces this process. Returns only if that fails.
+    pub fn exec(mut self) -> Error {
         let error = self.command.exec();
         Error(format!("cannot run '{}': {error}", self.command.get_program().display()))
     }

@@ -1,9 +1,10 @@
 //! The jobs that clang's driver would run, as `-###` prints them, and changes to their arguments.
 
-use super::arguments::{Kind, kind_of_language};
+use super::input::{Kind, kind_of_language};
 use super::options::{Item, items};
 use super::process::Process;
 use super::{Result, contains};
+use crate::source::Language;
 use std::ffi::{OsStr, OsString};
 use std::os::unix::ffi::OsStringExt;
 use std::path::{Path, PathBuf};
@@ -126,6 +127,18 @@ impl Job {
 
     pub fn language(&self) -> &str {
         self.arguments[self.arguments.len() - 2].to_str().unwrap_or_default()
+    }
+
+    /// What decides how its source is read.
+    pub fn source_language(&self) -> Language {
+        let name = self.language();
+        let standard = self.value("-std=").or(self.value("-cl-std=")).unwrap_or_default().to_string_lossy();
+        let is_cxx = ["cuda", "hip", "clcpp"].iter().any(|start| name.starts_with(start)) || name.contains("++");
+        Language {
+            cxx: is_cxx || standard.contains("++"),
+            opencl: name.starts_with("cl"),
+            objc: name.starts_with("obj"),
+        }
     }
 
     /// `None` for a job that reads nothing that could hold a directive.

@@ -1,21 +1,8 @@
-//! Works round a fault of clang's on targets with several address spaces.
-//!
-//! Clang puts the arguments of an annotation in the space of globals, but passes them as if they were in the space of
-//! strings. It has the like fault with the variable that an entry of `llvm.global_ctors` is for. LLVM cannot read such bitcode at all, so there the module travels as text, which can be mended.
-
-use super::job::Job;
+//! The edits that are made to IR as text or as bytes, since the C API cannot make them.
 
 const ARGUMENTS: &str = " @.args";
 const CONSTRUCTORS: &str = "@llvm.global_ctors = ";
 const GLOBAL_LIST: &str = "@llvm.global.annotations = ";
-
-/// Intel's DPC++, which alone has `-fsycl-int-header`, has neither fault.
-pub fn may_be_ill_typed(job: &Job) -> bool {
-    let triple = job.value("-triple").unwrap_or_default().to_string_lossy();
-    triple.starts_with("amdgcn")
-        || job.language().starts_with("cl")
-        || triple.starts_with("spir") && !job.has(&["-fsycl-int-*"])
-}
 
 fn annotates(line: &str) -> bool {
     let is_call =
@@ -47,8 +34,12 @@ fn without_variable(entry: &str) -> String {
     }
 }
 
-/// Moves the arguments to the space of strings.
-pub fn mend(module: &[u8]) -> Vec<u8> {
+/// Works round a fault of clang's on targets with several address spaces.
+///
+/// Clang puts the arguments of an annotation in the space of globals, but passes them as if they were in the space of
+/// strings. It has the like fault with the variable that an entry of `llvm.global_ctors` is for. LLVM cannot read such
+/// bitcode at all, so there the module travels as text. This moves the arguments to the space of strings.
+pub fn mend_address_spaces(module: &[u8]) -> Vec<u8> {
     let module = String::from_utf8_lossy(module);
     let file_name = module.lines().find(|line| annotates(line)).and_then(|line| line.rsplit_once(" @.str"));
     let space = file_name.and_then(|(before, _)| split_pointer(before)).map_or("", |(_, space)| space);
@@ -67,4 +58,12 @@ pub fn mend(module: &[u8]) -> Vec<u8> {
         _ => line.into(),
     };
     module.split_inclusive('\n').map(mend).collect::<String>().into_bytes()
+}
+
+/// Debug information holds the MD5 of each file that clang read. In bitcode these are plain text, and all as long.
+pub fn replace_checksum(bitcode: &mut [u8], old_text: &[u8], new_text: &[u8]) {
+    let [old, new] = [old_text, new_text].map(|text| format!("{:x}", md5::compute(text)));
+    if let Some(at) = memchr::memmem::find(bitcode, old.as_bytes()) {
+        bitcode[at..at + new.len()].copy_from_slice(new.as_bytes());
+    }
 }

@@ -50,6 +50,9 @@ const SEPARATE: &[&str] = &[
     "-vfsoverlay", "-weak_framework", "-weak_library", "-weak_reference_mismatches", "-working-directory", "-x", "-z",
 ];
 
+/// The options that put a file before the source.
+pub const FORCED: &[&str] = &["--include=", "--imacros=", "--include", "--imacros", "-include", "-imacros"];
+
 fn values(name: &[u8]) -> usize {
     let families = ["-Xarch_", "-Xoffload-linker", "-Xopenmp-target=", "-Xsycl-target-", "-plugin-arg-"];
     match name {

@@ -4,8 +4,7 @@
 //! directive. So such a file ends in a mark, which also says which rewriter made it.
 
 use super::job::Job;
-use super::options::items;
-use super::scan::FORCED;
+use super::options::{FORCED, items};
 use super::{Context, Result};
 use std::ffi::{OsStr, OsString};
 use std::fs::File;
