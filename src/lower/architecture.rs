@@ -1,7 +1,13 @@
 //! What only some architectures have.
 
 use super::Outcome;
-use crate::ir::Module;
+use crate::ir::{Module, Slot, Value};
+
+/// The attribute by which `device.hpp` asks for an entry point.
+pub const KERNEL: &str = "kernel";
+
+/// The calling conventions of kernels: `ptx_kernel`, `spir_kernel` and `amdgpu_kernel`.
+const KERNEL_CONVENTIONS: [u32; 3] = [71, 76, 91];
 
 /// The prefixes of names that only some architectures know, each with the starts of those architectures' triples.
 #[rustfmt::skip]
@@ -38,6 +44,15 @@ fn starts(text: &str, prefixes: &[&str]) -> bool {
     prefixes.iter().any(|prefix| text.starts_with(prefix))
 }
 
+pub fn is_kernel(function: Value) -> bool {
+    KERNEL_CONVENTIONS.contains(&function.convention()) || function.text_attribute(Slot::Function, KERNEL).is_some()
+}
+
+/// Whether all code is run by groups of work-items.
+pub fn is_device(module: &Module) -> bool {
+    starts(&module.triple(), &["nvptx", "amdgcn", "r600", "spir", "dxil"])
+}
+
 /// A back end would die of another's intrinsic or convention.
 pub fn check(module: &Module, name: &str) -> Outcome {
     let triple = module.triple();
@@ -53,9 +68,12 @@ pub fn has_cast(module: &Module, space: u32) -> bool {
     !WITHOUT_CASTS.iter().any(|(triples, spaces)| starts(&triple, triples) && spaces.contains(&space))
 }
 
-/// Whether inline assembly can be compiled, if it is empty.
-pub fn has_assembly(module: &Module) -> bool {
-    !starts(&module.triple(), &["spir", "dxil"])
+/// Whether inline assembly can be compiled, if it is empty and takes a pointer into this address space. Those to AMD's
+/// buffers are wider than a register.
+pub fn has_assembly(module: &Module, space: u32) -> bool {
+    let triple = module.triple();
+    let is_buffer = triple.starts_with("amdgcn") && matches!(space, 7..=9);
+    !is_buffer && !starts(&triple, &["spir", "dxil", "r600"])
 }
 
 /// Whether the objects in an address space have no addresses, and can only be read and set as a whole.

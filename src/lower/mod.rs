@@ -27,6 +27,7 @@ mod task;
 mod tests;
 mod written;
 
+pub use architecture::{KERNEL, is_kernel};
 pub use report::{Landing, Omission, Place, Report, Symbol, TRACE};
 
 use crate::carrier::{Directive, Table};

@@ -30,6 +30,14 @@ pub fn tell_clang(
     let linkage = directives.iter().find(is_linkage);
     let visibility =
         directives.iter().find(|encoded| encoded.is(|operation| matches!(operation, Operation::Visibility(_))));
+    if declaration.is_template() && declaration.place.scope == Scope::Namespace && !may_be_external(declaration) {
+        let is_for_others = |encoded: &&Encoded| !matches!(encoded.last_name(), "internal" | "private" | "default");
+        for encoded in linkage.into_iter().chain(visibility).filter(is_for_others).filter(|one| !one.is_from_type()) {
+            let reason =
+                "needs a symbol that other units can see, and all instantiations of this template are internal";
+            writer.refuse(std::slice::from_ref(encoded), reason);
+        }
+    }
     let mut attributes = Vec::new();
     match linkage.map(Encoded::last_name) {
         Some("weak" | "linkonce") if is_external => attributes.push("__weak__".into()),

@@ -70,12 +70,13 @@ impl Target for Spirv {
     }
 
     fn refused_calls(&self, module: &Module, version: Option<&str>, described: &Described) -> Vec<Diagnostic> {
-        let Some(version) = version.filter(|&version| version < "v1.3") else { return Vec::new() };
+        let vectors = spirv_widths::refuse_vectors(module, described);
+        let Some(version) = version.filter(|&version| version < "v1.3") else { return vectors };
         let is_call = |one: Value| one.is_call() && one.callee().name().contains("__spirv_GroupNonUniform");
         let callers = module.functions().into_iter().filter(|one| one.instructions().into_iter().any(is_call));
         let message = format!("a shuffle needs SPIR-V v1.3 or later, and this is {version}");
         let lines = callers.flat_map(|function| described.lines(function, is_call));
-        lines.map(|location| Origin { location, notes: Vec::new() }.error(&message)).collect()
+        lines.map(|location| Origin { location, notes: Vec::new() }.error(&message)).chain(vectors).collect()
     }
 
     fn finish(&self, module: &mut Module) -> Result<(), String> {
@@ -109,7 +110,7 @@ impl Target for Spirv {
             compute_addresses(instruction);
             mask_truncation(instruction);
         }
-        Ok(())
+        module.instructions().try_for_each(spirv_widths::check)
     }
 
     fn mend(&self, object: Vec<u8>) -> Vec<u8> {

@@ -1,8 +1,10 @@
 //! Computes integers of odd widths in 64 bits.
 //!
 //! Bit-fields and the optimiser make types such as `i24`. LLVM's SPIR-V back end takes the next wider type for one and
-//! never clears the extra bits, so it would read and write the neighbouring byte.
+//! never clears the extra bits, so it would read and write the neighbouring byte. What cannot be widened is refused.
 
+use super::Described;
+use crate::diagnostic::{Diagnostic, Origin};
 use crate::ir::{Builder, Module, Opcode, Type, Value};
 use Opcode::*;
 
@@ -12,15 +14,56 @@ fn odd_bits(ty: Type) -> Option<u32> {
     ty.bits().filter(|bits| *bits < WIDE && ![1, 8, 16, 32].contains(bits))
 }
 
-struct Widener<'c> {
+/// The types of an instruction's operands and of its result.
+fn types(instruction: Value) -> impl Iterator<Item = Type> {
+    instruction.operands().into_iter().chain([instruction]).map(Value::ty)
+}
+
+/// The width of the lanes, if an instruction has a vector of integers that SPIR-V lacks.
+fn odd_lanes(instruction: Value) -> Option<u32> {
+    types(instruction).filter(|ty| ty.lanes().is_some()).find_map(|ty| odd_bits(ty.scalar()))
+}
+
+/// Finds the vectors of odd integers in the source. The back end would compute with wider lanes, and never wrap.
+pub(super) fn refuse_vectors(module: &Module, described: &Described) -> Vec<Diagnostic> {
+    let mut errors = Vec::new();
+    for function in module.functions() {
+        let Some(bits) = function.instructions().into_iter().find_map(odd_lanes) else { continue };
+        let first = described.lines(function, |one| odd_lanes(one) == Some(bits)).swap_remove(0);
+        let message = format!("SPIR-V has no vectors of integers with {bits} bits; use lanes of 8, 16, 32 or 64");
+        errors.push(Origin { location: first, notes: Vec::new() }.error(message));
+    }
+    errors
+}
+
+/// Refuses an instruction that is neither SPIR-V's nor widened. The optimiser removes many such, so this comes last.
+pub(super) fn check(instruction: Value) -> Result<(), String> {
+    let wide = types(instruction).filter_map(|ty| ty.scalar().bits()).find(|&bits| bits > WIDE);
+    let is_odd = || types(instruction).any(|ty| odd_bits(ty).is_some());
+    let fault = match (wide, odd_lanes(instruction)) {
+        (Some(bits), _) => format!(
+            "computes with an integer of {bits} bits, and SPIR-V has none over 64; a run of packed bit-fields or a \
+            test for overflow with mixed signs may need one"
+        ),
+        (_, Some(bits)) => format!("has a vector of integers with {bits} bits, which SPIR-V lacks"),
+        _ if instruction.calls("llvm.") && is_odd() => {
+            format!("needs '{}', and SPIR-V has no integers of that width", instruction.callee().name())
+        }
+        _ => return Ok(()),
+    };
+    Err(format!("'{}' {fault}", instruction.function().name()))
+}
+
+struct Widener<'m, 'c> {
+    module: &'m Module<'c>,
     builder: Builder<'c>,
     wide: Type<'c>,
     byte: Type<'c>,
 }
 
-impl<'c> Widener<'c> {
-    fn before(module: &Module<'c>, instruction: Value<'c>) -> Self {
-        Self { builder: Builder::before(instruction), wide: module.integer(WIDE), byte: module.integer(8) }
+impl<'m, 'c> Widener<'m, 'c> {
+    fn before(module: &'m Module<'c>, instruction: Value<'c>) -> Self {
+        Self { module, builder: Builder::before(instruction), wide: module.integer(WIDE), byte: module.integer(8) }
     }
 
     fn by(&self, opcode: Opcode, value: Value<'c>, number: impl Into<i128>) -> Value<'c> {
@@ -50,6 +93,35 @@ impl<'c> Widener<'c> {
         (0..bits.div_ceil(8)).map(|index| (8 * index, byte(index))).collect()
     }
 
+    fn call(&self, intrinsic: &str, operands: &[Value<'c>]) -> Value<'c> {
+        self.builder.call(self.module.intrinsic(&format!("llvm.{intrinsic}"), &[self.wide]), operands)
+    }
+
+    /// The value of a call in 64 bits, if it is of an intrinsic that the optimiser makes out of plain arithmetic.
+    fn intrinsic(&self, call: Value<'c>) -> Option<Value<'c>> {
+        let (name, bits) = (call.callee().name(), odd_bits(call.ty())?);
+        let name = name.strip_prefix("llvm.")?.rsplit_once('.')?.0;
+        let is_signed = name.starts_with('s');
+        let operand =
+            |index| if is_signed { self.signed(call.operand(index)) } else { self.unsigned(call.operand(index)) };
+        Some(match name {
+            "smin" | "smax" | "umin" | "umax" => self.call(name, &[operand(0), operand(1)]),
+            "ctpop" => self.call(name, &[operand(0)]),
+            "sadd.sat" | "ssub.sat" | "uadd.sat" | "usub.sat" => {
+                let exact =
+                    self.builder.binary(if name.contains("add") { LLVMAdd } else { LLVMSub }, operand(0), operand(1));
+                let lowest = if is_signed { -(1i128 << (bits - 1)) } else { 0 };
+                let [lowest, highest] = [lowest, lowest + (1 << bits) - 1].map(|bound| self.wide.constant(bound));
+                match name {
+                    // The sum of two integers of 63 bits may have the top bit set.
+                    "uadd.sat" => self.call("umin", &[exact, highest]),
+                    _ => self.call("smax", &[self.call("smin", &[exact, highest]), lowest]),
+                }
+            }
+            _ => return None,
+        })
+    }
+
     /// The value of an instruction in 64 bits, or `None` if it stays.
     fn widen(&self, instruction: Value<'c>) -> Option<Value<'c>> {
         let (builder, operands, opcode) = (&self.builder, instruction.operands(), instruction.opcode()?);
@@ -63,6 +135,8 @@ impl<'c> Widener<'c> {
                 self.unsigned(operands[0])
             }
             LLVMSExt if instruction.ty().bits()? <= WIDE => self.signed(operands[0]),
+            LLVMFPToSI | LLVMFPToUI => builder.cast(opcode, operands[0], self.wide),
+            LLVMCall => self.intrinsic(instruction)?,
             LLVMLoad if !instruction.is_atomic() => {
                 let bytes = self.bytes(operands[0], odd_bits(instruction.ty())?).into_iter();
                 let parts =
@@ -92,7 +166,7 @@ impl<'c> Widener<'c> {
 }
 
 pub(super) fn widen(module: &Module) {
-    let is_odd = |one: &Value| one.operands().into_iter().chain([*one]).any(|value| odd_bits(value.ty()).is_some());
+    let is_odd = |one: &Value| types(*one).any(|ty| odd_bits(ty).is_some());
     for instruction in module.instructions().filter(is_odd).collect::<Vec<_>>() {
         let widener = Widener::before(module, instruction);
         if let Some(value) = widener.widen(instruction) {

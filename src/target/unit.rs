@@ -5,15 +5,7 @@ use crate::diagnostic::{Diagnostic, Warning, nearest, suggestion};
 use crate::ir::{Module, Slot, Value};
 use crate::lower::{Landing, Place};
 
-/// The attribute by which `device.hpp` asks for an entry point.
-pub(super) const KERNEL: &str = "kernel";
-
-/// The calling conventions of kernels: `ptx_kernel`, `spir_kernel` and `amdgpu_kernel`.
-const KERNEL_CONVENTIONS: [u32; 3] = [71, 76, 91];
-
-pub fn is_kernel(function: Value) -> bool {
-    KERNEL_CONVENTIONS.contains(&function.convention()) || function.text_attribute(Slot::Function, KERNEL).is_some()
-}
+pub use crate::lower::{KERNEL, is_kernel};
 
 fn is_on_function(landing: &Landing) -> bool {
     matches!(landing.place, Place::Function | Place::Parameter)

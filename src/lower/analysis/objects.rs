@@ -3,7 +3,7 @@
 use super::Analysis;
 use crate::ir::{Opcode, Value, pointer};
 use crate::lower::task::Object;
-use crate::lower::written::stem;
+use crate::lower::written::{openmp, stem};
 use indexmap::IndexSet;
 
 impl<'c> Analysis<'_, 'c> {
@@ -51,6 +51,14 @@ impl<'c> Analysis<'_, 'c> {
         // Clang names a load that it makes up, such as that of the pointer to a table of virtual functions.
         loads.retain(|&load| matches!(stem(load).as_str(), "" | "atomic-load"));
         loads
+    }
+
+    /// Whether a construct of OpenMP's gets a local, or a copy of it, as a variable of another function.
+    pub fn is_handed_to_openmp(&self, object: &Object<'c>) -> bool {
+        let addresses = pointer::derived(self.addresses(object));
+        let values = pointer::accesses(addresses.iter().copied());
+        let mut all = addresses.into_iter().chain(values).filter(|value| value.is_instruction());
+        all.any(|value| value.each_user().any(|user| openmp::hands_over(user, value)))
     }
 
     /// The addresses at which a variable is found: its own, and those that lambdas capture it in or by.

@@ -4,6 +4,7 @@ use super::Analysis;
 use crate::ir::reach::is_selector;
 use crate::ir::{Opcode, Value, pointer};
 use crate::lower::task::{Code, IrSubject};
+use crate::lower::written::openmp;
 use indexmap::IndexSet;
 
 /// What clang calls at the start and the end of a handler.
@@ -20,10 +21,14 @@ fn is_dispatch(instruction: Value) -> bool {
 /// The functions that clang made of parts of some code: OpenMP's regions, and each `__finally` of Windows.
 fn outlined<'c>(code: &[Value<'c>]) -> Vec<Value<'c>> {
     let operands = code.iter().filter(|one| one.is_call()).flat_map(|call| call.operands());
-    let is_part = |name: String| {
-        name.starts_with("?fin$") || ["omp_outlined", ".omp_task_entry."].iter().any(|part| name.contains(part))
+    // A device's compile has the body of a `target` without what surrounds it, and the host's copy is only a fallback.
+    let offloads = code.iter().copied().any(openmp::offloads);
+    let is_part = |function: Value| {
+        let name = function.name();
+        let is_body = openmp::is_outlined(function) && !(offloads && openmp::is_target(function));
+        is_body || name.starts_with("?fin$") || name.contains(".omp_task_entry.")
     };
-    let parts = operands.filter(|one| one.is_function() && !one.is_declaration() && is_part(one.name()));
+    let parts = operands.filter(|&one| one.is_function() && !one.is_declaration() && is_part(one));
     parts.collect::<IndexSet<_>>().into_iter().collect()
 }
 

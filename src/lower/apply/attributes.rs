@@ -113,7 +113,7 @@ impl<'c> Attributes<'c> {
             Some(function) if form == Form::OnCalls => pointer::calls(function),
             Some(function) => vec![function],
             None => {
-                super::miss(ledger, task, "call");
+                super::miss(analysis, ledger, task, "call");
                 let region = super::promises::Region::new(analysis, task);
                 let calls = region.instructions.iter().copied().filter(|&one| task.counts_as_call(one));
                 calls.filter(|&call| ledger.allows(task, call, region.verdict(call))).collect()

@@ -189,7 +189,7 @@ impl<'c> Offers<'_, 'c> {
             }
             let loops = if loop_properties.is_empty() { Vec::new() } else { self.analysis.loops(own) };
             if loops.is_empty() && !loop_properties.is_empty() {
-                super::miss(self.ledger, task, "loop that repeats");
+                super::miss(self.analysis, self.ledger, task, "loop that repeats");
             } else if annotations.is_empty() && loop_properties.is_empty() && attachments.is_empty() {
                 target.into_iter().for_each(|target| self.sweep.keep_defined(target));
                 self.ledger.land(task, target, place, "");

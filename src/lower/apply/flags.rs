@@ -22,7 +22,7 @@ pub fn flag<'c>(
     task: &Task<'c>,
     flag: Flag,
 ) -> Outcome {
-    super::miss(ledger, task, "instruction that takes this flag");
+    super::miss(analysis, ledger, task, "instruction that takes this flag");
     let region = Region::new(analysis, task);
     for &instruction in &region.instructions {
         let verdict = match task.subject {
@@ -55,7 +55,7 @@ pub fn bundle<'c>(
 ) -> Outcome {
     let values: Option<Vec<_>> = task.arguments[1..].iter().map(|argument| argument.value()).collect();
     let bundle = (task.arguments[0].text().unwrap_or_default(), values.ok_or("takes no tuples or nodes, only values")?);
-    super::miss(ledger, task, "call");
+    super::miss(analysis, ledger, task, "call");
     for call in analysis.region(&task.subject).into_iter().filter(|&one| task.counts_as_call(one)) {
         let bundles = edits.bundles.entry(call).or_default();
         if !bundles.contains(&bundle) {

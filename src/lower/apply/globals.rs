@@ -5,7 +5,7 @@ use super::attributes::direct_calls;
 use crate::ir::{Linkage, Module, Value, Visibility, pointer};
 use crate::lower::ledger::{Fact, Key, Ledger};
 use crate::lower::task::{IrSubject, Task};
-use crate::lower::written::mangling;
+use crate::lower::written::{LeftOff, mangling};
 use crate::lower::{Outcome, Place, architecture};
 use std::ffi::CString;
 
@@ -30,6 +30,18 @@ pub fn claim_global<'c>(
         ledger.land(task, Some(global), place, key.name());
     }
     Ok(is_free.then_some(global))
+}
+
+/// Whether a directive is to leave its subject alone, as an instantiation that its arguments make internal. Another
+/// unit may have a different one of the same name.
+fn passes_over<'c>(ledger: &mut Ledger<'c>, task: &Task<'c>) -> bool {
+    let Some(global) = task.subject.identity().0.filter(|global| global.is_global()) else { return false };
+    let is_internal = global.is_local() && ledger.claimed(global, Key::Linkage).is_none();
+    let passes = is_internal && mangling::is_instantiation(&global.name());
+    if passes {
+        ledger.leave_off(task, global, LeftOff::InternalInstantiation);
+    }
+    passes
 }
 
 pub fn convention<'c>(module: &Module<'c>, ledger: &mut Ledger<'c>, task: &Task<'c>, number: u32) -> Outcome {
@@ -84,6 +96,9 @@ pub fn linkage<'c>(module: &Module<'c>, ledger: &mut Ledger<'c>, edits: &mut Edi
             return Ok(());
         }
     }
+    if !matches!(linkage, LLVMInternalLinkage | LLVMPrivateLinkage) && passes_over(ledger, task) {
+        return Ok(());
+    }
     let Some(global) = claim_global(ledger, task, &Key::Linkage, name.as_bytes())? else { return Ok(()) };
     note_binding(edits, global);
     // Clang makes the constructor of a whole object an alias of that of its base part.
@@ -127,6 +142,9 @@ fn note_binding<'c>(edits: &mut Edits<'c>, global: Value<'c>) {
 
 pub fn visibility<'c>(ledger: &mut Ledger<'c>, edits: &mut Edits<'c>, task: &Task<'c>) -> Outcome {
     let name = task.name().0;
+    if name != "default" && passes_over(ledger, task) {
+        return Ok(());
+    }
     let Some(global) = claim_global(ledger, task, &Key::Visibility, name.as_bytes())? else { return Ok(()) };
     note_binding(edits, global);
     global.set_visibility(match name.as_str() {

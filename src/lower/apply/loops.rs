@@ -39,7 +39,7 @@ pub fn property<'c>(
     }
     match task.subject {
         IrSubject::Loop(..) => ledger.miss(task, "this loop never repeats"),
-        _ => super::miss(ledger, task, "loop"),
+        _ => super::miss(analysis, ledger, task, "loop"),
     }
     let is_switch = task.spec.and_then(|spec| spec.parameter(0)).is_some_and(|first| first.kind == Kind::Bool);
     let names_group = arguments.iter().any(|argument| matches!(argument, Argument::Distinct(_)));

@@ -90,7 +90,7 @@ pub fn on_instructions<'c>(
 ) -> Outcome {
     let (module, (kind, arguments), known) = (analysis.module, task.name(), task.known_name());
     refuse_debug_information(&kind)?;
-    super::miss(ledger, task, takers.describe());
+    super::miss(analysis, ledger, task, takers.describe());
     let region = Region::new(analysis, task);
     let mut candidates = candidates(analysis, task, &region, takers);
     let count = candidates.len();

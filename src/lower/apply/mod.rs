@@ -22,6 +22,7 @@ pub mod variables;
 use super::analysis::Analysis;
 use super::ledger::Ledger;
 use super::task::{IrSubject, Task};
+use super::written::{LeftOff, openmp};
 use super::{Options, Outcome, argument};
 use crate::catalog::{Form, Kind, Operation, Position};
 use crate::extension::Extension;
@@ -172,7 +173,14 @@ fn keep_what_it_needs<'c>(sweep: &mut Sweep<'c>, task: &Task<'c>) {
 }
 
 /// Notes that a directive found no `wanted` in its region, unless that region is elsewhere.
-fn miss<'c>(ledger: &mut Ledger<'c>, task: &Task<'c>, wanted: &str) {
+fn miss<'c>(analysis: &Analysis<'_, 'c>, ledger: &mut Ledger<'c>, task: &Task<'c>, wanted: &str) {
+    let local = task.subject.object().filter(|object| object.address.is(Opcode::LLVMAlloca));
+    if let Some(local) = local.filter(|local| analysis.is_handed_to_openmp(local)) {
+        return match task.is_about_code() {
+            true => ledger.leave_off(task, local.address, LeftOff::SharedWithOpenMp),
+            false => ledger.miss(task, LeftOff::SharedWithOpenMp.to_string()),
+        };
+    }
     let is_elsewhere = match &task.subject {
         IrSubject::Function(function) if function.is_declaration() => return ledger.miss(task, NOT_DEFINED),
         IrSubject::Parameter { slot: None, .. } => return ledger.miss(task, NOT_DEFINED),
@@ -186,9 +194,14 @@ fn miss<'c>(ledger: &mut Ledger<'c>, task: &Task<'c>, wanted: &str) {
         }
         _ => false,
     };
-    if !is_elsewhere {
-        ledger.miss(task, format!("there is no {wanted} in its region"));
+    if is_elsewhere {
+        return;
     }
+    let may_offload = analysis.module.function("__tgt_target_kernel").is_some();
+    if may_offload && analysis.code(&task.subject).iter().any(|part| part.iter().copied().any(openmp::offloads)) {
+        return ledger.miss(task, "it does not reach into a 'target' that is offloaded; put it on a statement inside");
+    }
+    ledger.miss(task, format!("there is no {wanted} in its region"));
 }
 
 /// Whether an address is of a global that is neither `static` nor inside a function.

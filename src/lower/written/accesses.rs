@@ -80,7 +80,7 @@ impl<'c> Written<'c> {
         if self.expansions.contains(&access) {
             return Access::Value;
         }
-        if self.is_openmps(address, access.function()) {
+        if self.is_openmps(access, address) {
             return Access::Other(LeftOff::OpenMp);
         }
         let own = match access.opcode() {
@@ -133,12 +133,23 @@ impl<'c> Written<'c> {
         if is_users { Access::Value } else { INVENTED }
     }
 
-    /// Whether an address is of a variable of OpenMP's, or of a local that an outlined function shares by reference.
-    fn is_openmps(&self, address: Value<'c>, function: Value<'c>) -> bool {
+    /// Whether an access is to a variable of OpenMP's or to a local that a construct reaches by reference, or makes a
+    /// clause's copy.
+    fn is_openmps(&self, access: Value<'c>, address: Value<'c>) -> bool {
+        let function = access.function();
         if openmp::is_helper(function) || openmp::is_own_variable(address) {
             return true;
         }
-        openmp::is_outlined(function) && pointer::members(address).any(|part| self.may_be_reference(part))
+        pointer::members(address).any(|part| self.may_refer_to_openmps_local(part))
+            || access.is(Opcode::LLVMLoad)
+                && self.body(function).has_openmp
+                && openmp::may_copy_for_clause(access, |part| self.may_be_reference(part))
+    }
+
+    /// Whether a value is a reference that may be to a local which a construct shares, or to a private copy.
+    fn may_refer_to_openmps_local(&self, value: Value<'c>) -> bool {
+        let is_private = || self.body(value.function()).has_openmp && openmp::is_private_reference(value);
+        self.may_be_reference(value) && (openmp::is_outlined(value.function()) || is_private())
     }
 
     /// Whether an address is of a local or a parameter of the source, or of a member of one, that the IR reaches by a
@@ -152,8 +163,10 @@ impl<'c> Written<'c> {
     /// lambda or OpenMP shares.
     pub fn is_on_stack(&self, address: Value<'c>) -> bool {
         let base = pointer::base(address);
-        let is_shared = || pointer::capture(base.operand(0)).is_some() || openmp::is_outlined(base.function());
-        base.is(Opcode::LLVMAlloca) || base.is_argument() || self.may_be_reference(base) && is_shared()
+        let is_captured = self.may_be_reference(base) && pointer::capture(base.operand(0)).is_some();
+        // OpenMP's IR builder names the addresses that it passes to a construct so.
+        let is_shared = self.may_refer_to_openmps_local(base) || base.name().starts_with("loadgep_");
+        base.is(Opcode::LLVMAlloca) || base.is_argument() || is_captured || is_shared
     }
 
     /// Whether a function or a callee reads memory where the source only names a virtual base, a virtual function or a

@@ -50,6 +50,18 @@ pub fn is_deleting_destructor(name: &str) -> bool {
     name.starts_with("_Z") && name.ends_with("D0Ev") || name.starts_with("??_G") || name.starts_with("??_E")
 }
 
+/// Whether a symbol is an instantiation of a template, or a member or a static local of one.
+pub fn is_instantiation(name: &str) -> bool {
+    if name.starts_with('?') {
+        return name.split("@@").next().is_some_and(|qualified| qualified.contains("?$"));
+    }
+    let options = cpp_demangle::DemangleOptions::new().no_params().no_return_type();
+    let spelled = cpp_demangle::Symbol::new(name).ok().and_then(|symbol| symbol.demangle_with_options(&options).ok());
+    let has_arguments = |spelled: String| spelled.replace("operator<<", "").replace("operator<", "").contains('<');
+    // What the demangler lacks, such as constraints, comes with templates, whose arguments start with `I`.
+    name.starts_with("_Z") && name.contains('I') && spelled.is_none_or(has_arguments)
+}
+
 /// The variable that says whether this one has been initialised.
 pub fn guard_of(name: &str) -> String {
     name.strip_prefix("_Z").map_or_else(|| format!("_ZGV{}{name}", name.len()), |mangled| format!("_ZGV{mangled}"))
@@ -96,6 +108,16 @@ mod tests {
         assert_eq!(thunk_target("_ZTv0_n24_N3a_b1fEv").as_deref(), Some("_ZN3a_b1fEv"));
         assert_eq!(thunk_target("_ZTch0_v0_n24_N1B1fEiz").as_deref(), Some("_ZN1B1fEiz"));
         assert_eq!(thunk_target("_ZTV1B"), None);
+    }
+
+    #[test]
+    fn a_template_among_the_parameters_makes_no_instantiation() {
+        for name in ["_Z1fIiEvv", "_ZN1SIiE1mEv", "_ZZ1fIiEvvE1x", "_Z1vIiE", "_ZltIiEb1SS0_", "?m@?$S@H@@QEAAXXZ"] {
+            assert!(is_instantiation(name), "{name}");
+        }
+        for name in ["Init", "_ZL4Initv", "_ZL1f1SIiE", "_ZLls1SIiEi", "?f@@YAXU?$S@H@@@Z"] {
+            assert!(!is_instantiation(name), "{name}");
+        }
     }
 
     #[test]

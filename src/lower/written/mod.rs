@@ -48,6 +48,7 @@ pub enum LeftOff {
     MayBeCopy,
     Interrupted,
     Barrier,
+    UnseenBarrier,
     Reused,
     Escaped,
     TooManyPointers,
@@ -56,6 +57,8 @@ pub enum LeftOff {
     ValidArguments,
     MayBeReference,
     OnStack,
+    InternalInstantiation,
+    SharedWithOpenMp,
 }
 
 impl fmt::Display for LeftOff {
@@ -83,6 +86,7 @@ impl fmt::Display for LeftOff {
                 "the pointer may be set again or cease to be here, so accesses are not set apart across that point"
             }
             Self::Barrier => "other work-items may write through this parameter while the function waits at a barrier",
+            Self::UnseenBarrier => "it calls code that this unit does not show, which may wait at a barrier",
             Self::Reused => "each iteration has a local of its own in the source, and all share one in the IR",
             Self::Escaped => {
                 "a copy of the pointer escapes, so pointers that are loaded or returned may be based on it"
@@ -94,6 +98,10 @@ impl fmt::Display for LeftOff {
             }
             Self::MayBeReference => "the IR does not tell a reference from a pointer here",
             Self::OnStack => "the memory of a local or a temporary has other values before and after its life",
+            Self::InternalInstantiation => {
+                "this instantiation is internal, and another unit may have a different one of the same name"
+            }
+            Self::SharedWithOpenMp => "OpenMP runs a construct as another function, where the variable is not followed",
             Self::TooManyPointers => "there are more than 64 restricted pointers in one function",
         })
     }
@@ -141,7 +149,7 @@ impl<'c> Written<'c> {
             let code = function.instructions();
             let references = code.iter().copied().filter(|&one| references::is_marked(one)).collect();
             let openmp = openmp::own_operations(function, &code);
-            let has_openmp = !openmp.is_empty() || code.iter().any(|one| one.calls("__kmpc_"));
+            let has_openmp = !openmp.is_empty() || code.iter().copied().any(openmp::is_construct);
             Rc::new(Body { references, openmp, has_openmp })
         };
         self.bodies.borrow_mut().entry(function).or_insert_with(read).clone()

@@ -38,7 +38,8 @@ pub fn place_for_fence<'c>(
     let own = flow.loop_around(declaration)?;
     let setting = sole_setting(slot).filter(|&store| flow.loop_around(store) == Some(own))?;
     let mut inner = accesses.iter().filter_map(|&access| flow.loop_around(access)).filter(|&index| index > own);
-    (architecture::has_assembly(analysis.module) && inner.any(|index| !is_short(&flow.loops[index]))).then_some(setting)
+    let has_assembly = architecture::has_assembly(analysis.module, setting.operand(0).ty().address_space());
+    (has_assembly && inner.any(|index| !is_short(&flow.loops[index]))).then_some(setting)
 }
 
 pub fn add_fence<'c>(module: &Module<'c>, setting: Value<'c>) {

@@ -130,7 +130,7 @@ impl<'c> Restricted<'c> {
             ledger.land(task, Some(function), Place::Parameter, "noalias");
         }
         let Some(object) = task.subject.object() else { return Ok(()) };
-        super::miss(ledger, task, "access through the pointer");
+        super::miss(analysis, ledger, task, "access through the pointer");
         let identity = match task.subject {
             IrSubject::Field(_) => {
                 let index = pointer::field(pointer::plain(object.address)).map(|(_, index)| index);

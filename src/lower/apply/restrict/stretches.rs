@@ -19,10 +19,17 @@ fn visible_writes() -> u64 {
     0b10 | 0b10 << crate::llvm::other_memory()
 }
 
+fn is_union(ty: Type) -> bool {
+    ty.innermost().name().is_some_and(|name| name.starts_with("union."))
+}
+
+fn has_union(ty: Type) -> bool {
+    is_union(ty) || ty.innermost().members().into_iter().any(has_union)
+}
+
 /// Whether objects of other types may come and go in one of this type: a union, or an array of bytes.
 fn is_storage(ty: Type) -> bool {
-    let is_buffer = ty.is_array() && ty.innermost().bits() == Some(8);
-    is_buffer || ty.innermost().name().is_some_and(|name| name.starts_with("union."))
+    ty.is_array() && ty.innermost().bits() == Some(8) || is_union(ty)
 }
 
 fn has_storage(ty: Type) -> bool {
@@ -70,13 +77,27 @@ impl<'c> Barriers<'c> {
     /// The address at which an instruction may set a pointer, or end the life of an object that has one. The latter
     /// takes no more than `engaged = false` in a `std::optional`, or a store to another member of a union.
     fn address_changed_by(&self, instruction: Value<'c>) -> Option<Value<'c>> {
-        let is_container = |ty: Type<'c>| ty.is_struct() && !self.classes.contains(&ty) && has_storage(ty);
-        let is_in_container = |address: &Value<'c>| {
-            let owner = pointer::path(*address).find_map(pointer::field).map(|(owner, _)| owner);
-            owner.or_else(|| pointer::object_type(pointer::base(*address))).is_some_and(is_container)
-        };
         let stored = instruction.address().filter(|_| instruction.is(Opcode::LLVMStore));
-        pointer_set_by(instruction).or_else(|| stored.filter(is_in_container))
+        pointer_set_by(instruction).or_else(|| stored.filter(|&address| self.is_in_container(address)))
+    }
+
+    /// Whether an address is in storage for other objects, at any depth, or is of a member right beside such storage.
+    fn is_in_container(&self, address: Value<'c>) -> bool {
+        // The bytes in a class with a restricted field of its own are taken for text or padding.
+        let is_container =
+            |ty: Type<'c>| ty.is_struct() && if self.classes.contains(&ty) { has_union(ty) } else { has_storage(ty) };
+        // No `getelementptr` selects a member of a union, so only the step to the union itself shows it.
+        let steps: Vec<_> = pointer::path(address).filter_map(pointer::field).collect();
+        if steps.first().is_some_and(|&(owner, _)| is_container(owner))
+            || steps.iter().any(|&(owner, index)| owner.field(index).is_some_and(is_storage))
+        {
+            return true;
+        }
+        let base = pointer::base(address);
+        let Some(ty) = pointer::object_type(base).map(Type::innermost) else { return false };
+        // The steps into a global are folded away. One whose initialiser sets a union may have a type without a name.
+        let is_hidden = base.is_variable() && ty.is_struct() && ty.name().is_none();
+        is_hidden || is_union(ty) || (steps.is_empty() || base.is_variable()) && is_container(ty)
     }
 
     /// Whether an instruction lets other code run, or see to it, that may set a pointer.
