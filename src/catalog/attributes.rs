@@ -40,10 +40,6 @@ const EFFECTS: Kind = Kind::Words(&[
     "target_mem1",
 ]);
 const COMPONENTS: Kind = Kind::Words(&["none", "address", "address_is_null", "provenance", "read_provenance", "ret"]);
-const CLASSES: Kind = Kind::Words(&[
-    "all", "nan", "snan", "qnan", "inf", "ninf", "pinf", "norm", "nnorm", "pnorm", "sub", "nsub", "psub", "zero",
-    "nzero", "pzero",
-]);
 const DENORMALS: Kind = Kind::Words(&["ieee", "preservesign", "positivezero", "dynamic", "float"]);
 const SWITCH: &[Parameter] = &[optional("on", Kind::Bool)];
 const MODE: &[Parameter] = &[some("mode", Kind::Name)];
@@ -73,7 +69,7 @@ const ROWS: &[Row] = &[
     ("convergent", F, Keyword, &[], "Calls must not gain control dependences."),
     ("coro_elide_safe", F, OnCalls, &[], "The coroutine's frame may live in its caller's."),
     ("coro_only_destroy_when_complete", F, Keyword, &[], "The coroutine is destroyed only after it ends."),
-    ("dead_on_return", P, Keyword, &[], "The memory is not read after the return."),
+    ("dead_on_return", P, Keyword, &[optional("bytes", SIZE)], "The memory, or its first `bytes`, is not read after the return."),
     ("dead_on_unwind", P, Keyword, &[], "The memory is not read after unwinding."),
     ("denormal-fp-math", F, Text, MODE, "How subnormal results and inputs are treated."),
     ("denormal-fp-math-f32", F, Text, MODE, "The same, for `float` alone."),

@@ -9,9 +9,12 @@ pub enum Instructions {
     Loads,
     PointerLoads,
     PointerStores,
+    FloatLoads,
     /// Loads and calls that give integers.
     Integers,
     LoadsAndStores,
+    /// Loads, stores and atomics.
+    Accesses,
     /// Loads, stores, atomics and calls.
     Memory,
     /// The same, and fences.
@@ -32,6 +35,8 @@ impl Instructions {
             Self::Loads => "load",
             Self::PointerLoads => "load of a pointer",
             Self::PointerStores => "store of a pointer",
+            Self::FloatLoads => "load of a floating-point value",
+            Self::Accesses => "load, store or atomic",
             Self::Integers => "load or call that gives an integer",
             Self::LoadsAndStores => "load or store",
             Self::Memory => "load, store, atomic or call",
@@ -53,6 +58,7 @@ const SIZES: &[Parameter] = &[one("x", COUNT), one("y", COUNT), one("z", COUNT)]
 const SCOPES: &[Parameter] = &[some("scope", Kind::Name)];
 const STRINGS: &[Parameter] = &[some("text", Kind::Name)];
 const SECTIONS: &[Parameter] = &[one("section", Kind::Name), many("data", Kind::Any)];
+const HINTS: &[Parameter] = &[one("key", Kind::Name), one("value", Kind::Any), many("more", Kind::Any)];
 const CAPTURED: Kind = Kind::Words(&["address", "address_is_null", "provenance", "read_provenance"]);
 const ADDRESS: Kind = Kind::Integer { bits: 64, min: i64::MIN as i128, max: u64::MAX as i128 };
 
@@ -71,9 +77,11 @@ const ON_INSTRUCTIONS: &[(&str, Instructions, &[Parameter], &str)] = &[
     ("invariant.load", Loads, &[], "The memory never changes while it is valid."),
     ("llvm.access.group", Memory, &[some("group", Kind::Group)], "Puts accesses in groups, for `loop::parallel_accesses`."),
     ("make.implicit", Branches, &[], "A null check that may become a fault."),
+    ("mem.cache_hint", Accesses, HINTS, "Pairs that tell a target how to cache the access, such as `(\"nvvm.l1_eviction\", \"first\")`."),
     ("mmra", MemoryAndFences, &[one("prefix", Kind::Name), one("suffix", Kind::Name)], "A memory-model relaxation tag."),
     ("noalias", Memory, SCOPES, "Accesses do not alias those in the named scopes."),
     ("noalias.addrspace", Memory, &[one("low", UNSIGNED), one("high", UNSIGNED)], "Address spaces, half-open, that are not accessed."),
+    ("nofpclass", FloatLoads, &[some("class", CLASSES)], "Classes that the loaded value is not in, such as `nofpclass(nan inf)`."),
     ("nofree", IntegerToPointer, &[], "The memory is not freed afterwards."),
     ("nonnull", PointerLoads, &[], "The loaded pointer is not null."),
     ("nontemporal", LoadsAndStores, &[], "Bypasses the cache."),
@@ -96,6 +104,7 @@ const ON_OBJECTS: &[(&str, u8, &[Parameter], &str)] = &[
     ("associated", FUNCTIONS | VARIABLES, &[one("global", Kind::Global)], "The linker keeps it only with `global`."),
     ("callback", FUNCTIONS, &[one("callee", OFFSET), many("argument", Kind::Integer { bits: 64, min: -1, max: i32::MAX as i128 })], "Calls its IR parameter `callee` with these parameters; -1 is unknown."),
     ("coro.outside.frame", VARIABLES, &[], "A local that stays out of the coroutine's frame."),
+    ("elf_section_properties", FUNCTIONS | VARIABLES, &[one("type", UNSIGNED), one("entry_size", UNSIGNED)], "The `sh_type` and `sh_entsize` of its ELF section."),
     ("exclude", VARIABLES, &[], "The linker leaves its section out."),
     ("implicit.ref", FUNCTIONS | VARIABLES, &[one("global", Kind::Global)], "Keeps `global` alive, on XCOFF."),
     ("intel_reqd_sub_group_size", FUNCTIONS, &[one("size", COUNT)], "A kernel's sub-group size."),
@@ -126,6 +135,11 @@ pub const UNSPELLED: &[(&str, &str)] = &[
     ("callsite", "Written from a memory profile."),
     ("func_sanitize", "A hash of the C type that `-fsanitize=function` computes."),
     ("callee_type", "A mangled C type that clang computes for the call-graph section."),
+    ("callgraph", "A mangled C type that clang computes for the call-graph section."),
+    ("call_target", "Points into debug information."),
+    ("inline_history", "Written by the inliner."),
+    ("guid", "A hash of the symbol's name that LLVM computes."),
+    ("block.uniformity.profile", "Written by profile-guided optimisation."),
 ];
 
 pub fn specs() -> Vec<Spec> {

@@ -83,7 +83,12 @@ pub const INDEX: Kind = Kind::Integer { bits: 32, min: 0, max: i32::MAX as i128 
 pub const COUNT: Kind = Kind::Integer { bits: 32, min: 1, max: i32::MAX as i128 };
 pub const UNSIGNED: Kind = Kind::Integer { bits: 32, min: 0, max: u32::MAX as i128 };
 pub const OFFSET: Kind = Kind::Integer { bits: 64, min: 0, max: i64::MAX as i128 };
-pub const BYTES: &[Parameter] = &[one("bytes", Kind::Integer { bits: 64, min: 1, max: i64::MAX as i128 })];
+pub const SIZE: Kind = Kind::Integer { bits: 64, min: 1, max: i64::MAX as i128 };
+pub const CLASSES: Kind = Kind::Words(&[
+    "all", "nan", "snan", "qnan", "inf", "ninf", "pinf", "norm", "nnorm", "pnorm", "sub", "nsub", "psub", "zero",
+    "nzero", "pzero",
+]);
+pub const BYTES: &[Parameter] = &[one("bytes", SIZE)];
 pub const ALIGNMENT: &[Parameter] = &[one("bytes", Kind::PowerOfTwo { bits: 64, max: 1 << 32 })];
 pub const NAMED: &[Parameter] = &[one("name", Kind::Name), many("value", Kind::Any)];
 

@@ -222,6 +222,18 @@ pub fn join(arguments: &[Argument], separator: &str, switch: [&str; 2]) -> Outco
     Ok(parts.join(separator.as_bytes()))
 }
 
+/// The bits of `llvm.is.fpclass` and `nofpclass` for words such as `nan inf`.
+pub fn class_mask(arguments: &[Argument]) -> u32 {
+    #[rustfmt::skip]
+    const CLASSES: &[(&str, u32)] = &[
+        ("all", 1023), ("nan", 3), ("snan", 1), ("qnan", 2), ("inf", 516), ("ninf", 4), ("pinf", 512), ("norm", 264),
+        ("nnorm", 8), ("pnorm", 256), ("sub", 144), ("nsub", 16), ("psub", 128), ("zero", 96), ("nzero", 32), ("pzero", 64),
+    ];
+    let words = arguments.iter().map(Argument::string).collect::<Vec<_>>().join(" ");
+    let named = CLASSES.iter().filter(|class| words.split(' ').any(|word| word == class.0));
+    named.fold(0, |mask, class| mask | class.1)
+}
+
 /// The value of a string attribute, which bitcode ends with a NUL.
 pub fn attribute_value(arguments: &[Argument]) -> Outcome<Vec<u8>> {
     Some(join(arguments, ",", ["false", "true"])?).filter(|value| !value.contains(&0)).ok_or("cannot hold a NUL".into())

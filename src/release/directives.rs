@@ -24,13 +24,16 @@ const NEW_DIRECTIVES: &[(u32, &[&str])] = &[
         "loop::isdistributed", "metadata::alloc_token", "metadata::captures", "metadata::implicit::ref", "metadata::nofree",
     ]),
     (23, &[
-        "attribute::denormal_fpenv", "attribute::flatten", "attribute::noipa", "attribute::nooutline",
+        "attribute::flatten", "attribute::noipa", "attribute::nooutline",
         "metadata::elf_section_properties", "metadata::mem::cache_hint", "metadata::nofpclass",
     ]),
 ];
 
 /// By the ends of their paths, with the last release that has each.
 const RETIRED_DIRECTIVES: &[(&str, u32)] = &[("attribute::no_infs_fp_math", 22), ("attribute::no_nans_fp_math", 22)];
+
+/// The directives whose optional arguments came later than they did.
+const NEW_ARGUMENTS: &[(&str, u32)] = &[("llvm::parameter::attribute::dead_on_return", 23)];
 
 /// Words among the arguments of `memory(…)`.
 const NEW_WORDS: &[(&str, u32)] = &[("errnomem", 21), ("target_mem0", 22), ("target_mem1", 22)];
@@ -56,6 +59,11 @@ pub fn directive(path: &str) -> Option<Availability> {
     let new = NEW_DIRECTIVES.iter().find(|(_, ends)| ends.iter().copied().any(is_it));
     let retired = || RETIRED_DIRECTIVES.iter().find(|(end, _)| is_it(end));
     new.map(|&(first, _)| Availability::since(first)).or_else(|| Some(Availability::until(retired()?.1)))
+}
+
+/// The same for its form with arguments.
+pub fn arguments(path: &str) -> Option<Availability> {
+    NEW_ARGUMENTS.iter().find(|(known, _)| *known == path).map(|&(_, first)| Availability::since(first))
 }
 
 /// The same for a word among a directive's arguments.

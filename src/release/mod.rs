@@ -35,6 +35,8 @@ pub enum Feature {
     ErrnoMemory,
     /// Variables can have a `!section_prefix`, and a function's no longer says `function_section_prefix`.
     SectionPrefixes,
+    /// `denormal_fpenv(…)` has replaced the string attributes for subnormal numbers.
+    DenormalKeyword,
 }
 
 impl Feature {
@@ -43,6 +45,7 @@ impl Feature {
             Self::TypeofUnqual => 19,
             Self::MarksReferences | Self::Captures | Self::ErrnoMemory | Self::SectionPrefixes => 21,
             Self::DebugRecordApi | Self::UnsizedLifetimes => 22,
+            Self::DenormalKeyword => 23,
         }
     }
 }

@@ -1,6 +1,6 @@
 //! Attributes of functions, parameters, results and calls. LLVM's parser makes them from text.
 
-use super::{DEFERRED, Edits};
+use super::{DEFERRED, Edits, denormals};
 use crate::catalog::{self, Form, Position};
 use crate::ir::text::{ParseError, quote};
 use crate::ir::{Attribute, Module, Slot, Type, Value, pointer};
@@ -180,7 +180,10 @@ impl<'c> Attributes<'c> {
         if !ledger.allows(task, owner, super::promises::attribute(analysis, task, owner, slot)) {
             return Ok(None);
         }
-        let (mut key, mut attribute) = if form == Form::Text {
+        let has_denormal_keyword = crate::llvm::release().has(Feature::DenormalKeyword);
+        let (mut key, mut attribute) = if name == denormals::KEYWORD && !has_denormal_keyword {
+            (Key::Text(slot, denormals::OF_ALL.into()), denormals::to_text(module, owner, arguments)?)
+        } else if form == Form::Text {
             let given = task.spec.filter(|spec| spec.name.is_empty()).and_then(|_| task.arguments[0].text());
             let attribute = module.text_attribute(&given.unwrap_or(name.clone().into()), &text_value(task)?);
             (Key::Text(slot, name), attribute)
@@ -200,6 +203,10 @@ impl<'c> Attributes<'c> {
         if task.is_switched_off() && task.spec.is_some_and(catalog::Spec::is_read_by_name) {
             owner.remove_text_attribute(key.name());
             return Ok(None);
+        }
+        if has_denormal_keyword && matches!(key.name(), denormals::OF_ALL | denormals::OF_FLOAT) {
+            attribute = denormals::to_keyword(module, ledger, owner, key.name(), attribute)?;
+            key = Key::Keyword(slot, denormals::KEYWORD.into());
         }
         if attribute.is("memory") {
             key = Key::Keyword(slot, "memory".into());

@@ -6,15 +6,8 @@ use super::flags::is_decrement;
 use crate::catalog::promises::{FINITE, NO_INFINITIES, NO_NANS};
 use crate::catalog::{Flag, Spec};
 use crate::ir::{Opcode, Slot, Type, Value, pointer};
-use crate::lower::argument::bounds;
+use crate::lower::argument::{bounds, class_mask};
 use crate::lower::task::Task;
-
-/// The bits of `llvm.is.fpclass` and `nofpclass`.
-#[rustfmt::skip]
-const CLASSES: &[(&str, u32)] = &[
-    ("all", 1023), ("nan", 3), ("snan", 1), ("qnan", 2), ("inf", 516), ("ninf", 4), ("pinf", 512), ("norm", 264), ("nnorm", 8),
-    ("pnorm", 256), ("sub", 144), ("nsub", 16), ("psub", 128), ("zero", 96), ("nzero", 32), ("pzero", 64),
-];
 
 /// IR that sets `%bad` from `%0`, `%1` and so on.
 #[derive(Clone, PartialEq, Eq, Hash)]
@@ -62,13 +55,7 @@ fn value_test(task: &Task, ty: Type) -> Option<(String, bool)> {
             let mask = task.arguments[0].integer()? - 1;
             format!("%address = ptrtoint {ty} %0 to i64\n%low = and i64 %address, {mask}\n%bad = icmp ne i64 %low, 0\n")
         }
-        "nofpclass" if ty.scalar().is_real() => {
-            let words: Vec<_> = task.arguments.iter().map(|words| words.string()).collect();
-            let named = CLASSES
-                .iter()
-                .filter(|class| words.iter().flat_map(|words| words.split(' ')).any(|word| word == class.0));
-            class_test(ty, named.fold(0, |mask, class| mask | class.1))
-        }
+        "nofpclass" if ty.scalar().is_real() => class_test(ty, class_mask(&task.arguments)),
         "range" => {
             let mut code =
                 format!("%out0 = or {flags} {}, zeroinitializer\n", ty.lanes().map_or("true", |_| "splat (i1 true)"));

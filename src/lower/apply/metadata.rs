@@ -21,6 +21,8 @@ fn takes(instruction: Value, takers: Instructions) -> bool {
         Instructions::Loads => opcode == LLVMLoad,
         Instructions::PointerLoads => opcode == LLVMLoad && instruction.ty().is_pointer(),
         Instructions::PointerStores => opcode == LLVMStore && instruction.operand(0).ty().is_pointer(),
+        Instructions::FloatLoads => opcode == LLVMLoad && instruction.ty().scalar().is_real(),
+        Instructions::Accesses => instruction.address().is_some(),
         Instructions::Integers => {
             (opcode == LLVMLoad || instruction.is_call()) && instruction.ty().scalar().bits().is_some()
         }
@@ -114,7 +116,11 @@ pub fn on_instructions<'c>(
             "llvm.access.group" | "annotation" => nodes.operands(module, task, Some(function)),
             "mmra" => vec![nodes.node(module, task, Some(function))],
             _ => {
-                let node = nodes.node(module, task, Some(function));
+                let mut node = nodes.node(module, task, Some(function));
+                if known == "mem.cache_hint" {
+                    let address_index = module.integer(32).constant(instruction.is(Opcode::LLVMStore).into());
+                    node = module.node(&[address_index.to_metadata(), node]);
+                }
                 if claim(ledger, task, instruction, node) && !checks.replace_metadata(task, instruction) {
                     instruction.set_metadata(&kind, Some(node));
                 }

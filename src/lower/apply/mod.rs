@@ -5,6 +5,7 @@
 mod attributes;
 mod barriers;
 pub mod checks;
+mod denormals;
 mod extensions;
 mod flags;
 mod globals;

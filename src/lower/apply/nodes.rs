@@ -4,7 +4,7 @@ use super::scopes;
 use crate::catalog::Kind;
 use crate::ir::{Metadata, Module, Value, pointer};
 use crate::lower::analysis::Analysis;
-use crate::lower::argument::Argument;
+use crate::lower::argument::{Argument, class_mask};
 use crate::lower::task::Task;
 use crate::release::Feature;
 use std::collections::{HashMap, HashSet};
@@ -77,6 +77,9 @@ impl<'c> Nodes<'c> {
         let operands = self.operands(module, task, function);
         match task.known_name() {
             "nontemporal" => module.node(&[module.integer(32).constant(1).to_metadata()]),
+            "nofpclass" => {
+                module.node(&[module.integer(32).constant(class_mask(&task.arguments).into()).to_metadata()])
+            }
             "section_prefix" => {
                 let is_general = crate::llvm::release().has(Feature::SectionPrefixes);
                 module.node(&[
