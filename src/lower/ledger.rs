@@ -1,8 +1,8 @@
 //! Keeps account: which directives arrived, where they landed, and which contradict each other.
 
 use super::analysis::Analysis;
+use super::analysis::guards::ways_of_marks;
 use super::read::Mark;
-use super::resolve::statements::ways_of_marks;
 use super::task::{IrSubject, Task};
 use super::written::{LeftOff, Verdict};
 use super::{Landing, Omission, Outcome, Place, Report, Symbol};

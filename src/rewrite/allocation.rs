@@ -5,7 +5,7 @@
 //! known to have a `this`. The lowering sees that of a member which is defined outside its class.
 
 use super::carriers::Writer;
-use super::encode::{Encoded, Value, take};
+use super::encoded::{Encoded, Value, take};
 use super::parameters;
 use crate::carrier::{Directive, Shape};
 use crate::catalog::Operation;

@@ -3,7 +3,7 @@
 //! It must draw no warning and must work from C89 to C++26, OpenCL and CUDA, so it is made of builtins and reserved
 //! spellings, with no helper declared anywhere.
 
-use super::encode::{Encoded, Value, is_literal};
+use super::encoded::{Encoded, Value, is_literal};
 use super::{Dialect, Evidence, Loss, Plan, Sent};
 use crate::carrier::{COPIES, Directive, Guard, MARK, Payload, Point, Sign, Site, TRACEABLE_INTEGER, Tag};
 use crate::catalog::Operation;

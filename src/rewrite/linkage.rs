@@ -4,7 +4,7 @@
 //! reaches a hidden variable without the global offset table.
 
 use super::carriers::Writer;
-use super::encode::Encoded;
+use super::encoded::Encoded;
 use crate::carrier::Payload;
 use crate::catalog::Operation;
 use crate::source::model::{Anchor, Declaration, Scope};

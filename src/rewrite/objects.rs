@@ -1,8 +1,8 @@
 //! Carriers for variables and fields.
 
 use super::carriers::{Load, Writer};
-use super::encode::Encoded;
-use super::functions::{refuse_if_alias, symbol};
+use super::declarations::{refuse_if_alias, symbol};
+use super::encoded::Encoded;
 use super::resolve::with_constants_read;
 use super::{Evidence, linkage, standalone, statements};
 use crate::carrier::{Payload, Point, Site};

@@ -1,8 +1,8 @@
 //! Carriers for parameters. Clang keeps an annotation on one only where it emits the function from that declaration.
 
 use super::carriers::{Load, Writer, silent};
-use super::encode::Encoded;
-use super::functions::{emit_referenced, refuse_abi_changes, symbol};
+use super::declarations::{emit_referenced, refuse_abi_changes, symbol};
+use super::encoded::Encoded;
 use super::objects::carry_into_lambdas;
 use super::{Evidence, standalone};
 use crate::carrier::{Payload, Prototype, Site};

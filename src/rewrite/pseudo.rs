@@ -3,7 +3,7 @@
 //! Clang then writes the code that undoes the ABI, and a call with a lambda's type in it is no undefined function.
 
 use super::carriers::{Writer, if_class, silent};
-use super::encode::{Encoded, Value};
+use super::encoded::{Encoded, Value};
 use super::parameters::name_of;
 use crate::carrier::Payload;
 use crate::release::Feature;

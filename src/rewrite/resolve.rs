@@ -3,7 +3,8 @@
 use super::Dialect;
 use super::carriers::Writer;
 use super::definitions::Definitions;
-use super::encode::{Encoded, Value, encode};
+use super::encode::encode;
+use super::encoded::{Encoded, Value};
 use crate::catalog::{self, Form, Marker, Operation, Subject};
 use crate::diagnostic::{Diagnostic, Origin, suggestion};
 use crate::source::align::Aligner;

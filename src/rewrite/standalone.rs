@@ -1,7 +1,7 @@
 //! Carriers for the directives that have no subject.
 
 use super::carriers::Writer;
-use super::encode::Encoded;
+use super::encoded::Encoded;
 use crate::carrier::{Point, Shape, Site};
 use crate::catalog::Operation;
 use crate::source::model::{Declaration, EnclosingClass, Place, Scope, Spot};

@@ -11,7 +11,7 @@
 
 use super::Evidence;
 use super::carriers::{Load, Writer};
-use super::encode::{Encoded, take};
+use super::encoded::{Encoded, take};
 use crate::carrier::{Guard, Payload, Point, Site};
 use crate::catalog::Operation;
 use crate::source::Subjects;

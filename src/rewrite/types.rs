@@ -6,7 +6,7 @@
 //! written, and a use points to the key. An alias has its key in a struct beside it.
 
 use super::carriers::Writer;
-use super::encode::{Encoded, Value, take};
+use super::encoded::{Encoded, Value, take};
 use super::standalone;
 use crate::carrier::{Directive, FromType, Site};
 use crate::catalog::{Operation, Subject as Kind};

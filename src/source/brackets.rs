@@ -3,36 +3,10 @@
 //! The text may be wrong in any way, as clang has yet to see it. Every step here ends and stays in bounds.
 
 use super::Stream;
+use super::indices::NONE;
 use super::keywords::ATTRIBUTES;
-use crate::syntax::lexer::{Kind, Token, without_digraph};
+use crate::syntax::lexer::{Kind, without_digraph};
 use std::ops::Range;
-
-const NONE: u32 = u32::MAX;
-
-pub(super) struct Brackets {
-    partner: Vec<u32>,
-    parent: Vec<u32>,
-}
-
-impl Brackets {
-    pub fn new(text: &[u8], tokens: &[Token]) -> Self {
-        let (mut partner, mut parent, mut open) =
-            (vec![NONE; tokens.len()], Vec::with_capacity(tokens.len()), Vec::new());
-        for (index, token) in tokens.iter().enumerate() {
-            let first = without_digraph(token.of(text))[0];
-            parent.push(open.last().copied().unwrap_or(NONE));
-            if matches!(first, b')' | b']' | b'}')
-                && let Some(opener) = open.pop()
-            {
-                (partner[index], partner[opener as usize]) = (opener, index as u32);
-            }
-            if matches!(first, b'(' | b'[' | b'{') {
-                open.push(index as u32);
-            }
-        }
-        Self { partner, parent }
-    }
-}
 
 impl Stream {
     pub fn partner(&self, index: usize) -> Option<usize> {

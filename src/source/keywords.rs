@@ -1,5 +1,13 @@
 //! The keywords of C, C++ and their dialects, by what they say about the tokens around them.
 
+/// What the readers must know of the language of a unit.
+#[derive(Clone, Copy, Default)]
+pub struct Language {
+    pub cxx: bool,
+    pub opencl: bool,
+    pub objc: bool,
+}
+
 #[rustfmt::skip]
 pub const STORAGE: &[&str] = &[
     "static", "extern", "inline", "__inline", "__inline__", "__forceinline", "constexpr", "consteval", "constinit", "virtual",
@@ -75,7 +83,7 @@ pub fn is_reserved(word: &str) -> bool {
 
 /// What a word means to the readers where that is not its text: a keyword that the language lacks is a name, and
 /// OpenCL's short keywords are their long forms.
-pub fn meaning(word: &str, language: super::Language) -> &str {
+pub fn meaning(word: &str, language: Language) -> &str {
     match word {
         "global" | "local" | "constant" | "private" | "generic" | "read_only" | "write_only" | "read_write"
             if language.opencl && (word != "private" || !language.cxx) =>

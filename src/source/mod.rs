@@ -14,7 +14,9 @@ pub mod ast;
 mod brackets;
 mod describe;
 mod files;
+mod flow;
 mod grammar;
+mod indices;
 mod keywords;
 pub mod mention;
 pub mod model;
@@ -30,6 +32,7 @@ mod tokens;
 pub mod uses;
 
 pub use files::{Edit, File, Files, MAX_BYTES, STDIN, apply, line_endings, read_into};
-pub use stream::{Language, Stream};
+pub use keywords::Language;
+pub use stream::Stream;
 pub use subjects::{Parse, Reader, Refusal, Subjects};
 pub use tokens::Suits;

@@ -1,24 +1,10 @@
 //! Where each name occurs in a stream.
 
 use super::Stream;
+use super::indices::Occurrences;
 use crate::syntax::lexer::Kind;
-use std::cell::OnceCell;
 use std::collections::HashMap;
 use std::ops::Range;
-
-/// How many names are searched for in the text, before an index of all becomes cheaper.
-const SEARCHES: usize = 48;
-
-pub(super) struct Occurrences {
-    searched: [OnceCell<(String, Vec<usize>)>; SEARCHES],
-    all: OnceCell<HashMap<Box<[u8]>, Vec<usize>>>,
-}
-
-impl Default for Occurrences {
-    fn default() -> Self {
-        Self { searched: [const { OnceCell::new() }; SEARCHES], all: OnceCell::new() }
-    }
-}
 
 impl Stream {
     fn search(&self, name: &str) -> Vec<usize> {

@@ -1,8 +1,7 @@
 //! The preprocessor's output as tokens that know their file and line.
 
-use super::brackets::Brackets;
-use super::keywords;
-use super::occurrences::Occurrences;
+use super::indices::{Brackets, Occurrences};
+use super::keywords::{self, Language};
 use crate::syntax::lexer::{Kind, Lexer, Lines, Token, without_digraph};
 use crate::syntax::literal::{one_line, unquote};
 use indexmap::IndexSet;
@@ -11,14 +10,6 @@ use std::ffi::OsString;
 use std::ops::Range;
 use std::os::unix::ffi::OsStringExt;
 use std::path::{Path, PathBuf};
-
-/// What the readers must know of the language of a unit.
-#[derive(Clone, Copy, Default)]
-pub struct Language {
-    pub cxx: bool,
-    pub opencl: bool,
-    pub objc: bool,
-}
 
 /// What a line marker says about the text that follows it.
 #[derive(Clone, Copy)]

@@ -4,7 +4,7 @@
 //! here, at any level of optimisation. What cannot be evaluated is reported.
 
 use super::Described;
-use super::device::{has_effects, reachable};
+use super::effects::{has_effects, reachable};
 use super::unit::is_kernel;
 use crate::diagnostic::{Diagnostic, Location, Origin, Warning};
 use crate::ir::{Linkage, Module, Opcode, Slot, Value, edit, pointer};

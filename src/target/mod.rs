@@ -8,6 +8,7 @@ mod atomics;
 mod cpu;
 mod described;
 mod device;
+mod effects;
 mod entry;
 mod fpga_intel;
 mod fpga_xilinx;

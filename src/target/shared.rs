@@ -1,7 +1,7 @@
 //! Shared memory, which a loader can neither fill nor know the address of.
 
 use super::described::location;
-use super::device::has_effects;
+use super::effects::has_effects;
 use super::{Described, Unit};
 use crate::diagnostic::Diagnostic;
 use crate::ir::sweep::globals_in;

@@ -1,5 +1,6 @@
 //! What is worked out about the module's code, once for each function, and then shared by all its directives.
 
+pub mod guards;
 mod objects;
 mod prologue;
 mod regions;

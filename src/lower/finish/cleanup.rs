@@ -6,8 +6,8 @@ use crate::ir::reach::{self, Edges};
 use crate::ir::sweep::Sweep;
 use crate::ir::{Block, Module, Opcode, Value, edit};
 use crate::lower::analysis::NeverTaken;
+use crate::lower::analysis::guards::guard_after;
 use crate::lower::read::{Mark, Marks, code_of_mark};
-use crate::lower::resolve::statements::guard_after;
 use indexmap::IndexSet;
 use std::collections::{HashMap, HashSet};
 

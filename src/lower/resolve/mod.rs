@@ -53,7 +53,7 @@ pub fn resolve<'m, 'c>(
         (tasks, analysis.pseudo_intrinsics) = (expanded.tasks, expanded.functions);
         analysis.written.expansions = expanded.instructions;
     }
-    analysis.never_taken = statements::ways_of_marks(&marks.all);
+    analysis.never_taken = super::analysis::guards::ways_of_marks(&marks.all);
     analysis.vanishing.extend(marks.all.iter().flat_map(code_of_mark));
     tasks.extend(subjects::tasks(&analysis, &marks.all, request.skipped, ledger));
     let mut tasks = markers::expand(&mut analysis, tasks, &marks.all, ledger, sweep);

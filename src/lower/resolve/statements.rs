@@ -8,7 +8,7 @@ use crate::carrier::{Guard, Point};
 use crate::ir::flow::Flow;
 use crate::ir::reach::reachable;
 use crate::ir::{Block, Opcode, Value, pointer};
-use crate::lower::analysis::NeverTaken;
+use crate::lower::analysis::guards::guard_after;
 use crate::lower::read::{Mark, address_in};
 use crate::lower::task::Extent;
 use crate::lower::written::mangling;
@@ -18,29 +18,6 @@ use std::ops::Range;
 
 const BEGIN_CATCH: &str = "__cxa_begin_catch";
 const END_CATCH: &str = "__cxa_end_catch";
-
-/// The branch of a guard, which follows its mark.
-pub fn guard_after(mark: Value) -> Option<Value> {
-    Some(mark.block().terminator())
-        .filter(|branch| branch.is(Opcode::LLVMBr) && branch.condition().is_some_and(Value::is_null))
-}
-
-/// For each function, the ways that are there only because of marks.
-pub fn ways_of_marks<'c>(marks: &[Mark<'c>]) -> HashMap<Value<'c>, NeverTaken<'c>> {
-    let mut ways: HashMap<_, NeverTaken> = HashMap::new();
-    for mark in marks {
-        if let Some(guard) = mark.call.filter(|_| mark.is_guard()).and_then(guard_after) {
-            ways.entry(guard.function()).or_default().0.push((guard, 0));
-        }
-        // `-fsanitize=builtin` tests what is assumed.
-        for test in pointer::with_users(mark.comparison()).into_iter().flat_map(Value::each_user) {
-            if test.is(Opcode::LLVMBr) {
-                ways.entry(test.function()).or_default().0.push((test, 1));
-            }
-        }
-    }
-    ways
-}
 
 /// A statement without jumps, and the marks at which it ends.
 pub struct Walked<'c> {

@@ -1,12 +1,13 @@
 //! Pairs each directive with what it stands on.
 
-use super::statements::{Bounds, Walked, guard_after, marked_loop};
+use super::statements::{Bounds, Walked, marked_loop};
 use super::{classes, parameters};
 use crate::carrier::{FromType, Payload, Point, Region, Site};
 use crate::catalog;
 use crate::ir::{Module, Opcode, Value, pointer};
 use crate::lower::Outcome;
 use crate::lower::analysis::Analysis;
+use crate::lower::analysis::guards::guard_after;
 use crate::lower::argument::Argument;
 use crate::lower::ledger::Ledger;
 use crate::lower::read::Mark;
