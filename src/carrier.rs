@@ -4,7 +4,7 @@
 //!
 //! ```cpp
 //! __attribute__((annotate("tag", "", signs…, values…))) int x;  // an annotation, on a declaration
-//! __builtin_assume((long long)"tag");                           // a mark, at a point of the code
+//! __builtin_assume((long long)&*"tag" != 2);                    // a mark, at a point of the code
 //! ```
 //!
 //! A mark takes no arguments, but it is an expression that constant evaluation skips, and clang emits it wherever it

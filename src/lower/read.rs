@@ -53,6 +53,11 @@ impl<'c> Mark<'c> {
         self.point().map(|_| self.object.operand(0))
     }
 
+    /// For a [`Point::Typed`], whose tag is compared with an odd number if the variable is a reference.
+    pub fn is_of_reference(&self) -> bool {
+        self.comparison().and_then(|test| test.operand(1).integer(false)).is_some_and(|number| number % 2 == 1)
+    }
+
     /// The function that it stands on or in.
     pub fn function(&self) -> Option<Value<'c>> {
         self.call.map(Value::function).or(Some(self.object).filter(|object| object.is_function()))
@@ -82,7 +87,9 @@ fn local_of_guard<'c>(mark: &Mark<'c>) -> Option<Value<'c>> {
 /// The instructions that are there only for a mark.
 pub fn code_of_mark<'c>(mark: &Mark<'c>) -> IndexSet<Value<'c>> {
     let own_local = Some(mark.object).filter(|_| is_on_own_local(mark));
-    pointer::with_users(mark.comparison().into_iter().chain(local_of_guard(mark)).chain(own_local))
+    // In LLVM 18 the comparison may be a constant, which the instantiations of a template share.
+    let start = mark.comparison().map(|test| if test.is_instruction() { test } else { mark.object });
+    pointer::with_users(start.into_iter().chain(local_of_guard(mark)).chain(own_local))
 }
 
 /// Whether a mark stands on a local that the rewriter declared for it.

@@ -260,24 +260,22 @@ impl Writer<'_> {
         load
     }
 
-    /// `operand` is what the tag's address is compared with, to bring a value along.
+    /// `operand` is what the tag's address is compared with, to bring a value along. It is never 0: clang 23 knows
+    /// that the address is not, and would emit `true`.
     fn assumption(&mut self, point: Point, Load { mut carried, mut expected, .. }: Load, operand: &str) -> String {
         if self.dialect.loss == Some(Loss::All) {
             (carried, expected) = Default::default();
         }
         let tag = self.tag(Tag { id: String::new(), payload: Payload::Mark { point, carried, expected } });
         let integer = if self.dialect.describes_casts { TRACEABLE_INTEGER } else { "long long" };
-        match operand {
-            "" => format!("__builtin_assume(({integer}){tag})"),
-            _ => format!("__builtin_assume(({integer})&*{tag} != ({integer}){operand})"),
-        }
+        format!("__builtin_assume(({integer})&*{tag} != ({integer}){operand})")
     }
 
     /// A mark, as an expression of type `void`. A block with its annotations goes first, if it has any: in a statement
     /// expression, they could not name a pack that is expanded outside it.
     pub fn mark(&mut self, point: Point, load: Load) -> String {
         let block = if load.annotations.0.is_empty() { String::new() } else { self.annotated_block(&load.annotations) };
-        block + &self.assumption(point, load, "")
+        block + &self.assumption(point, load, "2")
     }
 
     pub fn mark_statement(&mut self, point: Point, load: Load) -> String {
@@ -287,7 +285,7 @@ impl Writer<'_> {
 
     /// A mark that says whether a variable is a reference, which may depend on a template's parameter.
     pub fn typed_mark(&mut self, directives: &[Encoded], variable: &str) -> String {
-        self.assumption(Point::Typed, Load::expecting(directives), &format!("__is_reference(__decltype({variable}))"))
+        self.assumption(Point::Typed, Load::expecting(directives), &format!("(2 + __is_reference(__decltype({variable})))"))
     }
 
     /// A mark and further expressions that may stand before declarations.

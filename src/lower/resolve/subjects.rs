@@ -49,7 +49,7 @@ impl<'m, 'c> Index<'m, 'c> {
                     index.points.extend(waiting.drain(..).map(|call| (call, mark)));
                     match point {
                         Point::End(key) => index.signals.entry((function, key)).or_default().push(mark),
-                        Point::Typed if mark.comparison().is_some_and(|test| !test.operand(1).is_null()) => {
+                        Point::Typed if mark.is_of_reference() => {
                             index.references.extend(expected.iter().map(|one| (function, one.id.as_str())));
                         }
                         _ => {}
