@@ -12,6 +12,7 @@ pub mod overlay;
 pub mod precompiled;
 pub mod process;
 pub mod response;
+pub mod upgrade;
 
 pub use compiler::{Compiler, Language};
 

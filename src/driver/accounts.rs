@@ -113,7 +113,7 @@ impl Accounts {
         let bitcode = bitcode::located(session, &job, Again::Audit)?;
         let bitcode =
             bitcode.ok_or_else(|| "cannot audit: clang does not compile the unit without its directives".to_owned())?;
-        let context = inkwell::context::Context::create();
+        let context = crate::ir::Context::create();
         let module = Module::parse(&context, &bitcode)?;
         Ok(module
             .instructions()

@@ -206,6 +206,7 @@ impl<'r> Session<'r> {
             explain: self.request.explain,
             discard_names: back_end::discards_value_names(job),
             tags: Default::default(),
+            compiler: Some(self.request.compiler.clone()),
         }
     }
 

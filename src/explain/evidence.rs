@@ -2,7 +2,7 @@
 
 use super::Status::{self, *};
 use crate::catalog::{self, Operation, Position};
-use crate::ir::text::Listing;
+use crate::ir::Listing;
 use crate::ir::{Metadata, Module, Opcode, Slot, Value, pointer};
 use crate::lower::{Landing, Place, TRACE};
 use indexmap::{IndexMap, IndexSet};

@@ -7,10 +7,9 @@ mod evidence;
 
 use crate::catalog::{self, Operation, Spec};
 use crate::diagnostic::{Location, count};
-use crate::ir::Module;
+use crate::ir::{Context, Module};
 use crate::lower::{Landing, Omission, Place, Report};
 use evidence::Evidence;
-use inkwell::context::Context;
 use serde::Serialize;
 use std::collections::HashMap;
 use std::fmt::{self, Write};

@@ -3,34 +3,44 @@
 use super::{Opcode, Value};
 use inkwell::llvm_sys::core::*;
 use inkwell::llvm_sys::prelude::*;
-use std::marker::PhantomData;
 
+/// A weak handle, like a [`Value`]. Each block is in a function.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
-pub struct Block<'c>(pub(super) LLVMBasicBlockRef, PhantomData<&'c ()>);
+pub struct Block<'c>(Value<'c>);
 
 impl<'c> Block<'c> {
-    pub(super) fn maybe(raw: LLVMBasicBlockRef) -> Option<Self> {
-        (!raw.is_null()).then_some(Self(raw, PhantomData))
-    }
-
+    /// Takes what LLVM has just given.
     pub(super) fn new(raw: LLVMBasicBlockRef) -> Self {
         Self::maybe(raw).expect("this function of the C API always gives a block")
     }
 
+    pub(super) fn maybe(raw: LLVMBasicBlockRef) -> Option<Self> {
+        // SAFETY: this is only a cast to the base class.
+        (!raw.is_null()).then(|| Self(Value::new(unsafe { LLVMBasicBlockAsValue(raw) })))
+    }
+
+    pub(super) fn raw(self) -> LLVMBasicBlockRef {
+        // SAFETY: the value is a block.
+        unsafe { LLVMValueAsBasicBlock(self.0.raw_if(Value::is_block)) }
+    }
+
     pub fn as_value(self) -> Value<'c> {
-        Value::new(ffi!(LLVMBasicBlockAsValue(self.0)))
+        self.0
     }
 
     pub fn function(self) -> Value<'c> {
-        Value::new(ffi!(LLVMGetBasicBlockParent(self.0)))
+        // SAFETY: any block can be asked.
+        Value::new(unsafe { LLVMGetBasicBlockParent(self.raw()) })
     }
 
     pub fn instructions(self) -> Vec<Value<'c>> {
-        Value::list(ffi!(LLVMGetFirstInstruction(self.0)), |instruction| ffi!(LLVMGetNextInstruction(instruction.0)))
+        // SAFETY: both walk the list of instructions.
+        unsafe { Value::list(LLVMGetFirstInstruction(self.raw()), LLVMGetNextInstruction) }
     }
 
     pub fn first(self) -> Option<Value<'c>> {
-        Value::maybe(ffi!(LLVMGetFirstInstruction(self.0)))
+        // SAFETY: an empty block gives null.
+        Value::maybe(unsafe { LLVMGetFirstInstruction(self.raw()) })
     }
 
     /// The first instruction that others may stand before.
@@ -45,12 +55,15 @@ impl<'c> Block<'c> {
     }
 
     pub fn terminator(self) -> Value<'c> {
-        Value::new(ffi!(LLVMGetBasicBlockTerminator(self.0)))
+        // SAFETY: an empty block gives null.
+        let last = Value::maybe(unsafe { LLVMGetLastInstruction(self.raw()) });
+        last.filter(|last| last.is_terminator()).expect("a block ends in a terminator")
     }
 
     pub fn successors(self) -> Vec<Self> {
-        let last = self.terminator().0;
-        (0..ffi!(LLVMGetNumSuccessors(last))).map(|index| Self::new(ffi!(LLVMGetSuccessor(last, index)))).collect()
+        let last = self.terminator().raw();
+        // SAFETY: it is a terminator, and each index is less than its count.
+        unsafe { (0..LLVMGetNumSuccessors(last)).map(|index| Self::new(LLVMGetSuccessor(last, index))).collect() }
     }
 
     /// The successors that are reached without unwinding.
@@ -65,12 +78,19 @@ impl<'c> Block<'c> {
 
     /// A new, empty block that follows this one.
     pub fn add_after(self) -> Self {
-        let new = ffi!(LLVMAppendBasicBlockInContext(self.as_value().ty().context(), self.function().0, c"".as_ptr()));
-        ffi!(LLVMMoveBasicBlockAfter(new, self.0));
-        Self::new(new)
+        let new = self.function().add_block();
+        // SAFETY: both are blocks of one function.
+        unsafe { LLVMMoveBasicBlockAfter(new.raw(), self.raw()) };
+        new
     }
 
-    pub fn erase(self) {
-        ffi!(self.as_value().each_user().next().is_none() => LLVMDeleteBasicBlock(self.0));
+    /// Moves it to the end of another function.
+    pub(super) fn move_to(self, function: Value<'c>) {
+        let function = function.raw_if(Value::is_function);
+        // SAFETY: it is without a function only between the two calls.
+        unsafe {
+            LLVMRemoveBasicBlockFromParent(self.raw());
+            LLVMAppendExistingBasicBlock(function, self.raw());
+        }
     }
 }

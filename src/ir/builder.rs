@@ -2,54 +2,91 @@
 
 use super::{Block, Module, Opcode, Slot, Type, Value};
 use inkwell::llvm_sys::core::*;
-use inkwell::llvm_sys::debuginfo::LLVMInstructionGetDebugLoc;
 use inkwell::llvm_sys::prelude::*;
 use inkwell::llvm_sys::{LLVMInlineAsmDialect, LLVMIntPredicate};
 use std::ffi::c_char;
-use std::marker::PhantomData;
+use std::ptr::null_mut;
 
-pub struct Builder<'c>(pub(super) LLVMBuilderRef, PhantomData<&'c ()>);
+enum Position<'c> {
+    End(Block<'c>),
+    Before(Value<'c>),
+}
+
+pub struct Builder<'c> {
+    builder: LLVMBuilderRef,
+    position: Position<'c>,
+    /// The source position of new instructions, or null.
+    location: LLVMMetadataRef,
+}
 
 const UNNAMED: *const c_char = c"".as_ptr();
 
 impl Drop for Builder<'_> {
     fn drop(&mut self) {
-        ffi!(LLVMDisposeBuilder(self.0));
+        // SAFETY: it is this one's own.
+        unsafe { LLVMDisposeBuilder(self.builder) }
     }
 }
 
 impl<'c> Builder<'c> {
+    fn new(block: Block<'c>, position: Position<'c>) -> Self {
+        // SAFETY: the context outlives the builder.
+        let builder = unsafe { LLVMCreateBuilderInContext(block.as_value().ty().context()) };
+        Self { builder, position, location: null_mut() }
+    }
+
     pub fn at_end(block: Block<'c>) -> Self {
-        let builder = Self(ffi!(LLVMCreateBuilderInContext(block.as_value().ty().context())), PhantomData);
-        ffi!(LLVMPositionBuilderAtEnd(builder.0, block.0));
-        builder
+        Self::new(block, Position::End(block))
     }
 
     /// New instructions get the source position of `instruction`.
     pub fn before(instruction: Value<'c>) -> Self {
-        let builder = Self::at_end(instruction.block());
-        ffi!(LLVMPositionBuilderBefore(builder.0, instruction.0));
-        builder.at_line_of(instruction)
+        Self::new(instruction.block(), Position::Before(instruction)).at_line_of(instruction)
     }
 
-    pub fn at_line_of(self, instruction: Value<'c>) -> Self {
-        ffi!(instruction.is_instruction() => LLVMSetCurrentDebugLocation2(self.0, LLVMInstructionGetDebugLoc(instruction.0)));
+    pub fn at_line_of(mut self, instruction: Value<'c>) -> Self {
+        self.location = instruction.location();
         self
     }
 
+    /// LLVM's builder, ready to insert. It is placed anew each time, since its own position would dangle after an edit.
+    pub(super) fn raw(&self) -> LLVMBuilderRef {
+        self.raw_at_line(self.location)
+    }
+
+    fn raw_at_line(&self, location: LLVMMetadataRef) -> LLVMBuilderRef {
+        // SAFETY: the position is alive and in a function, and a location lives as long as its context.
+        unsafe {
+            match self.position {
+                Position::End(block) => LLVMPositionBuilderAtEnd(self.builder, block.raw()),
+                Position::Before(next) => LLVMPositionBuilderBefore(self.builder, next.raw_if(Value::is_instruction)),
+            }
+            LLVMSetCurrentDebugLocation2(self.builder, location);
+        }
+        self.builder
+    }
+
+    fn call_as(&self, ty: Type<'c>, callee: Value<'c>, arguments: &[Value<'c>]) -> Value<'c> {
+        assert!(ty.takes(arguments.len()));
+        let mut list = Value::raw_list(arguments);
+        // SAFETY: the type is that of a function with so many parameters. The verifier checks their types.
+        Value::new(unsafe {
+            LLVMBuildCall2(self.raw(), ty.raw(), callee.raw(), list.as_mut_ptr(), list.len() as u32, UNNAMED)
+        })
+    }
+
     pub fn call(&self, function: Value<'c>, arguments: &[Value<'c>]) -> Value<'c> {
-        let (ty, list, count) = (function.value_type(), Value::raw_list(arguments), arguments.len() as u32);
-        let call =
-            Value::new(ffi!(function.is_function() => LLVMBuildCall2(self.0, ty.0, function.0, list, count, UNNAMED)));
+        let call = self.call_as(function.value_type(), function, arguments);
         call.set_convention(function.convention());
         call
     }
 
     /// `asm volatile("" : : "X"(operand))`.
     pub fn empty_assembly(&self, module: &Module<'c>, operand: Value<'c>) -> Value<'c> {
-        let (ty, dialect) = (module.void().function(&[operand.ty()]).0, LLVMInlineAsmDialect::LLVMInlineAsmDialectATT);
-        let assembly = ffi!(LLVMGetInlineAsm(ty, c"".as_ptr(), 0, c"X".as_ptr(), 1, 1, 0, dialect, 0));
-        Value::new(ffi!(LLVMBuildCall2(self.0, ty, assembly, Value::raw_list(&[operand]), 1, UNNAMED)))
+        let (ty, dialect) = (module.void().function(&[operand.ty()]), LLVMInlineAsmDialect::LLVMInlineAsmDialectATT);
+        // SAFETY: the one constraint is for the one parameter, and each string has its length.
+        let assembly = unsafe { LLVMGetInlineAsm(ty.raw(), c"".as_ptr(), 0, c"X".as_ptr(), 1, 1, 0, dialect, 0) };
+        self.call_as(ty, Value::new(assembly), &[operand])
     }
 
     /// A call like `old`, with more operand bundles. It is an `invoke` if it is given where to go on and to unwind.
@@ -59,42 +96,39 @@ impl<'c> Builder<'c> {
         bundles: &[(Vec<u8>, Vec<Value<'c>>)],
         edges: Option<[Block<'c>; 2]>,
     ) -> Value<'c> {
-        let (ty, callee, arguments) = (old.call_type().0, old.callee().0, old.arguments());
-        let own =
-            (0..ffi!(LLVMGetNumOperandBundles(old.0))).map(|index| ffi!(LLVMGetOperandBundleAtIndex(old.0, index)));
-        let new = bundles.iter().map(|(tag, values)| {
-            ffi!(LLVMCreateOperandBundle(tag.as_ptr().cast(), tag.len(), Value::raw_list(values), values.len() as u32))
+        let (ty, callee, mut arguments) =
+            (old.call_type().raw(), old.callee().raw(), Value::raw_list(&old.arguments()));
+        let (list, count) = (arguments.as_mut_ptr(), arguments.len() as u32);
+        // SAFETY: the type, the callee and the arguments are those of a call. Each bundle is a new copy, which the
+        // builder copies again before it is freed.
+        let call = Value::new(unsafe {
+            let own =
+                (0..LLVMGetNumOperandBundles(old.raw())).map(|index| LLVMGetOperandBundleAtIndex(old.raw(), index));
+            let new = bundles.iter().map(|(tag, values)| {
+                let mut values = Value::raw_list(values);
+                LLVMCreateOperandBundle(tag.as_ptr().cast(), tag.len(), values.as_mut_ptr(), values.len() as u32)
+            });
+            let mut all: Vec<_> = own.chain(new).collect();
+            let (builder, bundles, length) = (self.raw(), all.as_mut_ptr(), all.len() as u32);
+            let call = match edges.map(|edges| edges.map(Block::raw)) {
+                Some([on, unwind]) => LLVMBuildInvokeWithOperandBundles(
+                    builder, ty, callee, list, count, on, unwind, bundles, length, UNNAMED,
+                ),
+                None => LLVMBuildCallWithOperandBundles(builder, ty, callee, list, count, bundles, length, UNNAMED),
+            };
+            all.into_iter().for_each(|bundle| LLVMDisposeOperandBundle(bundle));
+            call
         });
-        let mut all: Vec<_> = own.chain(new).collect();
-        let (list, count, bundles, bundle_count) =
-            (Value::raw_list(&arguments), arguments.len() as u32, all.as_mut_ptr(), all.len() as u32);
-        let call = Value::new(ffi!(match edges {
-            Some([on, unwind]) => {
-                LLVMBuildInvokeWithOperandBundles(
-                    self.0,
-                    ty,
-                    callee,
-                    list,
-                    count,
-                    on.0,
-                    unwind.0,
-                    bundles,
-                    bundle_count,
-                    UNNAMED,
-                )
-            }
-            None => LLVMBuildCallWithOperandBundles(self.0, ty, callee, list, count, bundles, bundle_count, UNNAMED),
-        }));
-        all.into_iter().for_each(|bundle| ffi!(LLVMDisposeOperandBundle(bundle)));
         call.set_convention(old.convention());
         for slot in [Slot::Function, Slot::Result].into_iter().chain((0..count).map(Slot::Parameter)) {
             old.attributes(slot).into_iter().for_each(|attribute| call.add_attribute(slot, attribute));
         }
         call.take_metadata(old);
         if old.is(Opcode::LLVMCall) && edges.is_none() {
-            ffi!(LLVMSetTailCallKind(call.0, LLVMGetTailCallKind(old.0)));
+            // SAFETY: both are `call` instructions.
+            unsafe { LLVMSetTailCallKind(call.raw(), LLVMGetTailCallKind(old.raw())) }
         }
-        copy_fast_math(old, call);
+        call.take_fast_math(old);
         call.take_source_position(old);
         call
     }
@@ -103,93 +137,116 @@ impl<'c> Builder<'c> {
     pub fn copy(&self, old: Value<'c>) -> Value<'c> {
         if old.is(Opcode::LLVMPHI) {
             let phi = self.phi(old.ty());
-            copy_fast_math(old, phi);
+            phi.take_fast_math(old);
             return phi;
         }
-        let new = Value::new(ffi!(old.is_instruction() => LLVMInstructionClone(old.0)));
-        ffi!(LLVMInsertIntoBuilder(self.0, new.0));
-        new
+        let (builder, old) = (self.raw(), old.raw_if(Value::is_instruction));
+        // SAFETY: the copy of an instruction is in no block yet.
+        unsafe {
+            let new = LLVMInstructionClone(old);
+            LLVMInsertIntoBuilder(builder, new);
+            Value::new(new)
+        }
     }
 
     /// Moves an instruction here, keeping its name and source position.
     pub fn take(&self, instruction: Value<'c>) {
-        let name = instruction.name();
-        ffi!(instruction.is_instruction() => {
-            LLVMSetCurrentDebugLocation2(self.0, LLVMInstructionGetDebugLoc(instruction.0));
-            LLVMInstructionRemoveFromParent(instruction.0);
-            LLVMInsertIntoBuilder(self.0, instruction.0);
-        });
+        assert!(!matches!(self.position, Position::Before(next) if next == instruction));
+        let (name, builder) = (instruction.name(), self.raw_at_line(instruction.location()));
+        // SAFETY: it is an instruction and not the builder's position, and is without a block only between the calls.
+        unsafe {
+            LLVMInstructionRemoveFromParent(instruction.raw());
+            LLVMInsertIntoBuilder(builder, instruction.raw());
+        }
         instruction.set_name(&name);
     }
 
     pub fn alloca(&self, ty: Type<'c>) -> Value<'c> {
-        Value::new(ffi!(ty.is_sized() => LLVMBuildAlloca(self.0, ty.0, UNNAMED)))
+        // SAFETY: the type has a size, and so an alignment to look up.
+        Value::new(unsafe { LLVMBuildAlloca(self.raw(), ty.raw_if(Type::is_sized), UNNAMED) })
     }
 
     pub fn load(&self, ty: Type<'c>, address: Value<'c>) -> Value<'c> {
-        Value::new(ffi!(ty.is_sized() => LLVMBuildLoad2(self.0, ty.0, address.0, UNNAMED)))
+        // SAFETY: the type has a size, and so an alignment to look up.
+        Value::new(unsafe { LLVMBuildLoad2(self.raw(), ty.raw_if(Type::is_sized), address.raw(), UNNAMED) })
     }
 
     pub fn store(&self, value: Value<'c>, address: Value<'c>) -> Value<'c> {
-        Value::new(ffi!(value.ty().is_sized() => LLVMBuildStore(self.0, value.0, address.0)))
+        // SAFETY: the value has a size, and so an alignment to look up.
+        Value::new(unsafe { LLVMBuildStore(self.raw(), value.raw_if(|value| value.ty().is_sized()), address.raw()) })
     }
 
     pub fn gep(&self, ty: Type<'c>, address: Value<'c>, indices: &[Value<'c>]) -> Value<'c> {
-        let (list, count) = (Value::raw_list(indices), indices.len() as u32);
-        Value::new(ffi!(ty.is_sized() => LLVMBuildGEP2(self.0, ty.0, address.0, list, count, UNNAMED)))
+        assert!(address.ty().is_pointer() && ty.can_be_indexed(indices));
+        let mut list = Value::raw_list(indices);
+        // SAFETY: each index selects something in the type.
+        Value::new(unsafe {
+            LLVMBuildGEP2(self.raw(), ty.raw(), address.raw(), list.as_mut_ptr(), list.len() as u32, UNNAMED)
+        })
     }
 
     /// Folds a constant, and leaves a value of the right type alone.
     pub fn cast(&self, opcode: Opcode, value: Value<'c>, ty: Type<'c>) -> Value<'c> {
-        Value::new(ffi!(LLVMBuildCast(self.0, opcode, value.0, ty.0, UNNAMED)))
+        use Opcode::*;
+        let is_ordinary = (LLVMTrunc as u32..=LLVMBitCast as u32).contains(&(opcode as u32));
+        assert!(is_ordinary || matches!(opcode, LLVMAddrSpaceCast | LLVMPtrToAddr));
+        // SAFETY: the opcode is a cast's. The verifier checks the types.
+        Value::new(unsafe { LLVMBuildCast(self.raw(), opcode, value.raw(), ty.raw(), UNNAMED) })
     }
 
     pub fn binary(&self, opcode: Opcode, left: Value<'c>, right: Value<'c>) -> Value<'c> {
-        Value::new(ffi!(left.ty() == right.ty() => LLVMBuildBinOp(self.0, opcode, left.0, right.0, UNNAMED)))
+        let is_binary = (Opcode::LLVMAdd as u32..=Opcode::LLVMXor as u32).contains(&(opcode as u32));
+        assert!(is_binary && left.ty() == right.ty());
+        // SAFETY: the opcode is a binary operator's, and the operands have one type.
+        Value::new(unsafe { LLVMBuildBinOp(self.raw(), opcode, left.raw(), right.raw(), UNNAMED) })
     }
 
     pub fn equal(&self, left: Value<'c>, right: Value<'c>) -> Value<'c> {
-        Value::new(
-            ffi!(left.ty() == right.ty() => LLVMBuildICmp(self.0, LLVMIntPredicate::LLVMIntEQ, left.0, right.0, UNNAMED)),
-        )
+        assert!(left.ty() == right.ty());
+        // SAFETY: the operands have one type.
+        Value::new(unsafe { LLVMBuildICmp(self.raw(), LLVMIntPredicate::LLVMIntEQ, left.raw(), right.raw(), UNNAMED) })
     }
 
     pub fn extract(&self, aggregate: Value<'c>, index: usize) -> Value<'c> {
-        let fits = index < aggregate.ty().fields().len();
-        Value::new(ffi!(fits => LLVMBuildExtractValue(self.0, aggregate.0, index as u32, UNNAMED)))
+        let aggregate = aggregate.raw_if(|value| value.ty().field(index).is_some());
+        // SAFETY: it is a struct with that field.
+        Value::new(unsafe { LLVMBuildExtractValue(self.raw(), aggregate, index as u32, UNNAMED) })
     }
 
     /// `extractelement`.
     pub fn lane(&self, vector: Value<'c>, index: Value<'c>) -> Value<'c> {
-        let fits = vector.ty().lanes().is_some() && index.ty().bits().is_some();
-        Value::new(ffi!(fits => LLVMBuildExtractElement(self.0, vector.0, index.0, UNNAMED)))
+        assert!(vector.ty().lanes().is_some() && index.ty().bits().is_some());
+        // SAFETY: they are a vector and an integer.
+        Value::new(unsafe { LLVMBuildExtractElement(self.raw(), vector.raw(), index.raw(), UNNAMED) })
     }
 
     /// `insertelement`.
     pub fn with_lane(&self, vector: Value<'c>, index: Value<'c>, value: Value<'c>) -> Value<'c> {
-        let fits = vector.ty().lanes().is_some() && vector.ty().scalar() == value.ty() && index.ty().bits().is_some();
-        Value::new(ffi!(fits => LLVMBuildInsertElement(self.0, vector.0, value.0, index.0, UNNAMED)))
+        assert!(vector.ty().lanes().is_some() && vector.ty().scalar() == value.ty() && index.ty().bits().is_some());
+        // SAFETY: they are a vector, an element for it and an integer.
+        Value::new(unsafe { LLVMBuildInsertElement(self.raw(), vector.raw(), value.raw(), index.raw(), UNNAMED) })
     }
 
     pub fn phi(&self, ty: Type<'c>) -> Value<'c> {
-        Value::new(ffi!(LLVMBuildPhi(self.0, ty.0, UNNAMED)))
+        // SAFETY: the type is only stored.
+        Value::new(unsafe { LLVMBuildPhi(self.raw(), ty.raw(), UNNAMED) })
     }
 
     pub fn jump(&self, to: Block<'c>) -> Value<'c> {
-        Value::new(ffi!(LLVMBuildBr(self.0, to.0)))
+        // SAFETY: the target is a block.
+        Value::new(unsafe { LLVMBuildBr(self.raw(), to.raw()) })
     }
 
     pub fn branch(&self, condition: Value<'c>, yes: Block<'c>, no: Block<'c>) -> Value<'c> {
-        Value::new(ffi!(LLVMBuildCondBr(self.0, condition.0, yes.0, no.0)))
+        let condition = condition.raw_if(|value| value.ty().bits() == Some(1));
+        // SAFETY: the condition is an `i1`, and the targets are blocks.
+        Value::new(unsafe { LLVMBuildCondBr(self.raw(), condition, yes.raw(), no.raw()) })
     }
 
     pub fn ret(&self, value: Option<Value<'c>>) -> Value<'c> {
-        Value::new(ffi!(value.map_or_else(|| LLVMBuildRetVoid(self.0), |value| LLVMBuildRet(self.0, value.0))))
-    }
-}
-
-fn copy_fast_math(old: Value, new: Value) {
-    if ffi!(LLVMCanValueUseFastMathFlags(old.0) != 0 && LLVMCanValueUseFastMathFlags(new.0) != 0) {
-        ffi!(LLVMSetFastMathFlags(new.0, LLVMGetFastMathFlags(old.0)));
+        // SAFETY: the value is only stored. The verifier checks its type.
+        Value::new(unsafe {
+            value.map_or_else(|| LLVMBuildRetVoid(self.raw()), |one| LLVMBuildRet(self.raw(), one.raw()))
+        })
     }
 }

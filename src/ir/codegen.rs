@@ -1,8 +1,7 @@
 //! Edits that stand in for options of LLVM's code generator, which clang does not set when its input is IR.
 
-use super::{Module, Opcode};
+use super::{Context, Module, Opcode};
 use crate::catalog::Flag;
-use inkwell::context::Context;
 use inkwell::llvm_sys::LLVMFastMathAllowContract;
 
 /// Lets each multiplication fuse with an addition, as `FPOpFusion::Fast` does. `None` if all may already.

@@ -1,20 +1,16 @@
 //! Reads debug information, which keeps what the ABI and code generation have left out of the IR.
 
-use super::{Metadata, Value, borrowed};
+use super::strings::lent_text;
+use super::{Metadata, Value};
 use crate::llvm;
 use crate::release::Feature;
 use inkwell::llvm_sys::core::*;
 use inkwell::llvm_sys::debuginfo::*;
 use inkwell::llvm_sys::prelude::*;
-use std::marker::PhantomData;
 
 /// A node of debug information: a variable, a type or a member. Each method says which it is for.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
-pub struct DebugNode<'c> {
-    raw: LLVMMetadataRef,
-    context: LLVMContextRef,
-    lifetime: PhantomData<&'c ()>,
-}
+pub struct DebugNode<'c>(Metadata<'c>);
 
 // DWARF's tags.
 const ARRAY: u16 = 0x01;
@@ -30,24 +26,15 @@ const RESTRICT: u16 = 0x37;
 const RVALUE_REFERENCE: u16 = 0x42;
 
 impl<'c> DebugNode<'c> {
-    fn new(raw: LLVMMetadataRef, context: LLVMContextRef) -> Option<Self> {
-        (!raw.is_null()).then_some(Self { raw, context, lifetime: PhantomData })
-    }
-
-    fn kind(self) -> LLVMMetadataKind {
-        ffi!(LLVMGetMetadataKind(self.raw))
+    /// The address of a `DIType`.
+    fn raw_type(self) -> LLVMMetadataRef {
+        assert!(self.is_type());
+        self.0.raw()
     }
 
     /// The operands, each in its place. One that is null or is no node is `None`.
     fn operands(self) -> Vec<Option<Self>> {
-        let value = ffi!(LLVMMetadataAsValue(self.context, self.raw));
-        let mut list = vec![std::ptr::null_mut(); ffi!(LLVMGetMDNodeNumOperands(value)) as usize];
-        ffi!(LLVMGetMDNodeOperands(value, list.as_mut_ptr()));
-        let node = |operand: LLVMValueRef| {
-            let is_node = !operand.is_null() && !ffi!(LLVMIsAMDNode(operand)).is_null();
-            if is_node { Self::new(ffi!(LLVMValueAsMetadata(operand)), self.context) } else { None }
-        };
-        list.into_iter().map(node).collect()
+        self.0.slots().into_iter().map(|slot| slot.filter(|one| one.is_node()).map(Self)).collect()
     }
 
     fn operand(self, index: usize) -> Option<Self> {
@@ -55,31 +42,33 @@ impl<'c> DebugNode<'c> {
     }
 
     fn is_composite(self) -> bool {
-        matches!(self.kind(), LLVMMetadataKind::LLVMDICompositeTypeMetadataKind)
+        matches!(self.0.kind(), LLVMMetadataKind::LLVMDICompositeTypeMetadataKind)
     }
 
     fn is_derived(self) -> bool {
-        matches!(self.kind(), LLVMMetadataKind::LLVMDIDerivedTypeMetadataKind)
+        matches!(self.0.kind(), LLVMMetadataKind::LLVMDIDerivedTypeMetadataKind)
     }
 
     fn is_type(self) -> bool {
         use LLVMMetadataKind::*;
         self.is_composite()
             || self.is_derived()
-            || matches!(self.kind(), LLVMDIBasicTypeMetadataKind | LLVMDISubroutineTypeMetadataKind)
+            || matches!(self.0.kind(), LLVMDIBasicTypeMetadataKind | LLVMDISubroutineTypeMetadataKind)
     }
 
     fn tag(self) -> u16 {
-        ffi!(self.is_type() => LLVMGetDINodeTag(self.raw))
+        // SAFETY: a type is a `DINode`.
+        unsafe { LLVMGetDINodeTag(self.raw_type()) }
     }
 
     fn has_flag(self, flag: LLVMDIFlags) -> bool {
-        ffi!(self.is_type() => LLVMDITypeGetFlags(self.raw)) & flag != 0
+        // SAFETY: it is a type. The flags are a plain number.
+        unsafe { LLVMDITypeGetFlags(self.raw_type()) & flag != 0 }
     }
 
     /// The type of a variable, or the type that a member, a pointer, an array, an alias or a qualified type is of.
     pub fn base(self) -> Option<Self> {
-        self.operand(if self.is_type() { BASE_TYPE } else { VARIABLE_TYPE }).filter(|base| base.is_type())
+        self.operand(if self.is_type() { after_common(BASE_TYPE) } else { VARIABLE_TYPE }).filter(|base| base.is_type())
     }
 
     /// A type without its aliases and qualifiers.
@@ -113,24 +102,26 @@ impl<'c> DebugNode<'c> {
 
     /// Of a type.
     pub fn name(self) -> String {
-        let mut length = 0;
-        let start = ffi!(self.is_type() => LLVMDITypeGetName(self.raw, &mut length));
-        String::from_utf8_lossy(&borrowed(start, length)).into()
+        // SAFETY: it is a type, and gives the length with the start.
+        unsafe { lent_text(|length: &mut usize| LLVMDITypeGetName(self.raw_type(), length)) }
     }
 
     /// Of a type, in bytes.
     pub fn size(self) -> u64 {
-        ffi!(self.is_type() => LLVMDITypeGetSizeInBits(self.raw)) / 8
+        // SAFETY: it is a type.
+        unsafe { LLVMDITypeGetSizeInBits(self.raw_type()) / 8 }
     }
 
     /// Of a member, in bytes. A bit-field has none.
     pub fn offset(self) -> Option<u64> {
-        (!self.has_flag(LLVMDIFlagBitField)).then(|| ffi!(LLVMDITypeGetOffsetInBits(self.raw)) / 8)
+        // SAFETY: LLVM keeps a member as a type.
+        (!self.has_flag(LLVMDIFlagBitField)).then(|| unsafe { LLVMDITypeGetOffsetInBits(self.raw_type()) } / 8)
     }
 
     /// Of a type or a member, in bytes, if the source states it.
     pub fn stated_alignment(self) -> Option<u64> {
-        Some(u64::from(ffi!(self.is_type() => LLVMDITypeGetAlignInBits(self.raw))) / 8).filter(|&bytes| bytes > 0)
+        // SAFETY: LLVM keeps a member as a type.
+        Some(u64::from(unsafe { LLVMDITypeGetAlignInBits(self.raw_type()) }) / 8).filter(|&bytes| bytes > 0)
     }
 
     /// The bases and the non-static data members of a class. `None` for any other type.
@@ -143,22 +134,26 @@ impl<'c> DebugNode<'c> {
                 && matches!(element.tag(), MEMBER | INHERITANCE)
                 && !element.has_flag(LLVMDIFlagStaticMember)
         };
-        let elements = self.operand(ELEMENTS).map_or_else(Vec::new, Self::operands);
+        let elements = self.operand(after_common(ELEMENTS)).map_or_else(Vec::new, Self::operands);
         Some(elements.into_iter().flatten().filter(is_member).collect())
     }
 }
 
 // The places of operands, as in `llvm/IR/DebugInfoMetadata.h`.
 const VARIABLE_TYPE: usize = 3;
-const BASE_TYPE: usize = 5;
-const ELEMENTS: usize = 6;
 const SUBPROGRAM_TYPE: usize = 4;
-const SUBROUTINE_TYPES: usize = 5;
+// These count from the end of the operands that all types have.
+const BASE_TYPE: usize = 0;
+const ELEMENTS: usize = 1;
+const SUBROUTINE_TYPES: usize = 0;
+
+fn after_common(index: usize) -> usize {
+    index + if llvm::release().has(Feature::TypeSizeOperands) { 5 } else { 3 }
+}
 
 impl<'c> Value<'c> {
     fn debug_node(self) -> Option<DebugNode<'c>> {
-        let wrapped = self.metadata("dbg")?.to_value();
-        DebugNode::new(ffi!(LLVMValueAsMetadata(wrapped.0)), self.ty().context())
+        self.metadata("dbg").map(DebugNode)
     }
 
     /// The source's type of a global variable.
@@ -169,7 +164,7 @@ impl<'c> Value<'c> {
     /// The source's types of a function's parameters, with `this`.
     pub fn debug_parameters(self) -> Option<Vec<DebugNode<'c>>> {
         let subprogram = self.debug_node().filter(|_| self.is_function())?;
-        let types = subprogram.operand(SUBPROGRAM_TYPE)?.operand(SUBROUTINE_TYPES)?.operands();
+        let types = subprogram.operand(SUBPROGRAM_TYPE)?.operand(after_common(SUBROUTINE_TYPES))?.operands();
         // The first is the result's.
         types.get(1..)?.iter().map(|ty| ty.filter(|ty| ty.is_type())).collect()
     }
@@ -196,14 +191,13 @@ impl<'c> Value<'c> {
         if llvm::release().has(Feature::DebugRecordApi) {
             read()
         } else {
-            ffi!(self.is_function() => llvm::with_debug_calls(self.0, read))
+            // SAFETY: it is a function, this release has no C API for the records, and `read` keeps no call.
+            unsafe { llvm::with_debug_calls(self.raw_if(Self::is_function), read) }
         }
     }
 
     fn declared_by_call(self) -> (Option<Self>, Metadata<'c>) {
-        let is_value = !ffi!(LLVMIsAValueAsMetadata(self.operand(0).0)).is_null();
-        let address = is_value.then(|| Self::new(ffi!(LLVMGetOperand(self.operand(0).0, 0))));
-        (address, self.operand(1).to_metadata())
+        (self.operand(0).to_metadata().wrapped(), self.operand(1).to_metadata())
     }
 
     fn declared_by_records(self) -> Vec<(Option<Self>, Metadata<'c>)> {
@@ -211,14 +205,17 @@ impl<'c> Value<'c> {
         if !llvm::release().has(Feature::DebugRecordApi) {
             return declared;
         }
-        let mut record = ffi!(self.is_instruction() => LLVMGetFirstDbgRecord(self.0));
-        while !record.is_null() {
-            if matches!(ffi!(LLVMDbgRecordGetKind(record)), inkwell::llvm_sys::LLVMDbgRecordKind::LLVMDbgRecordDeclare)
-            {
-                let variable = Metadata::new(ffi!(LLVMDbgVariableRecordGetVariable(record)), self.ty().context());
-                declared.push((Self::maybe(ffi!(LLVMDbgVariableRecordGetValue(record, 0))), variable));
+        // SAFETY: these walk the records before an instruction. Only a `#dbg_declare` is asked for its variable and
+        // for its one address.
+        unsafe {
+            let mut record = LLVMGetFirstDbgRecord(self.raw_if(Self::is_instruction));
+            while !record.is_null() {
+                if matches!(LLVMDbgRecordGetKind(record), inkwell::llvm_sys::LLVMDbgRecordKind::LLVMDbgRecordDeclare) {
+                    let variable = Metadata::new(LLVMDbgVariableRecordGetVariable(record), self.ty().context());
+                    declared.push((Self::maybe(LLVMDbgVariableRecordGetValue(record, 0)), variable));
+                }
+                record = LLVMGetNextDbgRecord(record);
             }
-            record = ffi!(LLVMGetNextDbgRecord(record));
         }
         declared
     }

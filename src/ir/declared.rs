@@ -49,9 +49,3 @@ fn type_of_uses(address: Value) -> Option<Type> {
         _ => None,
     })
 }
-
-impl Type<'_> {
-    pub fn array(self, length: u64) -> Self {
-        Self::new(ffi!(inkwell::llvm_sys::core::LLVMArrayType2(self.0, length)))
-    }
-}

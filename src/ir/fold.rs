@@ -64,7 +64,7 @@ pub fn constant<'c>(module: &Module<'c>, value: Value<'c>) -> Value<'c> {
         return value;
     }
     let scratch = module.declare("umlaut.fold", value.ty().function(&[]));
-    let builder = Builder::at_end(scratch.add_entry());
+    let builder = Builder::at_end(scratch.add_block());
     let copied = copy(&builder, value, None, 0).map(|result| builder.ret(Some(result)));
     let mut budget = if copied.is_some() { MAX_CALLS } else { 0 };
     while budget > 0 {

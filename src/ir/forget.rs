@@ -2,10 +2,8 @@
 
 use super::debug::Declaration;
 use super::{Metadata, Module, Value};
-use inkwell::llvm_sys::core::*;
-use inkwell::llvm_sys::debuginfo::{LLVMGetMetadataKind, LLVMMetadataKind};
+use inkwell::llvm_sys::debuginfo::LLVMMetadataKind;
 use std::collections::HashSet;
-use std::ptr::null_mut;
 
 /// The operands of a `DICompileUnit` that list the types of casts, and the globals.
 const RETAINED_TYPES: u32 = 5;
@@ -20,8 +18,7 @@ impl<'c> Module<'c> {
             let lists = unit.operands().into_iter().map(Metadata::operands);
             for mut list in lists.filter(|list| list.iter().any(&goes)) {
                 list.retain(|one| !goes(one));
-                let new = if list.is_empty() { null_mut() } else { self.node(&list).raw };
-                ffi!(LLVMGetMDNodeNumOperands(unit.to_value().0) > operand => LLVMReplaceMDNodeOperandWith(unit.to_value().0, operand, new));
+                unit.set_operand(operand, (!list.is_empty()).then(|| self.node(&list)));
             }
         }
     }
@@ -34,7 +31,7 @@ impl<'c> Module<'c> {
     /// For a basic type that is kept only because something was cast to it.
     pub fn forget_retained_type(&self, name: &str) {
         self.shorten(RETAINED_TYPES, |one| {
-            matches!(ffi!(LLVMGetMetadataKind(one.raw)), LLVMMetadataKind::LLVMDIBasicTypeMetadataKind)
+            matches!(one.kind(), LLVMMetadataKind::LLVMDIBasicTypeMetadataKind)
                 && one.operands().iter().any(|part| part.text().is_some_and(|text| text == name))
         });
     }
@@ -45,7 +42,7 @@ impl Value<'_> {
     pub fn unname_variables(self, prefix: &str) {
         for Declaration { variable, .. } in self.declarations() {
             if variable.operands().iter().any(|part| part.text().is_some_and(|text| text.starts_with(prefix))) {
-                ffi!(LLVMGetMDNodeNumOperands(variable.to_value().0) > NAME => LLVMReplaceMDNodeOperandWith(variable.to_value().0, NAME, null_mut()));
+                variable.set_operand(NAME, None);
             }
         }
     }

@@ -9,25 +9,32 @@ use std::ffi::CStr;
 
 impl<'c> Value<'c> {
     pub fn to_function(self) -> FunctionValue<'c> {
-        ffi!(self.is_function() => FunctionValue::new(self.0)).expect("the handle is not null")
+        // SAFETY: it is a function.
+        unsafe { FunctionValue::new(self.raw_if(Self::is_function)) }.expect("the handle is not null")
     }
 
     pub fn is_declaration(self) -> bool {
-        ffi!(self.is_global() => LLVMIsDeclaration(self.0)) != 0
+        // SAFETY: it is a global.
+        unsafe { LLVMIsDeclaration(self.raw_if(Self::is_global)) != 0 }
     }
 
     /// The type of the function or variable, rather than of its address.
     pub fn value_type(self) -> Type<'c> {
-        Type::new(ffi!(self.is_global() => LLVMGlobalGetValueType(self.0)))
+        // SAFETY: it is a global.
+        Type::new(unsafe { LLVMGlobalGetValueType(self.raw_if(Self::is_global)) })
     }
 
     pub fn parameters(self) -> Vec<Self> {
-        Self::list(ffi!(self.is_function() => LLVMGetFirstParam(self.0)), |one| ffi!(LLVMGetNextParam(one.0)))
+        // SAFETY: both walk the parameters of a function.
+        unsafe { Self::list(LLVMGetFirstParam(self.raw_if(Self::is_function)), LLVMGetNextParam) }
     }
 
     pub fn parameter(self, index: u32) -> Option<Self> {
-        let count = ffi!(self.is_function() => LLVMCountParams(self.0));
-        (index < count).then(|| Self::new(ffi!(LLVMGetParam(self.0, index))))
+        // SAFETY: it is a function, and is asked only for a parameter that it has.
+        unsafe {
+            (index < LLVMCountParams(self.raw_if(Self::is_function)))
+                .then(|| Self::new(LLVMGetParam(self.raw(), index)))
+        }
     }
 
     pub fn is_coroutine(self) -> bool {
@@ -47,7 +54,8 @@ impl<'c> Value<'c> {
     }
 
     pub fn entry(self) -> Block<'c> {
-        Block::new(ffi!(self.is_function() => LLVMGetFirstBasicBlock(self.0)))
+        // SAFETY: it is a function. A declaration gives null.
+        Block::new(unsafe { LLVMGetFirstBasicBlock(self.raw_if(Self::is_function)) })
     }
 
     /// A function's first instruction that is no `alloca`.
@@ -56,14 +64,20 @@ impl<'c> Value<'c> {
         code.find(|one| !one.is(Opcode::LLVMAlloca)).unwrap_or(self.entry().terminator())
     }
 
-    /// Gives a declaration its first block.
-    pub fn add_entry(self) -> Block<'c> {
-        Block::new(ffi!(self.is_function() => LLVMAppendBasicBlockInContext(self.ty().context(), self.0, c"".as_ptr())))
+    /// Adds an empty block at the end of a function.
+    pub fn add_block(self) -> Block<'c> {
+        // SAFETY: it is a function of that context.
+        Block::new(unsafe {
+            LLVMAppendBasicBlockInContext(self.ty().context(), self.raw_if(Self::is_function), c"".as_ptr())
+        })
     }
 
     pub fn blocks(self) -> Vec<Block<'c>> {
-        let first = Block::maybe(ffi!(self.is_function() => LLVMGetFirstBasicBlock(self.0)));
-        std::iter::successors(first, |block| Block::maybe(ffi!(LLVMGetNextBasicBlock(block.0)))).collect()
+        // SAFETY: both walk the blocks of a function.
+        unsafe {
+            let first = Block::maybe(LLVMGetFirstBasicBlock(self.raw_if(Self::is_function)));
+            std::iter::successors(first, |block| Block::maybe(LLVMGetNextBasicBlock(block.raw()))).collect()
+        }
     }
 
     pub fn instructions(self) -> Vec<Self> {
@@ -71,44 +85,64 @@ impl<'c> Value<'c> {
     }
 
     pub fn initialiser(self) -> Option<Self> {
-        self.is_variable().then(|| Self::maybe(ffi!(LLVMGetInitializer(self.0)))).flatten()
+        // SAFETY: only a variable is asked. A declaration gives null.
+        self.is_variable().then(|| Self::maybe(unsafe { LLVMGetInitializer(self.raw()) })).flatten()
     }
 
     pub fn set_initialiser(self, value: Self) {
-        let fits = self.is_variable() && value.is_constant() && value.ty() == self.value_type();
-        ffi!(fits => LLVMSetInitializer(self.0, value.0));
+        assert!(value.is_constant() && value.ty() == self.value_type());
+        // SAFETY: it is a variable, and gets a constant of its type.
+        unsafe { LLVMSetInitializer(self.raw_if(Self::is_variable), value.raw()) }
     }
 
     pub fn is_read_only(self) -> bool {
-        self.is_variable() && ffi!(LLVMIsGlobalConstant(self.0)) != 0
+        // SAFETY: only a variable is asked.
+        self.is_variable() && unsafe { LLVMIsGlobalConstant(self.raw()) } != 0
     }
 
     pub fn set_read_only(self, on: bool) {
-        ffi!(self.is_variable() => LLVMSetGlobalConstant(self.0, on.into()));
+        // SAFETY: it is a variable.
+        unsafe { LLVMSetGlobalConstant(self.raw_if(Self::is_variable), on.into()) }
     }
 
     pub fn is_thread_local(self) -> bool {
-        self.is_variable() && ffi!(LLVMIsThreadLocal(self.0)) != 0
+        // SAFETY: only a variable is asked.
+        self.is_variable() && unsafe { LLVMIsThreadLocal(self.raw()) } != 0
     }
 
     pub fn set_externally_initialised(self) {
-        ffi!(self.is_variable() => LLVMSetExternallyInitialized(self.0, 1));
+        // SAFETY: it is a variable.
+        unsafe { LLVMSetExternallyInitialized(self.raw_if(Self::is_variable), 1) }
     }
 
     pub fn set_unnamed_address(self) {
-        ffi!(self.is_global() => LLVMSetUnnamedAddress(self.0, LLVMUnnamedAddr::LLVMGlobalUnnamedAddr));
+        // SAFETY: it is a global.
+        unsafe { LLVMSetUnnamedAddress(self.raw_if(Self::is_global), LLVMUnnamedAddr::LLVMGlobalUnnamedAddr) }
     }
 
     pub fn set_section(self, name: &CStr) {
-        ffi!(self.is_global_object() => LLVMSetSection(self.0, name.as_ptr()));
+        // SAFETY: it is a global with contents of its own, and LLVM copies the name.
+        unsafe { LLVMSetSection(self.raw_if(Self::is_global_object), name.as_ptr()) }
+    }
+
+    pub(super) fn take_section(self, of: Self) {
+        // SAFETY: it is a global. It gives null, or a name that ends in a NUL and lives as long as the context.
+        unsafe {
+            let name = LLVMGetSection(of.raw_if(Self::is_global));
+            if !name.is_null() {
+                self.set_section(CStr::from_ptr(name));
+            }
+        }
     }
 
     pub fn linkage(self) -> Linkage {
-        ffi!(self.is_global() => LLVMGetLinkage(self.0))
+        // SAFETY: it is a global, and the adapter checks the answer.
+        unsafe { LLVMGetLinkage(self.raw_if(Self::is_global)) }
     }
 
     pub fn set_linkage(self, linkage: Linkage) {
-        ffi!(self.is_global() => LLVMSetLinkage(self.0, linkage));
+        // SAFETY: it is a global.
+        unsafe { LLVMSetLinkage(self.raw_if(Self::is_global), linkage) }
     }
 
     pub fn is_local(self) -> bool {
@@ -117,69 +151,61 @@ impl<'c> Value<'c> {
 
     /// Whether its linkage or its visibility keeps another library from supplying it.
     pub fn binds_locally(self) -> bool {
-        self.is_local() || ffi!(self.is_global() => LLVMGetVisibility(self.0)) != Visibility::LLVMDefaultVisibility
+        // SAFETY: it is a global, and the adapter checks the answer.
+        self.is_local()
+            || unsafe { LLVMGetVisibility(self.raw_if(Self::is_global)) } != Visibility::LLVMDefaultVisibility
     }
 
     pub fn set_visibility(self, visibility: Visibility) {
-        ffi!(self.is_global() => LLVMSetVisibility(self.0, visibility));
+        // SAFETY: it is a global.
+        unsafe { LLVMSetVisibility(self.raw_if(Self::is_global), visibility) }
     }
 
     /// A number that the members of one comdat share.
     pub fn comdat(self) -> Option<usize> {
-        self.is_global_object().then(|| ffi!(LLVMGetComdat(self.0)).addr()).filter(|&address| address != 0)
+        // SAFETY: only a global with contents of its own is asked.
+        self.is_global_object().then(|| unsafe { LLVMGetComdat(self.raw()) }.addr()).filter(|&address| address != 0)
     }
 
     pub fn leave_comdat(self) {
-        ffi!(self.is_global_object() => LLVMSetComdat(self.0, std::ptr::null_mut()));
+        // SAFETY: it is a global with contents of its own, and null stands for no comdat.
+        unsafe { LLVMSetComdat(self.raw_if(Self::is_global_object), std::ptr::null_mut()) }
     }
 
     /// Of a function or a call.
     pub fn convention(self) -> u32 {
-        match self.is_call() {
-            true => ffi!(LLVMGetInstructionCallConv(self.0)),
-            false => ffi!(self.is_function() => LLVMGetFunctionCallConv(self.0)),
-        }
+        let get = if self.is_call() { LLVMGetInstructionCallConv } else { LLVMGetFunctionCallConv };
+        // SAFETY: the function is that for its kind.
+        unsafe { get(self.raw_if(|one| one.is_call() || one.is_function())) }
     }
 
     pub fn set_convention(self, number: u32) {
-        match self.is_call() {
-            true => ffi!(LLVMSetInstructionCallConv(self.0, number)),
-            false => ffi!(self.is_function() => LLVMSetFunctionCallConv(self.0, number)),
-        }
+        let set = if self.is_call() { LLVMSetInstructionCallConv } else { LLVMSetFunctionCallConv };
+        // SAFETY: the function is that for its kind.
+        unsafe { set(self.raw_if(|one| one.is_call() || one.is_function()), number) }
     }
 
     pub fn set_collector(self, name: &CStr) {
-        ffi!(self.is_function() => LLVMSetGC(self.0, name.as_ptr()));
+        // SAFETY: it is a function, and LLVM copies the name.
+        unsafe { LLVMSetGC(self.raw_if(Self::is_function), name.as_ptr()) }
     }
 
     /// Gives a new variable everything of `old` but its name, its uses and its address space.
     pub fn imitate(self, old: Self) {
-        ffi!(self.is_variable() && old.is_variable() && self.value_type() == old.value_type() => {
-            LLVMSetInitializer(self.0, LLVMGetInitializer(old.0));
-            LLVMSetLinkage(self.0, LLVMGetLinkage(old.0));
-            LLVMSetVisibility(self.0, LLVMGetVisibility(old.0));
-            LLVMSetGlobalConstant(self.0, LLVMIsGlobalConstant(old.0));
-            LLVMSetExternallyInitialized(self.0, LLVMIsExternallyInitialized(old.0));
-            LLVMSetUnnamedAddress(self.0, LLVMGetUnnamedAddress(old.0));
-            LLVMSetAlignment(self.0, LLVMGetAlignment(old.0));
-            LLVMSetComdat(self.0, LLVMGetComdat(old.0));
-            let section = LLVMGetSection(old.0);
-            if !section.is_null() {
-                LLVMSetSection(self.0, section);
-            }
-        });
+        assert!(self.value_type() == old.value_type());
+        let [to, from] = [self, old].map(|one| one.raw_if(Self::is_variable));
+        // SAFETY: both are variables of one type, and each setter gets what its getter gave.
+        unsafe {
+            LLVMSetInitializer(to, LLVMGetInitializer(from));
+            LLVMSetLinkage(to, LLVMGetLinkage(from));
+            LLVMSetVisibility(to, LLVMGetVisibility(from));
+            LLVMSetGlobalConstant(to, LLVMIsGlobalConstant(from));
+            LLVMSetExternallyInitialized(to, LLVMIsExternallyInitialized(from));
+            LLVMSetUnnamedAddress(to, LLVMGetUnnamedAddress(from));
+            LLVMSetAlignment(to, LLVMGetAlignment(from));
+            LLVMSetComdat(to, LLVMGetComdat(from));
+        }
+        self.take_section(old);
         self.take_metadata(old);
-    }
-
-    /// Erases a function or a variable. Any use that is left becomes poison.
-    pub fn erase_global(self) {
-        // LLVM drops unused constants by itself. Replacing a use in one would copy it, however long it is.
-        if self.is_used() {
-            self.replace_uses(self.ty().poison());
-        }
-        match self.is_function() {
-            true => ffi!(LLVMDeleteFunction(self.0)),
-            false => ffi!(self.is_variable() => LLVMDeleteGlobal(self.0)),
-        }
     }
 }

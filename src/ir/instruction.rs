@@ -1,18 +1,23 @@
 //! Instructions.
 
-use super::{Block, Opcode, Slot, Type, Value, borrowed};
+use super::strings::{lent, lent_text};
+use super::{Block, Opcode, Slot, Type, Value, liveness};
 use crate::catalog::Flag;
 use inkwell::llvm_sys::core::*;
 use inkwell::llvm_sys::debuginfo::*;
+use inkwell::llvm_sys::prelude::*;
 use inkwell::values::InstructionValue;
 use std::path::PathBuf;
 
 impl<'c> Value<'c> {
     /// Of an instruction or a constant expression.
     pub fn opcode(self) -> Option<Opcode> {
-        match self.is_instruction() {
-            true => Some(ffi!(LLVMGetInstructionOpcode(self.0))),
-            false => self.is_expression().then(|| ffi!(LLVMGetConstOpcode(self.0))),
+        // SAFETY: each is asked of its own kind.
+        unsafe {
+            match self.is_instruction() {
+                true => Some(LLVMGetInstructionOpcode(self.raw())),
+                false => self.is_expression().then(|| LLVMGetConstOpcode(self.raw())),
+            }
         }
     }
 
@@ -21,24 +26,29 @@ impl<'c> Value<'c> {
     }
 
     pub fn to_instruction(self) -> InstructionValue<'c> {
-        ffi!(self.is_instruction() => InstructionValue::new(self.0))
+        // SAFETY: it is an instruction.
+        unsafe { InstructionValue::new(self.raw_if(Self::is_instruction)) }
     }
 
     pub fn block(self) -> Block<'c> {
-        Block::new(ffi!(self.is_instruction() => LLVMGetInstructionParent(self.0)))
+        // SAFETY: it is an instruction.
+        Block::new(unsafe { LLVMGetInstructionParent(self.raw_if(Self::is_instruction)) })
     }
 
     /// The function that holds an instruction or an argument.
     pub fn function(self) -> Self {
-        if self.is_argument() { Self::new(ffi!(LLVMGetParamParent(self.0))) } else { self.block().function() }
+        // SAFETY: only an argument is asked.
+        if self.is_argument() { Self::new(unsafe { LLVMGetParamParent(self.raw()) }) } else { self.block().function() }
     }
 
     pub fn next(self) -> Option<Self> {
-        Self::maybe(ffi!(self.is_instruction() => LLVMGetNextInstruction(self.0)))
+        // SAFETY: it is an instruction, and each is in a block.
+        Self::maybe(unsafe { LLVMGetNextInstruction(self.raw_if(Self::is_instruction)) })
     }
 
     pub fn previous(self) -> Option<Self> {
-        Self::maybe(ffi!(self.is_instruction() => LLVMGetPreviousInstruction(self.0)))
+        // SAFETY: it is an instruction, and each is in a block.
+        Self::maybe(unsafe { LLVMGetPreviousInstruction(self.raw_if(Self::is_instruction)) })
     }
 
     /// The first instruction that can use this one's result.
@@ -50,40 +60,34 @@ impl<'c> Value<'c> {
         }
     }
 
-    /// Erases an instruction. Any use that is left becomes poison.
-    pub fn erase(self) {
-        if self.each_user().next().is_some() {
-            self.replace_uses(self.ty().poison());
-        }
-        ffi!(self.is_instruction() => LLVMInstructionEraseFromParent(self.0));
-    }
-
     /// A `call` or an `invoke`.
     pub fn is_call(self) -> bool {
-        self.is(Opcode::LLVMCall) || self.is(Opcode::LLVMInvoke)
+        matches!(self.opcode(), Some(Opcode::LLVMCall | Opcode::LLVMInvoke))
     }
 
     pub fn callee(self) -> Self {
-        Self::new(ffi!(self.is_call() => LLVMGetCalledValue(self.0)))
+        // SAFETY: it is a call.
+        Self::new(unsafe { LLVMGetCalledValue(self.raw_if(Self::is_call)) })
     }
 
     pub fn set_callee(self, callee: Self) {
-        self.set_operand(self.operands().len() as u32 - 1, callee);
+        self.set_operand(self.operand_count() - 1, callee);
     }
 
     pub fn call_type(self) -> Type<'c> {
-        Type::new(ffi!(self.is_call() => LLVMGetCalledFunctionType(self.0)))
+        // SAFETY: it is a call.
+        Type::new(unsafe { LLVMGetCalledFunctionType(self.raw_if(Self::is_call)) })
     }
 
     pub fn arguments(self) -> Vec<Self> {
-        (0..ffi!(self.is_call() => LLVMGetNumArgOperands(self.0))).map(|index| self.operand(index)).collect()
+        // SAFETY: it is a call.
+        let count = unsafe { LLVMGetNumArgOperands(self.raw_if(Self::is_call)) };
+        (0..count).map(|index| self.operand(index)).collect()
     }
 
     /// Whether it calls a function whose name starts so.
     pub fn calls(self, prefix: &str) -> bool {
-        let mut length = 0;
-        let name = self.is_call().then(|| ffi!(LLVMGetValueName2(self.callee().0, &mut length)));
-        name.is_some_and(|name| borrowed(name, length.min(prefix.len())) == prefix.as_bytes())
+        self.is_call() && self.callee().name_starts_with(prefix)
     }
 
     pub fn is_indirect_call(self) -> bool {
@@ -91,14 +95,18 @@ impl<'c> Value<'c> {
     }
 
     pub fn is_must_tail(self) -> bool {
-        self.is(Opcode::LLVMCall)
-            && ffi!(LLVMGetTailCallKind(self.0)) == inkwell::llvm_sys::LLVMTailCallKind::LLVMTailCallKindMustTail
+        use inkwell::llvm_sys::LLVMTailCallKind::LLVMTailCallKindMustTail;
+        // SAFETY: only a `call` is asked.
+        self.is(Opcode::LLVMCall) && unsafe { LLVMGetTailCallKind(self.raw()) } == LLVMTailCallKindMustTail
     }
 
     /// The condition of a branch that has one, of a switch or of a select.
     pub fn condition(self) -> Option<Self> {
         match self.opcode()? {
-            Opcode::LLVMBr => (ffi!(LLVMIsConditional(self.0)) != 0).then(|| Self::new(ffi!(LLVMGetCondition(self.0)))),
+            // SAFETY: it is a branch, and is asked for its condition only if it has one.
+            Opcode::LLVMBr => unsafe {
+                (LLVMIsConditional(self.raw()) != 0).then(|| Self::new(LLVMGetCondition(self.raw())))
+            },
             Opcode::LLVMSwitch | Opcode::LLVMSelect => Some(self.operand(0)),
             _ => None,
         }
@@ -106,16 +114,20 @@ impl<'c> Value<'c> {
 
     /// Where a `switch` goes for a value, unless that is its default.
     pub fn case_for(self, value: Self) -> Option<Block<'c>> {
-        let successors = self.block().successors();
-        let is_it = |&index: &usize| {
-            ffi!(self.is(Opcode::LLVMSwitch) => LLVMGetSwitchCaseValue(self.0, index as u32)) == value.0
-        };
+        let (switch, successors) = (self.raw_if(|one| one.is(Opcode::LLVMSwitch)), self.block().successors());
+        assert!(self == self.block().terminator());
+        // SAFETY: each successor of a `switch` but the first is that of a case.
+        let is_it = |&index: &usize| Self::new(unsafe { LLVMGetSwitchCaseValue(switch, index as u32) }) == value;
         (1..successors.len()).find(is_it).map(|index| successors[index])
     }
 
     pub fn set_successor(self, index: usize, block: Block<'c>) {
-        let exists = self.is_terminator() && index < self.block().successors().len();
-        ffi!(exists => LLVMSetSuccessor(self.0, index as u32, block.0));
+        let terminator = self.raw_if(Self::is_terminator);
+        // SAFETY: it is a terminator, and has that successor.
+        unsafe {
+            assert!(index < LLVMGetNumSuccessors(terminator) as usize);
+            LLVMSetSuccessor(terminator, index as u32, block.raw());
+        }
     }
 
     /// Whether it starts a block that is entered by unwinding.
@@ -135,18 +147,21 @@ impl<'c> Value<'c> {
 
     /// A load that nothing but its result depends on.
     pub fn is_plain_load(self) -> bool {
-        self.is(Opcode::LLVMLoad) && ffi!(LLVMGetVolatile(self.0) == 0 && LLVMIsAtomic(self.0) == 0)
+        // SAFETY: only a load is asked.
+        self.is(Opcode::LLVMLoad) && unsafe { LLVMGetVolatile(self.raw()) } == 0 && !self.is_atomic()
     }
 
     /// An atomic access, or a fence.
     pub fn is_atomic(self) -> bool {
-        self.is_instruction() && ffi!(LLVMIsAtomic(self.0)) != 0
+        // SAFETY: only an instruction is asked.
+        self.is_instruction() && unsafe { LLVMIsAtomic(self.raw()) } != 0
     }
 
     /// Whether an `fcmp` has a predicate that no operator of C has, such as `uno`.
     pub fn tests_for_nan(self) -> bool {
         use inkwell::llvm_sys::LLVMRealPredicate::*;
-        let predicate = ffi!(self.is(Opcode::LLVMFCmp) => LLVMGetFCmpPredicate(self.0));
+        // SAFETY: it is an `fcmp`.
+        let predicate = unsafe { LLVMGetFCmpPredicate(self.raw_if(|one| one.is(Opcode::LLVMFCmp))) };
         !matches!(predicate, LLVMRealOEQ | LLVMRealUNE | LLVMRealOLT | LLVMRealOLE | LLVMRealOGT | LLVMRealOGE)
     }
 
@@ -158,34 +173,45 @@ impl<'c> Value<'c> {
     }
 
     pub fn allocated_type(self) -> Type<'c> {
-        Type::new(ffi!(self.is(Opcode::LLVMAlloca) => LLVMGetAllocatedType(self.0)))
+        // SAFETY: it is an `alloca`.
+        Type::new(unsafe { LLVMGetAllocatedType(self.raw_if(|one| one.is(Opcode::LLVMAlloca))) })
     }
 
     /// The source element type of a GEP.
     pub fn source_type(self) -> Type<'c> {
-        Type::new(ffi!(self.is(Opcode::LLVMGetElementPtr) => LLVMGetGEPSourceElementType(self.0)))
+        // SAFETY: it is a GEP. The function takes both the instruction and the expression.
+        Type::new(unsafe { LLVMGetGEPSourceElementType(self.raw_if(|one| one.is(Opcode::LLVMGetElementPtr))) })
     }
 
     fn has_alignment(self) -> bool {
-        self.is_global_object() || self.is(Opcode::LLVMAlloca) || self.address().is_some()
+        self.is_function() || self.is_variable() || self.is(Opcode::LLVMAlloca) || self.address().is_some()
     }
 
     pub fn alignment(self) -> u32 {
-        ffi!(self.has_alignment() => LLVMGetAlignment(self.0))
+        // SAFETY: it is of a kind that has one.
+        unsafe { LLVMGetAlignment(self.raw_if(Self::has_alignment)) }
     }
 
     pub fn set_alignment(self, bytes: u32) {
-        ffi!(self.has_alignment() && bytes.is_power_of_two() => LLVMSetAlignment(self.0, bytes));
+        assert!(bytes.is_power_of_two());
+        // SAFETY: it is of a kind that has one, and LLVM can keep this one as an exponent.
+        unsafe { LLVMSetAlignment(self.raw_if(Self::has_alignment), bytes) }
     }
 
     /// A phi's values, each with the block that it comes from.
     pub fn incoming(self) -> Vec<(Self, Block<'c>)> {
-        let one = |index| (self.operand(index), Block::new(ffi!(LLVMGetIncomingBlock(self.0, index))));
-        (0..ffi!(self.is(Opcode::LLVMPHI) => LLVMCountIncoming(self.0))).map(one).collect()
+        let phi = self.raw_if(|one| one.is(Opcode::LLVMPHI));
+        // SAFETY: a phi has a block for each operand.
+        let one = |index| (self.operand(index), Block::new(unsafe { LLVMGetIncomingBlock(phi, index) }));
+        (0..self.operand_count()).map(one).collect()
     }
 
-    pub fn add_incoming(self, mut value: Self, mut from: Block<'c>) {
-        ffi!(self.is(Opcode::LLVMPHI) => LLVMAddIncoming(self.0, &mut value.0, &mut from.0, 1));
+    pub fn add_incoming(self, value: Self, from: Block<'c>) {
+        let (phi, mut value, mut from) = (self.raw_if(|one| one.is(Opcode::LLVMPHI)), value.raw(), from.raw());
+        // To grow, a phi moves its uses.
+        liveness::expire([]);
+        // SAFETY: it is a phi, and each list has one entry.
+        unsafe { LLVMAddIncoming(phi, &mut value, &mut from, 1) }
     }
 
     pub fn takes(self, flag: Flag) -> bool {
@@ -200,74 +226,105 @@ impl<'c> Value<'c> {
                 matches!(opcode, LLVMZExt | LLVMUIToFP) && self.operand(0).ty().scalar().bits() != Some(1)
             }
             Flag::SameSign => opcode == LLVMICmp,
-            Flag::FastMath(_) => ffi!(LLVMCanValueUseFastMathFlags(self.0)) != 0,
+            // SAFETY: any value can be asked.
+            Flag::FastMath(_) => 0 != unsafe { LLVMCanValueUseFastMathFlags(self.raw()) },
         }
     }
 
     pub fn has(self, flag: Flag) -> bool {
+        // SAFETY: only an instruction that takes the flag is asked for it.
         self.takes(flag)
-            && match flag {
-                Flag::NoUnsignedWrap => ffi!(LLVMGetNUW(self.0)) != 0,
-                Flag::NoSignedWrap => ffi!(LLVMGetNSW(self.0)) != 0,
-                Flag::Exact => ffi!(LLVMGetExact(self.0)) != 0,
-                Flag::Disjoint => ffi!(LLVMGetIsDisjoint(self.0)) != 0,
-                Flag::NonNegative => ffi!(LLVMGetNNeg(self.0)) != 0,
-                Flag::SameSign => ffi!(LLVMGetICmpSameSign(self.0)) != 0,
-                Flag::FastMath(bits) => ffi!(LLVMGetFastMathFlags(self.0)) & bits == bits,
+            && unsafe {
+                match flag {
+                    Flag::NoUnsignedWrap => LLVMGetNUW(self.raw()) != 0,
+                    Flag::NoSignedWrap => LLVMGetNSW(self.raw()) != 0,
+                    Flag::Exact => LLVMGetExact(self.raw()) != 0,
+                    Flag::Disjoint => LLVMGetIsDisjoint(self.raw()) != 0,
+                    Flag::NonNegative => LLVMGetNNeg(self.raw()) != 0,
+                    Flag::SameSign => LLVMGetICmpSameSign(self.raw()) != 0,
+                    Flag::FastMath(bits) => LLVMGetFastMathFlags(self.raw()) & bits == bits,
+                }
             }
     }
 
     pub fn set(self, flag: Flag) {
-        ffi!(self.takes(flag) => match flag {
-            Flag::NoUnsignedWrap => LLVMSetNUW(self.0, 1),
-            Flag::NoSignedWrap => LLVMSetNSW(self.0, 1),
-            Flag::Exact => LLVMSetExact(self.0, 1),
-            Flag::Disjoint => LLVMSetIsDisjoint(self.0, 1),
-            Flag::NonNegative => LLVMSetNNeg(self.0, 1),
-            Flag::SameSign => LLVMSetICmpSameSign(self.0, 1),
-            Flag::FastMath(bits) => LLVMSetFastMathFlags(self.0, LLVMGetFastMathFlags(self.0) | bits),
-        });
+        let instruction = self.raw_if(|one| one.takes(flag));
+        // SAFETY: it takes the flag.
+        unsafe {
+            match flag {
+                Flag::NoUnsignedWrap => LLVMSetNUW(instruction, 1),
+                Flag::NoSignedWrap => LLVMSetNSW(instruction, 1),
+                Flag::Exact => LLVMSetExact(instruction, 1),
+                Flag::Disjoint => LLVMSetIsDisjoint(instruction, 1),
+                Flag::NonNegative => LLVMSetNNeg(instruction, 1),
+                Flag::SameSign => LLVMSetICmpSameSign(instruction, 1),
+                Flag::FastMath(bits) => LLVMSetFastMathFlags(instruction, LLVMGetFastMathFlags(instruction) | bits),
+            }
+        }
+    }
+
+    pub(super) fn take_fast_math(self, of: Self) {
+        if of.takes(Flag::FastMath(0)) && self.takes(Flag::FastMath(0)) {
+            // SAFETY: both take these flags.
+            unsafe { LLVMSetFastMathFlags(self.raw(), LLVMGetFastMathFlags(of.raw())) }
+        }
+    }
+
+    /// The `DILocation` of an instruction, or null.
+    pub(super) fn location(self) -> LLVMMetadataRef {
+        // SAFETY: it is an instruction.
+        unsafe { LLVMInstructionGetDebugLoc(self.raw_if(Self::is_instruction)) }
     }
 
     /// The folder, file, line and column that the line table gives an instruction.
     pub fn source_position(self) -> Option<(PathBuf, String, u32, u32)> {
-        let line = Some(ffi!(self.is_instruction() => LLVMGetDebugLocLine(self.0))).filter(|&line| line > 0)?;
-        let text = |start, length: u32| String::from_utf8_lossy(&borrowed(start, length as usize)).into_owned();
-        let (mut folder_length, mut file_length) = (0, 0);
-        let folder = ffi!(LLVMGetDebugLocDirectory(self.0, &mut folder_length));
-        let file = ffi!(LLVMGetDebugLocFilename(self.0, &mut file_length));
-        Some((text(folder, folder_length).into(), text(file, file_length), line, ffi!(LLVMGetDebugLocColumn(self.0))))
+        let instruction = Some(self.raw()).filter(|_| !self.location().is_null())?;
+        // SAFETY: it is an instruction with a location, and each string comes with its length.
+        unsafe {
+            let line = Some(LLVMGetDebugLocLine(instruction)).filter(|&line| line > 0)?;
+            let folder = lent_text(|length: &mut u32| LLVMGetDebugLocDirectory(instruction, length));
+            let file = lent_text(|length: &mut u32| LLVMGetDebugLocFilename(instruction, length));
+            Some((folder.into(), file, line, LLVMGetDebugLocColumn(instruction)))
+        }
     }
 
     /// Changes the line of an instruction that has one.
     pub fn set_line(self, line: u32) {
-        let old = ffi!(self.is_instruction() => LLVMInstructionGetDebugLoc(self.0));
+        let old = self.location();
         if !old.is_null() {
-            let (scope, inlined_at) = (ffi!(LLVMDILocationGetScope(old)), ffi!(LLVMDILocationGetInlinedAt(old)));
-            ffi!(LLVMInstructionSetDebugLoc(
-                self.0,
-                LLVMDIBuilderCreateDebugLocation(self.ty().context(), line, 0, scope, inlined_at)
-            ));
+            // SAFETY: the old node is a location, and so is the new one.
+            unsafe {
+                let (scope, inlined_at) = (LLVMDILocationGetScope(old), LLVMDILocationGetInlinedAt(old));
+                let new = LLVMDIBuilderCreateDebugLocation(self.ty().context(), line, 0, scope, inlined_at);
+                LLVMInstructionSetDebugLoc(self.raw(), new);
+            }
         }
     }
 
     /// The tags of a call's operand bundles.
     pub fn bundle_tags(self) -> Vec<Vec<u8>> {
-        let tag = |index| {
-            let (bundle, mut length) = (ffi!(LLVMGetOperandBundleAtIndex(self.0, index)), 0);
-            let tag = borrowed(ffi!(LLVMGetOperandBundleTag(bundle, &mut length)), length);
-            ffi!(LLVMDisposeOperandBundle(bundle));
-            tag
-        };
-        (0..if self.is_call() { ffi!(LLVMGetNumOperandBundles(self.0)) } else { 0 }).map(tag).collect()
+        if !self.is_call() {
+            return Vec::new();
+        }
+        // SAFETY: it is a call with that many bundles. Each is a new copy, whose tag is copied before it is freed.
+        unsafe {
+            let tag = |index| {
+                let bundle = LLVMGetOperandBundleAtIndex(self.raw(), index);
+                let tag = lent(|length: &mut usize| LLVMGetOperandBundleTag(bundle, length));
+                LLVMDisposeOperandBundle(bundle);
+                tag.unwrap_or_default()
+            };
+            (0..LLVMGetNumOperandBundles(self.raw())).map(tag).collect()
+        }
     }
 
     pub fn forget_source_position(self) {
-        ffi!(self.is_instruction() => LLVMInstructionSetDebugLoc(self.0, std::ptr::null_mut()));
+        // SAFETY: it is an instruction, and null stands for no location.
+        unsafe { LLVMInstructionSetDebugLoc(self.raw_if(Self::is_instruction), std::ptr::null_mut()) }
     }
 
     pub fn take_source_position(self, of: Self) {
-        let both = self.is_instruction() && of.is_instruction();
-        ffi!(both => LLVMInstructionSetDebugLoc(self.0, LLVMInstructionGetDebugLoc(of.0)));
+        // SAFETY: it is an instruction, and gets a location or null.
+        unsafe { LLVMInstructionSetDebugLoc(self.raw_if(Self::is_instruction), of.location()) }
     }
 }

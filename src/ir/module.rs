@@ -1,77 +1,57 @@
-//! A module: reading, writing, verifying, and its lists of globals.
+//! A module: reading, writing, verifying, and its globals.
 
-use super::{Linkage, Opcode, Type, Value, borrowed, owned, text};
-use inkwell::context::Context;
+use super::strings::given;
+use super::{Context, Linkage, Opcode, Type, TypeKind, Value, text};
 use inkwell::llvm_sys::core::*;
 use inkwell::llvm_sys::prelude::*;
-use inkwell::llvm_sys::transforms::pass_builder::*;
-use inkwell::llvm_sys::{bit_writer, error, ir_reader, linker, target};
-use std::ffi::{CStr, c_void};
+use inkwell::llvm_sys::{bit_writer, ir_reader, target};
+use std::ffi::CStr;
+use std::mem::ManuallyDrop;
 use std::ptr::null_mut;
 
 pub struct Module<'c> {
-    inner: inkwell::module::Module<'c>,
+    /// The context frees it, since the handles of its values live as long as that.
+    inner: ManuallyDrop<inkwell::module::Module<'c>>,
     context: &'c Context,
 }
 
-/// Runs `work` and gives what LLVM reported meanwhile. Left to itself, LLVM prints that and ends the process.
-fn catching<T>(context: &Context, work: impl FnOnce() -> T) -> (T, String) {
-    extern "C" fn keep(info: LLVMDiagnosticInfoRef, report: *mut c_void) {
-        // `report` is the string below, which nothing else touches while the handler is set.
-        ffi!((*report.cast::<String>()).push_str(&owned(LLVMGetDiagInfoDescription(info))));
-    }
-    let mut report = String::new();
-    ffi!(LLVMContextSetDiagnosticHandler(context.raw(), Some(keep), (&raw mut report).cast()));
-    let result = work();
-    ffi!(LLVMContextSetDiagnosticHandler(context.raw(), None, null_mut()));
-    (result, report)
-}
-
 impl<'c> Module<'c> {
-    /// The [`Self::list`] of the annotations on functions and globals.
-    pub const ANNOTATIONS: &'static str = "llvm.global.annotations";
-
     /// Reads bitcode or text.
     pub fn parse(context: &'c Context, bytes: &[u8]) -> Result<Self, String> {
-        let buffer =
-            ffi!(LLVMCreateMemoryBufferWithMemoryRangeCopy(bytes.as_ptr().cast(), bytes.len(), c"ir".as_ptr()));
         let (mut module, mut message) = (null_mut(), null_mut());
-        catching(context, || ffi!(ir_reader::LLVMParseIRInContext2(context.raw(), buffer, &mut module, &mut message)));
-        ffi!(LLVMDisposeMemoryBuffer(buffer));
-        match module.is_null() {
-            true => Err(owned(message)),
-            false => Ok(Self { inner: ffi!(inkwell::module::Module::new(module)), context }),
+        // SAFETY: the buffer is a copy, which the parser only borrows. It gives either a module or a new message.
+        unsafe {
+            let buffer = LLVMCreateMemoryBufferWithMemoryRangeCopy(bytes.as_ptr().cast(), bytes.len(), c"ir".as_ptr());
+            context.catching(|| ir_reader::LLVMParseIRInContext2(context.raw(), buffer, &mut module, &mut message));
+            LLVMDisposeMemoryBuffer(buffer);
+            if module.is_null() {
+                return Err(given(message));
+            }
+            Ok(Self { inner: ManuallyDrop::new(inkwell::module::Module::new(module)), context })
         }
+    }
+
+    /// Text for the same target. Its lines are one further down.
+    pub fn text_beside(&self, source: &str) -> String {
+        // SAFETY: the string ends in a NUL, and is used before the layout can change.
+        let layout = text::quote(unsafe { CStr::from_ptr(LLVMGetDataLayoutStr(self.raw())) }.to_bytes());
+        format!("target datalayout = {layout} target triple = {} \n{source}", text::quote(self.triple().as_bytes()))
     }
 
     /// Reads text as another module for the same target, whose types and metadata this one can use.
     pub fn parse_beside(&self, source: &str) -> Result<Self, String> {
-        let layout = text::quote(ffi!(CStr::from_ptr(LLVMGetDataLayoutStr(self.raw()))).to_bytes());
-        let head = format!("target datalayout = {layout} target triple = {} ", text::quote(self.triple().as_bytes()));
-        Self::parse(self.context, (head + "\n" + source).as_bytes())
-    }
-
-    /// Whether [`Self::parse_beside`] would return. LLVM upgrades a retired intrinsic without looking at the types in
-    /// its call, and crashes on wrong ones, so a copy of the process goes first.
-    pub fn survives_parsing(&self, source: &str) -> bool {
-        let mut status = 0;
-        // The child only parses, in its own copy of the context, and leaves without running any destructor.
-        ffi!(match libc::fork() {
-            0 => {
-                libc::close(libc::STDERR_FILENO);
-                libc::setrlimit(libc::RLIMIT_CORE, &libc::rlimit { rlim_cur: 0, rlim_max: 0 });
-                std::mem::forget(self.parse_beside(source).map(|module| (module.verify(), module)));
-                libc::_exit(0)
-            }
-            child => child > 0 && libc::waitpid(child, &mut status, 0) == child && status == 0,
-        })
+        Self::parse(self.context, self.text_beside(source).as_bytes())
     }
 
     pub fn inkwell(&self) -> &inkwell::module::Module<'c> {
         &self.inner
     }
 
-    pub fn inkwell_context(&self) -> &'c Context {
+    pub fn inkwell_context(&self) -> &'c inkwell::context::Context {
+        &self.context.inner
+    }
+
+    pub fn owner(&self) -> &'c Context {
         self.context
     }
 
@@ -85,43 +65,39 @@ impl<'c> Module<'c> {
 
     /// Keeps the order of use lists, on which the optimiser's choices depend.
     pub fn bitcode(&self) -> Vec<u8> {
-        let buffer = ffi!(bit_writer::LLVMWriteBitcodeToMemoryBuffer(self.raw()));
-        let bytes = borrowed(ffi!(LLVMGetBufferStart(buffer)), ffi!(LLVMGetBufferSize(buffer)));
-        ffi!(LLVMDisposeMemoryBuffer(buffer));
-        bytes
+        // SAFETY: the buffer is new, and its bytes are copied before it is freed.
+        unsafe {
+            let buffer = bit_writer::LLVMWriteBitcodeToMemoryBuffer(self.raw());
+            let bytes = std::slice::from_raw_parts(LLVMGetBufferStart(buffer).cast(), LLVMGetBufferSize(buffer)).into();
+            LLVMDisposeMemoryBuffer(buffer);
+            bytes
+        }
     }
 
     pub fn text(&self) -> String {
-        owned(ffi!(LLVMPrintModuleToString(self.raw())))
+        // SAFETY: the text is a new message.
+        unsafe { given(LLVMPrintModuleToString(self.raw())) }
     }
 
     pub fn verify(&self) -> Result<(), String> {
         self.inner.verify().map_err(|message| message.to_string_lossy().into())
     }
 
-    /// Declarations here that `other` defines are erased.
-    pub fn link(&self, other: Self) -> Result<(), String> {
-        // The linker frees the other module.
-        let other = std::mem::ManuallyDrop::new(other);
-        let (failed, report) = catching(self.context, || ffi!(linker::LLVMLinkModules2(self.raw(), other.raw())));
-        if failed == 0 { Ok(()) } else { Err(report) }
-    }
-
-    pub fn run_passes(&self, function: Value<'c>, passes: &CStr) {
-        let options = ffi!(LLVMCreatePassBuilderOptions());
-        let failure =
-            ffi!(function.is_function() => LLVMRunPassesOnFunction(function.0, passes.as_ptr(), null_mut(), options));
-        ffi!(LLVMDisposePassBuilderOptions(options));
-        assert!(failure.is_null(), "{}", owned(ffi!(error::LLVMGetErrorMessage(failure))));
-    }
-
     pub fn triple(&self) -> String {
-        ffi!(CStr::from_ptr(LLVMGetTarget(self.raw()))).to_string_lossy().into()
+        // SAFETY: the string ends in a NUL, and is copied at once.
+        unsafe { CStr::from_ptr(LLVMGetTarget(self.raw())) }.to_string_lossy().into()
     }
 
     /// The bytes that an object of this type takes.
     pub fn size_of(&self, ty: Type<'c>) -> u64 {
-        ffi!(ty.is_sized() => target::LLVMABISizeOfType(target::LLVMGetModuleDataLayout(self.raw()), ty.0))
+        // SAFETY: the type has a size, and the layout is the module's own.
+        unsafe { target::LLVMABISizeOfType(target::LLVMGetModuleDataLayout(self.raw()), ty.raw_if(Type::is_sized)) }
+    }
+
+    fn field_offset(&self, ty: Type<'c>, index: u32) -> u64 {
+        let raw = ty.raw_if(|ty| ty.is_sized() && ty.field(index as usize).is_some());
+        // SAFETY: it is a struct with a size, and has that field.
+        unsafe { target::LLVMOffsetOfElement(target::LLVMGetModuleDataLayout(self.raw()), raw, index) }
     }
 
     /// The bytes that a `getelementptr` adds, if its indices are constant.
@@ -131,9 +107,8 @@ impl<'c> Module<'c> {
         for (depth, index) in indices.iter().enumerate() {
             let index = index.integer(true)?;
             if depth > 0 && ty.is_struct() {
-                let layout = ffi!(target::LLVMGetModuleDataLayout(self.raw()));
-                offset += i128::from(ffi!(target::LLVMOffsetOfElement(layout, ty.0, index as u32)));
-                ty = ty.fields()[index as usize];
+                offset += i128::from(self.field_offset(ty, index as u32));
+                ty = ty.field(index as usize)?;
             } else {
                 ty = if depth == 0 { ty } else { ty.element()? };
                 offset += index * i128::from(self.size_of(ty));
@@ -143,23 +118,29 @@ impl<'c> Module<'c> {
     }
 
     pub fn integer(&self, bits: u32) -> Type<'c> {
-        Type::new(ffi!(bits > 0 => LLVMIntTypeInContext(self.context(), bits)))
+        assert!((1..=1 << 23).contains(&bits));
+        // SAFETY: LLVM has integers of that width.
+        Type::new(unsafe { LLVMIntTypeInContext(self.context(), bits) })
     }
 
     pub fn float(&self) -> Type<'c> {
-        Type::new(ffi!(LLVMFloatTypeInContext(self.context())))
+        // SAFETY: every context has this type.
+        Type::new(unsafe { LLVMFloatTypeInContext(self.context()) })
     }
 
     pub fn void(&self) -> Type<'c> {
-        Type::new(ffi!(LLVMVoidTypeInContext(self.context())))
+        // SAFETY: every context has this type.
+        Type::new(unsafe { LLVMVoidTypeInContext(self.context()) })
     }
 
     pub fn pointer(&self, space: u32) -> Type<'c> {
-        Type::new(ffi!(LLVMPointerTypeInContext(self.context(), space)))
+        // SAFETY: any number makes a type. LLVM keeps 24 bits of it.
+        Type::new(unsafe { LLVMPointerTypeInContext(self.context(), space) })
     }
 
     pub fn functions(&self) -> Vec<Value<'c>> {
-        Value::list(ffi!(LLVMGetFirstFunction(self.raw())), |one| ffi!(LLVMGetNextFunction(one.0)))
+        // SAFETY: both walk the list of functions.
+        unsafe { Value::list(LLVMGetFirstFunction(self.raw()), LLVMGetNextFunction) }
     }
 
     /// The code of all its functions.
@@ -168,79 +149,86 @@ impl<'c> Module<'c> {
     }
 
     pub fn variables(&self) -> Vec<Value<'c>> {
-        Value::list(ffi!(LLVMGetFirstGlobal(self.raw())), |one| ffi!(LLVMGetNextGlobal(one.0)))
+        // SAFETY: both walk the list of variables.
+        unsafe { Value::list(LLVMGetFirstGlobal(self.raw()), LLVMGetNextGlobal) }
+    }
+
+    /// Those that are neither functions nor variables.
+    fn indirect_globals(&self) -> Vec<Value<'c>> {
+        // SAFETY: each pair walks one list.
+        unsafe {
+            let aliases = Value::list(LLVMGetFirstGlobalAlias(self.raw()), LLVMGetNextGlobalAlias);
+            [aliases, Value::list(LLVMGetFirstGlobalIFunc(self.raw()), LLVMGetNextGlobalIFunc)].concat()
+        }
+    }
+
+    pub(super) fn globals(&self) -> Vec<Value<'c>> {
+        [self.functions(), self.variables(), self.indirect_globals()].concat()
     }
 
     pub fn function(&self, name: &str) -> Option<Value<'c>> {
-        Value::maybe(ffi!(LLVMGetNamedFunctionWithLength(self.raw(), name.as_ptr().cast(), name.len())))
+        // SAFETY: the name has that many bytes.
+        Value::maybe(unsafe { LLVMGetNamedFunctionWithLength(self.raw(), name.as_ptr().cast(), name.len()) })
     }
 
     pub fn variable(&self, name: &str) -> Option<Value<'c>> {
-        Value::maybe(ffi!(LLVMGetNamedGlobalWithLength(self.raw(), name.as_ptr().cast(), name.len())))
+        // SAFETY: the name has that many bytes.
+        Value::maybe(unsafe { LLVMGetNamedGlobalWithLength(self.raw(), name.as_ptr().cast(), name.len()) })
+    }
+
+    /// The function, the variable or the alias of this name.
+    pub(super) fn global(&self, name: &str) -> Option<Value<'c>> {
+        let (start, length) = (name.as_ptr().cast(), name.len());
+        // SAFETY: the name has that many bytes.
+        let indirect = || unsafe {
+            let alias = Value::maybe(LLVMGetNamedGlobalAlias(self.raw(), start, length));
+            alias.or(Value::maybe(LLVMGetNamedGlobalIFunc(self.raw(), start, length)))
+        };
+        self.function(name).or_else(|| self.variable(name)).or_else(indirect)
     }
 
     /// The function of this name, which is declared if there is none.
     pub fn declare(&self, name: &str, ty: Type<'c>) -> Value<'c> {
-        Value::new(ffi!(LLVMGetOrInsertFunction(self.raw(), name.as_ptr().cast(), name.len(), ty.0)))
+        let ty = ty.raw_if(|ty| ty.kind() == TypeKind::LLVMFunctionTypeKind);
+        // SAFETY: the type is a function's, and the name has that many bytes.
+        Value::new(unsafe { LLVMGetOrInsertFunction(self.raw(), name.as_ptr().cast(), name.len(), ty) })
     }
 
-    /// Declares one of LLVM's intrinsics, with the types that it is overloaded on.
+    /// Declares one of LLVM's intrinsics. `types` must be those that it is overloaded on.
     pub fn intrinsic(&self, name: &str, types: &[Type<'c>]) -> Value<'c> {
-        let (id, list) = (text::intrinsic_id(name), types.as_ptr().cast_mut().cast());
-        Value::new(ffi!(id != 0 => LLVMGetIntrinsicDeclaration(self.raw(), id, list, types.len())))
+        let (id, mut list) = (text::intrinsic_id(name), Type::raw_list(types));
+        assert!(id != 0, "LLVM has no '{name}'");
+        // SAFETY: there is such an intrinsic. Its overloads are fixed at each caller, where no user can choose them.
+        Value::new(unsafe { LLVMGetIntrinsicDeclaration(self.raw(), id, list.as_mut_ptr(), list.len()) })
     }
 
     /// The names of all intrinsics, without overloads.
     pub fn intrinsic_names(&self) -> Vec<String> {
-        let name = |id| owned(ffi!(LLVMIntrinsicCopyOverloadedName2(self.raw(), id, null_mut(), 0, &mut 0)));
+        // SAFETY: each number is an intrinsic's, and with no types its name is a copy of the plain one.
+        let name = |id| unsafe { given(LLVMIntrinsicCopyOverloadedName2(self.raw(), id, null_mut(), 0, &mut 0)) };
         // The C API gives no count. Targets are numbered in the alphabet's order, and this is the last of the last.
         (1..=text::intrinsic_id("llvm.xcore.zext")).map(name).collect()
     }
 
     /// The name gets a number if it is taken.
     pub fn add_variable(&self, name: &str, ty: Type<'c>, space: u32) -> Value<'c> {
-        let variable = Value::new(ffi!(LLVMAddGlobalInAddressSpace(self.raw(), ty.0, c"".as_ptr(), space)));
+        let ty = ty.raw_if(|ty| ty.is_sized() || ty.is_struct());
+        // SAFETY: a variable can have that type.
+        let variable = Value::new(unsafe { LLVMAddGlobalInAddressSpace(self.raw(), ty, c"".as_ptr(), space) });
         variable.set_name(name);
         variable
     }
 
     /// A private constant that holds `text` and a NUL.
     pub fn add_string(&self, text: &[u8], space: u32) -> Value<'c> {
-        let array = Value::new(ffi!(LLVMConstStringInContext2(self.context(), text.as_ptr().cast(), text.len(), 0)));
+        // SAFETY: the text has that many bytes.
+        let array =
+            Value::new(unsafe { LLVMConstStringInContext2(self.context(), text.as_ptr().cast(), text.len(), 0) });
         let variable = self.add_variable(".str", array.ty(), space);
         variable.set_initialiser(array);
         variable.set_linkage(Linkage::LLVMPrivateLinkage);
         variable.set_read_only(true);
         variable.set_unnamed_address();
         variable
-    }
-
-    /// The entries of one of LLVM's lists, such as `llvm.used`.
-    pub fn list(&self, name: &str) -> Vec<Value<'c>> {
-        self.variable(name).and_then(Value::initialiser).map_or_else(Vec::new, Value::elements)
-    }
-
-    /// Takes globals off the lists that keep them although nothing uses them.
-    pub fn release(&self, is_released: impl Fn(Value<'c>) -> bool) {
-        for name in ["llvm.used", "llvm.compiler.used"] {
-            let (released, others): (Vec<_>, Vec<_>) =
-                self.list(name).into_iter().partition(|&entry| is_released(super::pointer::plain(entry)));
-            if !released.is_empty() {
-                self.set_list(name, &others);
-            }
-        }
-    }
-
-    pub fn set_list(&self, name: &str, entries: &[Value<'c>]) {
-        let old = self.variable(name);
-        let space = old.map_or(0, |old| old.ty().address_space());
-        old.into_iter().for_each(Value::erase_global);
-        if let Some(first) = entries.first() {
-            let array = first.ty().constant_array(entries);
-            let variable = self.add_variable(name, array.ty(), space);
-            variable.set_initialiser(array);
-            variable.set_linkage(Linkage::LLVMAppendingLinkage);
-            variable.set_section(c"llvm.metadata");
-        }
     }
 }

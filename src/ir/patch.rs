@@ -1,5 +1,8 @@
 //! The edits that are made to IR as text or as bytes, since the C API cannot make them.
 
+use super::text::quote;
+use super::{Module, Value};
+
 const ARGUMENTS: &str = " @.args";
 const CONSTRUCTORS: &str = "@llvm.global_ctors = ";
 const GLOBAL_LIST: &str = "@llvm.global.annotations = ";
@@ -58,6 +61,62 @@ pub fn mend_address_spaces(module: &[u8]) -> Vec<u8> {
         _ => line.into(),
     };
     module.split_inclusive('\n').map(mend).collect::<String>().into_bytes()
+}
+
+/// Takes the functions of `spirv64-intel` out of their own address space.
+pub fn without_function_space(module: &str) -> String {
+    // A quote within a string is escaped, so every second part is a string.
+    let plain = |(index, part): (usize, &str)| match index % 2 {
+        0 => part.replace(" addrspace(9)", ""),
+        _ if part.starts_with("e-") && part.ends_with("-P9-A0") => part.replace("-P9-A0", ""),
+        _ => part.into(),
+    };
+    module.split('"').enumerate().map(plain).collect::<Vec<_>>().join("\"")
+}
+
+/// The text of a module, with lines changed. `edit` gets each, with the function or variable that it starts, if any.
+pub fn edit_lines<'c>(module: &Module<'c>, edit: impl Fn(&str, Option<Value<'c>>) -> Option<String>) -> String {
+    let (mut variables, mut functions) = (module.variables().into_iter(), module.functions().into_iter());
+    let mut text = String::new();
+    for line in module.text().lines() {
+        let symbol = match line.split(' ').next() {
+            Some("define" | "declare") => functions.next(),
+            _ if line.starts_with('@') => variables.next(),
+            _ => None,
+        };
+        text.extend([edit(line, symbol).as_deref().unwrap_or(line), "\n"]);
+    }
+    text
+}
+
+/// `@x = global i32 0 #1` with more keywords and string attributes, which go before the group.
+pub fn with_attributes<'t>(
+    line: &str,
+    keywords: impl IntoIterator<Item = &'t String>,
+    strings: impl IntoIterator<Item = &'t String>,
+) -> String {
+    let group = line.rfind(" #").filter(|at| line[at + 2..].parse::<u32>().is_ok()).unwrap_or(line.len());
+    let mut text = line[..group].to_owned();
+    text.extend(keywords.into_iter().flat_map(|keyword| [", ", keyword]));
+    text.extend(strings.into_iter().flat_map(|string| [" ", string]));
+    text + &line[group..]
+}
+
+/// The head of a function or a variable, for a symbol that another library may supply.
+pub fn without_dso_local(line: &str) -> String {
+    line.replacen(" dso_local ", " ", 1)
+}
+
+/// A group of attributes in which the one whose key is `prefix` and a number has given way to that number's list.
+pub fn with_list<'l, List>(line: &str, prefix: &str, lists: &'l [List]) -> Option<String>
+where
+    &'l List: IntoIterator<Item = (&'l Vec<u8>, &'l Vec<u8>)>,
+{
+    let (before, rest) = line.strip_prefix("attributes #")?.split_once(&format!("\"{prefix}"))?;
+    let (index, after) = rest.split_once('"')?;
+    let list = lists.get(index.parse::<usize>().ok()?)?;
+    let texts: Vec<_> = list.into_iter().map(|(key, value)| format!("{}={}", quote(key), quote(value))).collect();
+    Some(format!("attributes #{before}{}{after}", texts.join(" ")))
 }
 
 /// Debug information holds the MD5 of each file that clang read. In bitcode these are plain text, and all as long.

@@ -1,7 +1,6 @@
 //! IR as text.
 
-use super::{Module, Value};
-use std::collections::HashMap;
+use inkwell::llvm_sys::core::LLVMLookupIntrinsicID;
 use std::fmt::Write;
 
 /// A string of the IR, with its quotes.
@@ -18,12 +17,8 @@ pub fn quote(bytes: &[u8]) -> String {
 
 /// Zero for a name that is no intrinsic's. Overload suffixes are allowed.
 pub fn intrinsic_id(name: &str) -> u32 {
-    // LLVM takes the prefix for granted.
-    if name.starts_with("llvm.") {
-        ffi!(inkwell::llvm_sys::core::LLVMLookupIntrinsicID(name.as_ptr().cast(), name.len()))
-    } else {
-        0
-    }
+    // SAFETY: the name has that many bytes, and the prefix that LLVM takes for granted.
+    if name.starts_with("llvm.") { unsafe { LLVMLookupIntrinsicID(name.as_ptr().cast(), name.len()) } } else { 0 }
 }
 
 /// Whether a name is an intrinsic's, or that of one of its overloads.
@@ -57,39 +52,5 @@ impl ParseError {
         let mut numbers = place.split(':').filter_map(|part| part.parse::<usize>().ok());
         let (line, column) = (numbers.next().unwrap_or(0), numbers.next().unwrap_or(0));
         Self { line: line.saturating_sub(2), column: column.saturating_sub(1), message: message.into() }
-    }
-}
-
-/// The text of each instruction and global of a module. To print only one, LLVM would number all the module's values.
-pub struct Listing<'c>(HashMap<Value<'c>, String>);
-
-impl<'c> Listing<'c> {
-    pub fn new(module: &Module<'c>) -> Self {
-        let (mut variables, mut functions) = (module.variables().into_iter(), module.functions().into_iter());
-        let mut instructions = module.instructions();
-        let (mut lines, mut last) = (HashMap::<_, String>::new(), None);
-        for line in module.text().lines() {
-            let text = line.trim();
-            // An `invoke`, a `switch` and a `landingpad` go on, further indented.
-            if line.starts_with("   ") || line.starts_with("  ]") {
-                if let Some(start) = last.and_then(|last| lines.get_mut(&last)).filter(|_| !text.starts_with("#dbg_")) {
-                    start.extend([" ", text]);
-                }
-                continue;
-            }
-            last = match line.split(' ').next() {
-                Some("define" | "declare") => functions.next(),
-                _ if line.starts_with("  ") => instructions.next(),
-                _ if line.starts_with('@') => variables.next(),
-                _ => None,
-            };
-            lines.extend(last.map(|value| (value, text.trim_end_matches(" {").into())));
-        }
-        Self(lines)
-    }
-
-    /// On one line. For a function, that is its head.
-    pub fn line(&self, value: Value<'c>) -> &str {
-        self.0.get(&value).map_or("", String::as_str)
     }
 }

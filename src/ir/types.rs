@@ -1,36 +1,66 @@
 //! Types.
 
-use super::{TypeKind, owned};
+use super::TypeKind;
+use super::strings::given;
 use inkwell::llvm_sys::core::*;
 use inkwell::llvm_sys::prelude::*;
 use std::fmt;
 use std::marker::PhantomData;
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
-#[repr(transparent)]
-pub struct Type<'c>(pub(super) LLVMTypeRef, PhantomData<&'c ()>);
+pub struct Type<'c>(LLVMTypeRef, PhantomData<&'c ()>);
 
 impl<'c> Type<'c> {
     pub(super) fn new(raw: LLVMTypeRef) -> Self {
         Self(raw, PhantomData)
     }
 
+    pub(super) fn raw(self) -> LLVMTypeRef {
+        self.0
+    }
+
+    /// The address of a type that must be of some kind.
+    #[track_caller]
+    pub(super) fn raw_if(self, is_of_kind: impl FnOnce(Self) -> bool) -> LLVMTypeRef {
+        assert!(is_of_kind(self), "this type is of the wrong kind");
+        self.0
+    }
+
+    pub(super) fn raw_list(types: &[Self]) -> Vec<LLVMTypeRef> {
+        types.iter().map(|ty| ty.0).collect()
+    }
+
     pub(super) fn context(self) -> LLVMContextRef {
-        ffi!(LLVMGetTypeContext(self.0))
+        // SAFETY: every type has one.
+        unsafe { LLVMGetTypeContext(self.0) }
     }
 
     /// `None` for what no value in memory has, such as `void`.
     pub fn to_inkwell(self) -> Option<inkwell::types::BasicTypeEnum<'c>> {
         let is_basic = self.is_sized() && self.kind() != TypeKind::LLVMTargetExtTypeKind;
-        is_basic.then(|| ffi!(inkwell::types::BasicTypeEnum::new(self.0)))
+        // SAFETY: inkwell has a variant for each such kind.
+        is_basic.then(|| unsafe { inkwell::types::BasicTypeEnum::new(self.0) })
+    }
+
+    fn is_function(self) -> bool {
+        self.kind() == TypeKind::LLVMFunctionTypeKind
+    }
+
+    /// Whether it is the type of a function that can be called with so many arguments.
+    pub(super) fn takes(self, arguments: usize) -> bool {
+        // SAFETY: only a function's type is asked.
+        let parameters = self.is_function().then(|| unsafe { LLVMCountParamTypes(self.0) } as usize);
+        parameters.is_some_and(|count| count == arguments || count < arguments && self.is_variadic())
     }
 
     pub fn is_variadic(self) -> bool {
-        ffi!(self.kind() == TypeKind::LLVMFunctionTypeKind => LLVMIsFunctionVarArg(self.0)) != 0
+        // SAFETY: it is a function's type.
+        unsafe { LLVMIsFunctionVarArg(self.raw_if(Self::is_function)) != 0 }
     }
 
     pub fn kind(self) -> TypeKind {
-        ffi!(LLVMGetTypeKind(self.0))
+        // SAFETY: any type can be asked, and the adapter checks the answer.
+        unsafe { LLVMGetTypeKind(self.0) }
     }
 
     pub fn is_void(self) -> bool {
@@ -60,27 +90,32 @@ impl<'c> Type<'c> {
     }
 
     pub fn is_sized(self) -> bool {
-        ffi!(LLVMTypeIsSized(self.0)) != 0
+        // SAFETY: any type can be asked.
+        unsafe { LLVMTypeIsSized(self.0) != 0 }
     }
 
     /// The width of an integer type.
     pub fn bits(self) -> Option<u32> {
-        (self.kind() == TypeKind::LLVMIntegerTypeKind).then(|| ffi!(LLVMGetIntTypeWidth(self.0)))
+        // SAFETY: only an integer type is asked.
+        (self.kind() == TypeKind::LLVMIntegerTypeKind).then(|| unsafe { LLVMGetIntTypeWidth(self.0) })
     }
 
     /// The length of a vector type of fixed length.
     pub fn lanes(self) -> Option<u32> {
-        (self.kind() == TypeKind::LLVMVectorTypeKind).then(|| ffi!(LLVMGetVectorSize(self.0)))
+        // SAFETY: only a vector type is asked.
+        (self.kind() == TypeKind::LLVMVectorTypeKind).then(|| unsafe { LLVMGetVectorSize(self.0) })
     }
 
     pub fn address_space(self) -> u32 {
-        ffi!(self.is_pointer() => LLVMGetPointerAddressSpace(self.0))
+        // SAFETY: it is a pointer type.
+        unsafe { LLVMGetPointerAddressSpace(self.raw_if(Self::is_pointer)) }
     }
 
     /// The element type of an array or a vector.
     pub fn element(self) -> Option<Self> {
         let has = self.is_array() || self.lanes().is_some() || self.kind() == TypeKind::LLVMScalableVectorTypeKind;
-        has.then(|| Self::new(ffi!(LLVMGetElementType(self.0))))
+        // SAFETY: only an array or a vector is asked.
+        has.then(|| Self::new(unsafe { LLVMGetElementType(self.0) }))
     }
 
     /// A vector's element type, or else the type itself.
@@ -95,13 +130,15 @@ impl<'c> Type<'c> {
 
     /// Empty for anything but a struct.
     pub fn fields(self) -> Vec<Self> {
-        let count = if self.is_struct() { ffi!(LLVMCountStructElementTypes(self.0)) } else { 0 };
-        (0..count).map(|index| Self::new(ffi!(LLVMStructGetTypeAtIndex(self.0, index)))).collect()
+        (0..).map_while(|index| self.field(index)).collect()
     }
 
     pub fn field(self, index: usize) -> Option<Self> {
-        let exists = self.is_struct() && index < ffi!(LLVMCountStructElementTypes(self.0)) as usize;
-        exists.then(|| Self::new(ffi!(LLVMStructGetTypeAtIndex(self.0, index as u32))))
+        // SAFETY: only a struct is asked, and only for a field that it has.
+        unsafe {
+            let exists = self.is_struct() && index < LLVMCountStructElementTypes(self.0) as usize;
+            exists.then(|| Self::new(LLVMStructGetTypeAtIndex(self.0, index as u32)))
+        }
     }
 
     /// A struct's fields without the bytes that clang pads a packed one with.
@@ -112,41 +149,55 @@ impl<'c> Type<'c> {
     }
 
     pub fn is_packed(self) -> bool {
-        self.is_struct() && ffi!(LLVMIsPackedStruct(self.0)) != 0
+        // SAFETY: only a struct is asked.
+        self.is_struct() && unsafe { LLVMIsPackedStruct(self.0) } != 0
     }
 
     /// The name of a struct that has one.
     pub fn name(self) -> Option<String> {
-        let start = self.is_struct().then(|| ffi!(LLVMGetStructName(self.0))).filter(|start| !start.is_null())?;
-        Some(ffi!(std::ffi::CStr::from_ptr(start)).to_string_lossy().into())
+        // SAFETY: only a struct is asked. It gives null, or a name that ends in a NUL.
+        unsafe {
+            let start = self.is_struct().then(|| LLVMGetStructName(self.0)).filter(|start| !start.is_null())?;
+            Some(std::ffi::CStr::from_ptr(start).to_string_lossy().into())
+        }
     }
 
     /// A function type's result.
     pub fn result(self) -> Self {
-        Self::new(ffi!(self.kind() == TypeKind::LLVMFunctionTypeKind => LLVMGetReturnType(self.0)))
+        // SAFETY: it is a function's type.
+        Self::new(unsafe { LLVMGetReturnType(self.raw_if(Self::is_function)) })
+    }
+
+    pub fn array(self, length: u64) -> Self {
+        // SAFETY: an array can hold any type with a size.
+        Self::new(unsafe { LLVMArrayType2(self.raw_if(Self::is_sized), length) })
     }
 
     pub fn vector(self, lanes: u32) -> Self {
-        Self::new(ffi!(lanes > 0 => LLVMVectorType(self.0, lanes)))
+        assert!(lanes > 0 && (self.bits().is_some() || self.is_real() || self.is_pointer()));
+        // SAFETY: a vector can hold so many of these.
+        Self::new(unsafe { LLVMVectorType(self.0, lanes) })
     }
 
     /// The function type with this result.
     pub fn function(self, parameters: &[Self]) -> Self {
-        Self::new(ffi!(LLVMFunctionType(self.0, parameters.as_ptr().cast_mut().cast(), parameters.len() as u32, 0)))
+        let mut list = Self::raw_list(parameters);
+        // SAFETY: there are that many types, which are only stored.
+        Self::new(unsafe { LLVMFunctionType(self.0, list.as_mut_ptr(), list.len() as u32, 0) })
     }
 
     /// A struct without a name, which is packed if this one is.
     pub fn with_fields(self, fields: &[Self]) -> Self {
-        let (list, count) = (fields.as_ptr().cast_mut().cast(), fields.len() as u32);
-        Self::new(ffi!(LLVMStructTypeInContext(self.context(), list, count, self.is_packed().into())))
+        let (mut list, is_packed) = (Self::raw_list(fields), self.is_packed().into());
+        // SAFETY: there are that many types, which are only stored.
+        Self::new(unsafe { LLVMStructTypeInContext(self.context(), list.as_mut_ptr(), list.len() as u32, is_packed) })
     }
 
     /// The same layout without named structs, so that its text means the same in any module.
     pub fn unnamed(self) -> Self {
         match self.element() {
-            Some(element) if self.is_array() => {
-                Self::new(ffi!(LLVMArrayType2(element.unnamed().0, LLVMGetArrayLength2(self.0))))
-            }
+            // SAFETY: only an array is asked for its length.
+            Some(element) if self.is_array() => element.unnamed().array(unsafe { LLVMGetArrayLength2(self.0) }),
             _ if self.is_struct() => {
                 self.with_fields(&self.fields().into_iter().map(Self::unnamed).collect::<Vec<_>>())
             }
@@ -157,6 +208,7 @@ impl<'c> Type<'c> {
 
 impl fmt::Display for Type<'_> {
     fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
-        out.write_str(&owned(ffi!(LLVMPrintTypeToString(self.unnamed().0))))
+        // SAFETY: any type can be printed, and the text is a new message.
+        out.write_str(&unsafe { given(LLVMPrintTypeToString(self.unnamed().0)) })
     }
 }

@@ -1,40 +1,74 @@
 //! What all values have: a type, a name, operands and users.
 
-use super::{Type, borrowed, owned};
+use super::strings::{given, lent_text};
+use super::{Type, liveness};
 use inkwell::llvm_sys::core::*;
 use inkwell::llvm_sys::prelude::*;
 use inkwell::values::{AsValueRef, BasicValueEnum, PointerValue};
 use std::fmt;
 use std::marker::PhantomData;
 
+/// A weak handle. It can be compared and hashed after its value has been erased, and any other use then panics.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
-#[repr(transparent)]
-pub struct Value<'c>(pub(super) LLVMValueRef, PhantomData<&'c ()>);
+pub struct Value<'c>(LLVMValueRef, PhantomData<&'c ()>);
 
 macro_rules! kinds {
     ($($name:ident = $test:ident),* $(,)?) => {
         $(pub fn $name(self) -> bool {
-            !ffi!($test(self.0)).is_null()
+            // SAFETY: each `LLVMIsA…` is a checked cast, and takes any value.
+            !unsafe { $test(self.raw()) }.is_null()
         })*
     };
 }
 
 impl<'c> Value<'c> {
+    /// Takes what LLVM has just given.
     pub(super) fn new(raw: LLVMValueRef) -> Self {
         Self::maybe(raw).expect("this function of the C API always gives a value")
     }
 
     pub(super) fn maybe(raw: LLVMValueRef) -> Option<Self> {
+        liveness::renew(raw);
         (!raw.is_null()).then_some(Self(raw, PhantomData))
     }
 
-    /// The values of a list that LLVM links.
-    pub(super) fn list(first: LLVMValueRef, next: impl Fn(Self) -> LLVMValueRef) -> Vec<Self> {
-        std::iter::successors(Self::maybe(first), |&value| Self::maybe(next(value))).collect()
+    /// The same, for what may be metadata.
+    pub(super) fn maybe_wrapper(raw: LLVMValueRef) -> Option<Self> {
+        let value = Self::maybe(raw)?;
+        if value.wraps_value() {
+            liveness::expire_with_any(raw);
+        }
+        Some(value)
     }
 
-    pub(super) fn raw_list(values: &[Self]) -> *mut LLVMValueRef {
-        values.as_ptr().cast_mut().cast()
+    /// The address of a value that is alive.
+    pub(super) fn raw(self) -> LLVMValueRef {
+        assert!(liveness::is_alive(self.0), "this value has been erased");
+        self.0
+    }
+
+    /// The same, of a value that must be of some kind.
+    #[track_caller]
+    pub(super) fn raw_if(self, is_of_kind: impl FnOnce(Self) -> bool) -> LLVMValueRef {
+        assert!(is_of_kind(self), "this value is of the wrong kind");
+        self.raw()
+    }
+
+    pub(super) fn raw_list(values: &[Self]) -> Vec<LLVMValueRef> {
+        values.iter().map(|value| value.raw()).collect()
+    }
+
+    /// The values of a list that LLVM links.
+    ///
+    /// # Safety
+    ///
+    /// `first` must be null or a value, and `next` must take each value of its list.
+    pub(super) unsafe fn list(
+        first: LLVMValueRef,
+        next: unsafe extern "C" fn(LLVMValueRef) -> LLVMValueRef,
+    ) -> Vec<Self> {
+        // SAFETY: the caller answers for the kind, and the list does not change meanwhile.
+        std::iter::successors(Self::maybe(first), |value| Self::maybe(unsafe { next(value.0) })).collect()
     }
 
     pub fn from_inkwell(value: impl AsValueRef + 'c) -> Self {
@@ -43,20 +77,24 @@ impl<'c> Value<'c> {
 
     /// `None` for what is no operand, such as a store.
     pub fn to_inkwell(self) -> Option<BasicValueEnum<'c>> {
-        self.ty().to_inkwell().map(|_| ffi!(BasicValueEnum::new(self.0)))
+        // SAFETY: its type is a basic one.
+        self.ty().to_inkwell().map(|_| unsafe { BasicValueEnum::new(self.raw()) })
     }
 
     pub fn to_pointer(self) -> PointerValue<'c> {
-        ffi!(self.ty().is_pointer() => PointerValue::new(self.0))
+        // SAFETY: it is a pointer.
+        unsafe { PointerValue::new(self.raw_if(|value| value.ty().is_pointer())) }
     }
 
     kinds! {
         is_argument = LLVMIsAArgument,
+        is_block = LLVMIsABasicBlock,
         is_instruction = LLVMIsAInstruction,
         is_user = LLVMIsAUser,
         is_constant = LLVMIsAConstant,
         is_integer = LLVMIsAConstantInt,
         is_real = LLVMIsAConstantFP,
+        is_data_array = LLVMIsAConstantDataArray,
         is_expression = LLVMIsAConstantExpr,
         is_global = LLVMIsAGlobalValue,
         is_global_object = LLVMIsAGlobalObject,
@@ -66,43 +104,76 @@ impl<'c> Value<'c> {
         is_inline_assembly = LLVMIsAInlineAsm,
         is_cast = LLVMIsACastInst,
         is_terminator = LLVMIsATerminatorInst,
+        wraps_value = LLVMIsAValueAsMetadata,
     }
 
     pub fn ty(self) -> Type<'c> {
-        Type::new(ffi!(LLVMTypeOf(self.0)))
+        // SAFETY: every value has a type.
+        Type::new(unsafe { LLVMTypeOf(self.raw()) })
     }
 
     pub fn name(self) -> String {
+        // SAFETY: any value can be asked, and gives the length with the start.
+        unsafe { lent_text(|length| LLVMGetValueName2(self.raw(), length)) }
+    }
+
+    pub fn name_starts_with(self, prefix: &str) -> bool {
         let mut length = 0;
-        let start = ffi!(LLVMGetValueName2(self.0, &mut length));
-        String::from_utf8_lossy(&borrowed(start, length)).into()
+        // SAFETY: the name has that many bytes, and does not change while they are compared.
+        unsafe {
+            let start = LLVMGetValueName2(self.raw(), &mut length);
+            length >= prefix.len()
+                && (prefix.is_empty()
+                    || std::slice::from_raw_parts(start.cast::<u8>(), prefix.len()) == prefix.as_bytes())
+        }
     }
 
     pub fn set_name(self, name: &str) {
-        ffi!(LLVMSetValueName2(self.0, name.as_ptr().cast(), name.len()));
+        // SAFETY: LLVM copies the bytes, and ignores a name for a constant.
+        unsafe { LLVMSetValueName2(self.raw(), name.as_ptr().cast(), name.len()) }
     }
 
-    fn operand_count(self) -> u32 {
-        if self.is_user() { ffi!(LLVMGetNumOperands(self.0)) as u32 } else { 0 }
+    pub(super) fn operand_count(self) -> u32 {
+        // SAFETY: only a user is asked.
+        if self.is_user() { unsafe { LLVMGetNumOperands(self.raw()) as u32 } } else { 0 }
     }
 
     pub fn operand(self, index: u32) -> Self {
-        Self::new(ffi!(index < self.operand_count() => LLVMGetOperand(self.0, index)))
+        // SAFETY: it has that operand.
+        let operand = unsafe { LLVMGetOperand(self.raw_if(|user| index < user.operand_count()), index) };
+        Self::maybe_wrapper(operand).expect("the operand is set")
     }
 
     pub fn operands(self) -> Vec<Self> {
-        (0..self.operand_count()).filter_map(|index| Self::maybe(ffi!(LLVMGetOperand(self.0, index)))).collect()
+        // SAFETY: each index is less than the count.
+        let operand = |index| Self::maybe_wrapper(unsafe { LLVMGetOperand(self.0, index) });
+        (0..self.operand_count()).filter_map(operand).collect()
     }
 
     pub fn set_operand(self, index: u32, value: Self) {
-        ffi!(self.is_instruction() && index < self.operand_count() => LLVMSetOperand(self.0, index, value.0));
+        assert!(self.is_instruction() && self.operand(index).is_block() == value.is_block());
+        // SAFETY: an instruction can be changed in place, and a block is only replaced by a block.
+        unsafe { LLVMSetOperand(self.raw(), index, value.raw()) }
     }
 
-    /// One for each use. The module must not change while they are read.
+    /// One for each use. If the uses change meanwhile, it goes on from the same position in their list.
     pub fn each_user(self) -> impl Iterator<Item = Self> {
-        let first = Some(ffi!(LLVMGetFirstUse(self.0))).filter(|first| !first.is_null());
-        std::iter::successors(first, |&one| Some(ffi!(LLVMGetNextUse(one))).filter(|next| !next.is_null()))
-            .map(|one| Self::new(ffi!(LLVMGetUser(one))))
+        let (mut last, mut count, mut generation) = (std::ptr::null_mut(), 0, liveness::generation());
+        std::iter::from_fn(move || {
+            let mut steps = 1;
+            if count == 0 || generation != liveness::generation() {
+                // SAFETY: any value can be asked.
+                (last, steps, generation) = (unsafe { LLVMGetFirstUse(self.raw()) }, count, liveness::generation());
+            }
+            count += 1;
+            // SAFETY: no use has been freed since this one was read.
+            unsafe {
+                for _ in 0..steps {
+                    last = if last.is_null() { last } else { LLVMGetNextUse(last) };
+                }
+                (!last.is_null()).then(|| Self::new(LLVMGetUser(last)))
+            }
+        })
     }
 
     pub fn users(self) -> Vec<Self> {
@@ -113,15 +184,12 @@ impl<'c> Value<'c> {
     pub fn is_used(self) -> bool {
         self.each_user().any(|user| user.is_instruction() || user.is_global() || user.is_used())
     }
-
-    pub fn replace_uses(self, new: Self) {
-        ffi!(self.ty() == new.ty() && self != new => LLVMReplaceAllUsesWith(self.0, new.0));
-    }
 }
 
 impl fmt::Display for Value<'_> {
     /// Takes time in proportion to the module, except for a constant.
     fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
-        out.write_str(owned(ffi!(LLVMPrintValueToString(self.0))).trim())
+        // SAFETY: any value can be printed, and the text is a new message.
+        out.write_str(unsafe { given(LLVMPrintValueToString(self.raw())) }.trim())
     }
 }

@@ -3,10 +3,9 @@
 use super::toolchain::Toolchain;
 use super::{Compiler, Error, Machine};
 use crate::diagnostic::Diagnostic;
-use crate::ir::Module;
+use crate::ir::{Context, Module};
 use crate::lower::Landing;
 use crate::target::{Described, Findings, Language, shared};
-use inkwell::context::Context;
 use std::path::Path;
 
 /// They come after the user's arguments. The driver would give some devices no more than a line table.

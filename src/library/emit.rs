@@ -3,9 +3,8 @@
 use super::toolchain::captured;
 use super::{Emit, Error, Messages, Program};
 use crate::clang::process::{Process, Scratch};
-use crate::ir::Module;
+use crate::ir::{Context, Module};
 use crate::target::{Route, supply_math};
-use inkwell::context::Context;
 use std::ffi::OsString;
 use std::path::Path;
 

@@ -3,10 +3,9 @@
 use super::toolchain::Toolchain;
 use super::{Error, Machine, Messages};
 use crate::diagnostic::{Diagnostic, Location};
-use crate::ir::{Module, Slot};
+use crate::ir::{Context, Module, Slot};
 use crate::lower::Landing;
 use crate::target::{Findings, is_kernel};
-use inkwell::context::Context;
 
 /// The attributes by which a function names the processor that it is for.
 const PROCESSOR: [&str; 3] = ["target-cpu", "tune-cpu", "target-features"];

@@ -1,7 +1,7 @@
 //! What the C API of LLVM 18 to 21 lacks, built from what it has.
 //!
-//! Three of these need a function of LLVM's C++ interface. That is safe here as nowhere else: those releases are
-//! finished, so their symbols and signatures no longer change.
+//! Some of these need a function of LLVM's C++ interface, or the place of a field. That is safe here as nowhere else: those releases are
+//! finished, so their symbols, signatures and layouts no longer change.
 
 use super::library::{self, own};
 use llvm_sys::core::*;
@@ -21,6 +21,10 @@ pub(super) fn find(name: &CStr) -> Option<*mut c_void> {
         b"LLVMWriteBitcodeToMemoryBuffer" if !library::has_option_for_uses(library::release()) => {
             return Some(write_bitcode as *mut c_void);
         }
+        b"LLVMBuildAtomicCmpXchgSyncScope" => compare_exchange as *mut c_void,
+        b"LLVMGetAtomicSyncScopeID" => sync_scope as *mut c_void,
+        b"LLVMGetSyncScopeID" => named_sync_scope as *mut c_void,
+        b"LLVMSetAtomicSyncScopeID" => set_sync_scope as *mut c_void,
         b"LLVMConstStringInContext2" => constant_string as *mut c_void,
         b"LLVMGetNamedFunctionWithLength" => named_function as *mut c_void,
         b"LLVMGetNamedGlobalWithLength" => named_global as *mut c_void,
@@ -106,6 +110,54 @@ unsafe extern "C" fn is_atomic(instruction: LLVMValueRef) -> LLVMBool {
         }
     };
     is_atomic.into()
+}
+
+/// In LLVM 18 and 19, each atomic instruction has its scope as its one field, after the 72 bytes of an `Instruction`.
+unsafe fn scope_field(atomic: LLVMValueRef) -> *mut u8 {
+    const SINGLE_THREAD: u8 = 0;
+    // SAFETY: it is an atomic instruction, and a handle is the address of its object.
+    unsafe {
+        let field = atomic.cast::<u8>().add(72);
+        if (*field == SINGLE_THREAD) != (LLVMIsAtomicSingleThread(atomic) != 0) {
+            library::lacks(c"LLVMGetAtomicSyncScopeID");
+        }
+        field
+    }
+}
+
+unsafe extern "C" fn sync_scope(atomic: LLVMValueRef) -> c_uint {
+    // SAFETY: the caller gives an atomic instruction.
+    unsafe { scope_field(atomic).read().into() }
+}
+
+unsafe extern "C" fn set_sync_scope(atomic: LLVMValueRef, scope: c_uint) {
+    // SAFETY: the caller gives an atomic instruction. LLVM's own setter does no more than this.
+    unsafe { scope_field(atomic).write(scope as u8) }
+}
+
+unsafe extern "C" fn named_sync_scope(context: LLVMContextRef, name: *const c_char, length: usize) -> c_uint {
+    // `SyncScope::ID LLVMContext::getOrInsertSyncScopeID(StringRef)`
+    const NAME: &CStr = c"_ZN4llvm11LLVMContext22getOrInsertSyncScopeIDENS_9StringRefE";
+    let get = own!(NAME, unsafe extern "C" fn(LLVMContextRef, *const c_char, usize) -> u8);
+    // SAFETY: a `StringRef` is passed as its start and its length.
+    unsafe { get.unwrap_or_else(|| library::lacks(NAME))(context, name, length).into() }
+}
+
+unsafe extern "C" fn compare_exchange(
+    builder: LLVMBuilderRef,
+    address: LLVMValueRef,
+    old: LLVMValueRef,
+    new: LLVMValueRef,
+    success: LLVMAtomicOrdering,
+    failure: LLVMAtomicOrdering,
+    scope: c_uint,
+) -> LLVMValueRef {
+    // SAFETY: the operands are the caller's, and the result is an atomic instruction.
+    unsafe {
+        let exchange = LLVMBuildAtomicCmpXchg(builder, address, old, new, success, failure, 0);
+        set_sync_scope(exchange, scope);
+        exchange
+    }
 }
 
 unsafe extern "C" fn parse(

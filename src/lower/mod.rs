@@ -31,11 +31,11 @@ pub use architecture::{KERNEL, is_kernel};
 pub use report::{Landing, Omission, Place, Report, Symbol, TRACE};
 
 use crate::carrier::{Directive, Table};
+use crate::clang::Compiler;
 use crate::diagnostic::Diagnostic;
 use crate::extension::Extension;
 use crate::ir::sweep::Sweep;
-use crate::ir::{Module, names};
-use inkwell::context::Context;
+use crate::ir::{Context, Module, names};
 use ledger::Ledger;
 use std::collections::HashSet;
 use std::rc::Rc;
@@ -59,6 +59,8 @@ pub struct Options {
     pub discard_names: bool,
     /// What the numbered tags stand for.
     pub tags: Rc<Table>,
+    /// It upgrades the retired intrinsics in inline IR. Without one, they are unknown.
+    pub compiler: Option<Compiler>,
 }
 
 pub struct Lowered {
@@ -136,7 +138,8 @@ fn attempt(
     let marks = read::read(&module, &options.tags)?;
     ledger.take_stock(&module, &marks.all);
     let bitcode = if !marks.all.is_empty() {
-        let request = resolve::Request { cxx: options.cxx, tags: &options.tags, skipped, extensions };
+        let compiler = options.compiler.as_ref();
+        let request = resolve::Request { cxx: options.cxx, tags: &options.tags, skipped, extensions, compiler };
         let resolved = resolve::resolve(&module, marks, &request, &mut ledger, &mut sweep)?;
         let edits = apply::apply(&resolved.analysis, resolved.tasks, options, extensions, &mut ledger, &mut sweep);
         finish::finish(resolved.analysis, &resolved.marks, edits, options, &mut ledger, sweep, records)

@@ -27,6 +27,8 @@ pub enum Feature {
     MarksReferences,
     /// Debug information about variables is in records, which the C API reads. Before, it is or can be made calls.
     DebugRecordApi,
+    /// The size and the offset of a type in debug information are operands of its node.
+    TypeSizeOperands,
     /// `llvm.lifetime.start` takes no size, so an older LLVM cannot read its calls.
     UnsizedLifetimes,
     /// `captures(…)` has replaced `nocapture`.
@@ -44,6 +46,7 @@ impl Feature {
         match self {
             Self::TypeofUnqual => 19,
             Self::MarksReferences | Self::Captures | Self::ErrnoMemory | Self::SectionPrefixes => 21,
+            Self::TypeSizeOperands => 21,
             Self::DebugRecordApi | Self::UnsizedLifetimes => 22,
             Self::DenormalKeyword => 23,
         }

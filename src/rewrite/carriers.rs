@@ -285,7 +285,11 @@ impl Writer<'_> {
 
     /// A mark that says whether a variable is a reference, which may depend on a template's parameter.
     pub fn typed_mark(&mut self, directives: &[Encoded], variable: &str) -> String {
-        self.assumption(Point::Typed, Load::expecting(directives), &format!("(2 + __is_reference(__decltype({variable})))"))
+        self.assumption(
+            Point::Typed,
+            Load::expecting(directives),
+            &format!("(2 + __is_reference(__decltype({variable})))"),
+        )
     }
 
     /// A mark and further expressions that may stand before declarations.

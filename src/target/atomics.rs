@@ -123,7 +123,7 @@ fn without_atomicity<'c>(module: &Module<'c>, access: Value<'c>, private: Type<'
     let ty = |operand: Value<'c>| if Some(operand) == access.address() { private } else { operand.ty() };
     let types: Vec<_> = access.operands().into_iter().map(ty).collect();
     let function = module.declare("umlaut.not_atomic", access.ty().function(&types));
-    let builder = Builder::at_end(function.add_entry());
+    let builder = Builder::at_end(function.add_block());
     let copy = builder.copy(access);
     copy.forget_source_position();
     for (index, parameter) in (0..).zip(function.parameters()) {

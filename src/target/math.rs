@@ -154,7 +154,7 @@ pub fn supply<E: From<String>>(module: &Module, compile: impl FnOnce(&str) -> Re
     if !is_needed {
         return Ok(());
     }
-    let library = Module::parse(module.inkwell_context(), &compile("#include <umlaut/detail/math.hpp>\n")?)?;
+    let library = Module::parse(module.owner(), &compile("#include <umlaut/detail/math.hpp>\n")?)?;
     let defined = library.functions().into_iter().filter(|function| !function.is_declaration());
     let names: Vec<_> = defined.map(Value::name).collect();
     module.link(library)?;

@@ -27,7 +27,7 @@ pub use math::supply as supply_math;
 pub use unit::{Unit, is_kernel};
 
 use crate::diagnostic::{Diagnostic, Warning, nearest, suggestion};
-use crate::ir::Module;
+use crate::ir::{Context, Module};
 use crate::lower::Landing;
 
 use std::fmt;
@@ -348,7 +348,7 @@ impl Machine {
 /// The checks for a compile with a device's own flags. They only warn, since `named` is passed through there.
 pub fn warnings(triple: &str, arch: Option<&str>, bitcode: &[u8], landings: &[Landing]) -> Vec<Diagnostic> {
     let Some(&target) = ALL.iter().find(|target| triple.starts_with(target.name())) else { return Vec::new() };
-    let context = inkwell::context::Context::create();
+    let context = Context::create();
     let Ok(module) = Module::parse(&context, bitcode) else { return Vec::new() };
     let found = Machine { target, arch: arch.map(Into::into) }.check(&module, landings);
     found.into_iter().map(|one| Diagnostic { warning: one.warning.or(Some(Warning::Unapplied)), ..one }).collect()

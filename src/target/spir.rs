@@ -3,7 +3,7 @@
 use super::{Device, Emit, Language, Route, Target, Unit, math, strings};
 use crate::catalog;
 use crate::diagnostic::{Diagnostic, Warning};
-use crate::ir::Module;
+use crate::ir::{Module, patch};
 use crate::lower::Landing;
 
 pub struct Spir;
@@ -38,15 +38,8 @@ pub(super) fn front_end_flags(triple: &str, language: Language) -> Vec<String> {
 
 pub(super) fn finish(module: &mut Module, triple: &str) -> Result<(), String> {
     if module.triple().contains("-intel") {
-        // That triple also has an address space for functions, which only the parser can take from them.
-        let text = module.text();
-        let plain = |(index, part): (usize, &str)| match index % 2 {
-            0 => part.replace(" addrspace(9)", ""),
-            _ if part.starts_with("e-") && part.ends_with("-P9-A0") => part.replace("-P9-A0", ""),
-            _ => part.into(),
-        };
-        let parts: Vec<_> = text.split('"').enumerate().map(plain).collect();
-        *module = Module::parse(module.inkwell_context(), parts.join("\"").as_bytes())?;
+        // That triple also has an address space for functions.
+        *module = Module::parse(module.owner(), patch::without_function_space(&module.text()).as_bytes())?;
         module.inkwell().set_triple(&inkwell::targets::TargetTriple::create(triple));
     }
     math::expand(module)?;

@@ -19,7 +19,10 @@ pub fn ways_of_marks<'c>(marks: &[Mark<'c>]) -> HashMap<Value<'c>, NeverTaken<'c
             ways.entry(guard.function()).or_default().0.push((guard, 0));
         }
         // `-fsanitize=builtin` tests what is assumed.
-        for test in pointer::with_users(mark.comparison().filter(|test| test.is_instruction())).into_iter().flat_map(Value::each_user) {
+        for test in pointer::with_users(mark.comparison().filter(|test| test.is_instruction()))
+            .into_iter()
+            .flat_map(Value::each_user)
+        {
             if test.is(Opcode::LLVMBr) {
                 ways.entry(test.function()).or_default().0.push((test, 1));
             }

@@ -42,7 +42,7 @@ pub fn module_flag<'c>(
     let fact = Fact::Metadata(module.node(&[operands[0], operands[2]]));
     if ledger.claim(task, None, &Key::ModuleFlag(key.clone()), fact) {
         match module.named_metadata(FLAGS).into_iter().find(|flag| flag.operands().get(1) == Some(&operands[1])) {
-            Some(flag) => [0, 2].into_iter().for_each(|index| flag.set_operand(index, operands[index as usize])),
+            Some(flag) => [0, 2].into_iter().for_each(|index| flag.set_operand(index, Some(operands[index as usize]))),
             None => module.add_named_metadata(FLAGS, module.node(&operands)),
         }
         ledger.land(task, None, Place::Module, &key);

@@ -17,6 +17,7 @@ use super::ledger::Ledger;
 use super::read::{Marks, code_of_mark, read};
 use super::task::Task;
 use crate::carrier::Table;
+use crate::clang::Compiler;
 use crate::extension::Extension;
 use crate::ir::Module;
 use crate::ir::sweep::Sweep;
@@ -29,6 +30,7 @@ pub struct Request<'r> {
     pub skipped: &'r HashSet<String>,
     /// They expand the pseudo-intrinsics of their namespaces, later.
     pub extensions: &'r [Box<dyn Extension>],
+    pub compiler: Option<&'r Compiler>,
 }
 
 pub struct Resolved<'m, 'c> {

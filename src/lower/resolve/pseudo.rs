@@ -202,7 +202,8 @@ impl<'c> Expander<'_, 'c> {
         {
             self.module.declare(&inner, results[0].function(&parameters));
         } else {
-            let snippet = snippet::snippet(self.module, &task, &inner, &parameters, &results)
+            let host = snippet::Host { module: self.module, compiler: self.request.compiler };
+            let snippet = snippet::snippet(host, &task, &inner, &parameters, &results)
                 .map_err(|error| self.ledger.report(&task, error))
                 .ok()?;
             let is_called = !pointer::calls(function).is_empty();

@@ -1,12 +1,21 @@
 //! The IR text of a pseudo-intrinsic, as a function of its own. LLVM's parser picks an intrinsic's overload.
 
 use crate::catalog::Operation;
+use crate::clang::Compiler;
+use crate::clang::upgrade::{Upgrade, upgrade};
 use crate::diagnostic::{Diagnostic, nearest, suggestion};
 use crate::ir::text::{ParseError, intrinsic_id, quote};
 use crate::ir::{Module, Type};
 use crate::llvm;
 use crate::lower::task::Task;
 use crate::release::directives;
+
+/// The module that a snippet is for, and the compiler that made it.
+#[derive(Clone, Copy)]
+pub struct Host<'h, 'c> {
+    pub module: &'h Module<'c>,
+    pub compiler: Option<&'h Compiler>,
+}
 
 /// Text, with where each of its bytes is in the user's string.
 #[derive(Default)]
@@ -75,7 +84,7 @@ fn wrap(body: &str, name: &str, parameters: &[Type], result: Type) -> Result<Map
 }
 
 fn parse_snippet<'c>(
-    host: &Module<'c>,
+    host: Host<'_, 'c>,
     body: &str,
     name: &str,
     parameters: &[Type<'c>],
@@ -83,16 +92,26 @@ fn parse_snippet<'c>(
 ) -> Result<Module<'c>, Fault> {
     let source = wrap(body, name, parameters, result)?;
     let is_name = |next: char| next.is_ascii_alphanumeric() || matches!(next, '.' | '_');
+    let mut unknown = None;
     for (at, _) in body.match_indices("llvm.").filter(|&(at, _)| body[..at].trim_end_matches('"').ends_with('@')) {
         let intrinsic = body[at..].split(|next| !is_name(next)).next().unwrap_or_default();
         if intrinsic.starts_with("llvm.dbg.") {
             return Err(("debug information is clang's to write".into(), Some(at)));
         }
-        if intrinsic_id(intrinsic) == 0 && !host.survives_parsing(&source.text) {
-            return Err((format!("the retired intrinsic '{intrinsic}' {RETIRED}"), Some(at)));
+        if intrinsic_id(intrinsic) == 0 {
+            unknown = unknown.or(Some((intrinsic, at)));
         }
     }
-    let module = host.parse_beside(&source.text).map_err(|report| {
+    let mut text = host.module.text_beside(&source.text);
+    if let Some((intrinsic, at)) = unknown {
+        let compiler = host.compiler.ok_or((format!("unknown intrinsic '{intrinsic}'"), Some(at)))?;
+        match upgrade(compiler, &host.module.triple(), &text).map_err(|error| (error.to_string(), Some(at)))? {
+            Upgrade::Done(upgraded) => text = String::from_utf8_lossy(&upgraded).into(),
+            Upgrade::Invalid => {}
+            Upgrade::Crashed => return Err((format!("the retired intrinsic '{intrinsic}' {RETIRED}"), Some(at))),
+        }
+    }
+    let module = Module::parse(host.module.owner(), text.as_bytes()).map_err(|report| {
         let error = ParseError::read(&report);
         let offset = source.offset(error.line, error.column);
         let is_at_end =
@@ -117,7 +136,7 @@ fn parse_snippet<'c>(
 }
 
 fn intrinsic_snippet<'c>(
-    host: &Module<'c>,
+    host: Host<'_, 'c>,
     intrinsic: &str,
     name: &str,
     parameters: &[Type<'c>],
@@ -146,7 +165,7 @@ fn intrinsic_snippet<'c>(
             Err(format!("the signature '{signature}' does not fit the intrinsic '{intrinsic}': {why}"))
         }
         _ => {
-            let names = host.intrinsic_names();
+            let names = host.module.intrinsic_names();
             let near = |name: &str| nearest(name, names.iter().map(String::as_str), 3);
             let hint = near(intrinsic)
                 .or_else(|| near(&format!("llvm.{intrinsic}")))
@@ -158,7 +177,7 @@ fn intrinsic_snippet<'c>(
 
 /// A module that defines `name`, with the first of `results` that the text allows.
 pub fn snippet<'c>(
-    host: &Module<'c>,
+    host: Host<'_, 'c>,
     task: &Task<'c>,
     name: &str,
     parameters: &[Type<'c>],

@@ -12,8 +12,7 @@ use crate::carrier::{Directive, Payload, Point, Region, Site, Table, Tag};
 use crate::catalog::Flag;
 use crate::diagnostic::{Location, Origin};
 use crate::ir::sweep::Sweep;
-use crate::ir::{Module, Opcode, Value};
-use inkwell::context::Context;
+use crate::ir::{Context, Module, Opcode, Value};
 use std::collections::HashSet;
 use std::rc::Rc;
 
@@ -51,7 +50,8 @@ struct Bench<'m, 'c> {
 impl<'m, 'c> Bench<'m, 'c> {
     fn resolve(&mut self) -> Resolved<'m, 'c> {
         let marks = read(self.module, &self.options.tags).unwrap();
-        let request = Request { cxx: false, tags: &self.options.tags, skipped: &HashSet::new(), extensions: &[] };
+        let request =
+            Request { cxx: false, tags: &self.options.tags, skipped: &HashSet::new(), extensions: &[], compiler: None };
         resolve(self.module, marks, &request, &mut self.ledger, &mut self.sweep).unwrap()
     }
 

@@ -1,0 +1,38 @@
+//! The text of each instruction and global of a module.
+
+use super::{Module, Value};
+use std::collections::HashMap;
+
+/// To print only one value, LLVM would number all those of the module.
+pub struct Listing<'c>(HashMap<Value<'c>, String>);
+
+impl<'c> Listing<'c> {
+    pub fn new(module: &Module<'c>) -> Self {
+        let (mut variables, mut functions) = (module.variables().into_iter(), module.functions().into_iter());
+        let mut instructions = module.instructions();
+        let (mut lines, mut last) = (HashMap::<_, String>::new(), None);
+        for line in module.text().lines() {
+            let text = line.trim();
+            // An `invoke`, a `switch` and a `landingpad` go on, further indented.
+            if line.starts_with("   ") || line.starts_with("  ]") {
+                if let Some(start) = last.and_then(|last| lines.get_mut(&last)).filter(|_| !text.starts_with("#dbg_")) {
+                    start.extend([" ", text]);
+                }
+                continue;
+            }
+            last = match line.split(' ').next() {
+                Some("define" | "declare") => functions.next(),
+                _ if line.starts_with("  ") => instructions.next(),
+                _ if line.starts_with('@') => variables.next(),
+                _ => None,
+            };
+            lines.extend(last.map(|value| (value, text.trim_end_matches(" {").into())));
+        }
+        Self(lines)
+    }
+
+    /// On one line. For a function, that is its head.
+    pub fn line(&self, value: Value<'c>) -> &str {
+        self.0.get(&value).map_or("", String::as_str)
+    }
+}
