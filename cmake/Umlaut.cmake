@@ -1,7 +1,6 @@
-# Compiles chosen targets through umlaut, with clang 22 as the project's compiler.
+# Compiles chosen targets through umlaut, with clang as the project's compiler.
 #
-#   list(APPEND CMAKE_MODULE_PATH <this folder>)
-#   include(Umlaut)
+#   find_package(Umlaut REQUIRED)  # or include(Umlaut), with this folder in CMAKE_MODULE_PATH
 #   umlaut_enable(<target>... [CHECK])
 #
 # CHECK turns the targets' promises into checks at run time.

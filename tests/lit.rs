@@ -50,6 +50,7 @@ fn trials(release: u32, is_wanted: impl Fn(&str) -> bool) -> Vec<Trial> {
             binaries.join("examples"),
             programs(release),
             programs(USUAL),
+            installed.join("maturin/bin"),
             installed.join("ptxas/nvidia/cuda_nvcc/bin"),
         ],
         variables: prefixes

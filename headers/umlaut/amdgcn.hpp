@@ -50,7 +50,10 @@ namespace raw {
 [[umlaut::intrinsic("llvm.amdgcn.mbcnt.lo")]] unsigned count_low(unsigned mask, unsigned base);
 [[umlaut::intrinsic("llvm.amdgcn.mbcnt.hi")]] unsigned count_high(unsigned mask, unsigned base);
 [[umlaut::intrinsic("llvm.amdgcn.ds.bpermute")]] unsigned pull(unsigned byte, unsigned word);
+#if __clang_major__ >= 22
+#define UMLAUT_HAS_WAVE_SHUFFLE 1
 [[umlaut::intrinsic("llvm.amdgcn.wave.shuffle")]] unsigned wave_shuffle(unsigned word, unsigned lane);
+#endif
 [[umlaut::intrinsic("llvm.amdgcn.readlane")]] unsigned read_lane(unsigned word, unsigned lane);
 [[umlaut::intrinsic("llvm.amdgcn.readfirstlane")]] unsigned read_first_lane(unsigned word);
 
@@ -67,11 +70,13 @@ UMLAUT_INLINE unsigned shuffle_by_reading(unsigned word, unsigned lane) {
 UMLAUT_INLINE unsigned shuffle(unsigned word, unsigned lane) {
 #if defined(__GFX6__) || defined(__GFX7__)
   return shuffle_by_reading(word, lane);
-#elif defined(__GFX10__)
-  // In a wave of 64, `pull` stays within each half, and no instruction swaps the halves.
-  return wave_size() == 32 ? pull(lane * 4, word) : shuffle_by_reading(word, lane);
-#else
+#elif defined(UMLAUT_HAS_WAVE_SHUFFLE) && !defined(__GFX10__)
   return wave_shuffle(word, lane);
+#elif defined(__GFX8__) || defined(__GFX9__)
+  return pull(lane * 4, word);
+#else
+  // In a wave of 64, `pull` stays within each half. GFX10 has no instruction that swaps the halves.
+  return wave_size() == 32 ? pull(lane * 4, word) : shuffle_by_reading(word, lane);
 #endif
 }
 } // namespace raw

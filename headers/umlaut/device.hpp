@@ -23,12 +23,18 @@ UMLAUT_HEADER_BEGIN
 // have the attribute "kernel".
 #if defined(__UMLAUT_TARGET__) || defined(UMLAUT_ON_CPU)
 #pragma umlaut attribute umlaut::entry_point on function = llvm::function::attribute::named("kernel")
-#else
+#elif __has_attribute(device_kernel)
 #pragma umlaut attribute umlaut::entry_point on function = clang::device_kernel
+#elif defined(__NVPTX__)
+#pragma umlaut attribute umlaut::entry_point on function = clang::nvptx_kernel
+#elif defined(__AMDGCN__)
+#pragma umlaut attribute umlaut::entry_point on function = clang::amdgpu_kernel
+#else
+#pragma umlaut attribute umlaut::entry_point on function = llvm::function::convention::spir_kernel
 #endif
 
 // A function that a host can launch. Its pointer parameters point to global memory.
-#ifdef __SYCL_DEVICE_ONLY__
+#ifdef UMLAUT_SYCL_OUTLINES
 #pragma umlaut attribute umlaut::kernel on function = clang::sycl_external, umlaut::entry_point
 #elif defined(__NVPTX__) || defined(__AMDGCN__)
 #pragma umlaut attribute umlaut::kernel on function = gnu::used, umlaut::entry_point

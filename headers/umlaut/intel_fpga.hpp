@@ -7,11 +7,11 @@
 #include <umlaut/detail/base.hpp>
 
 #ifndef SYCL_EXTERNAL
-#if defined(__SYCL_DEVICE_ONLY__) && defined(__UMLAUT__)
+#if defined(UMLAUT_SYCL_OUTLINES) && defined(__UMLAUT__)
 // The fork's may stand before `extern "C"` and among the specifiers, and so may an attribute that is defined.
 #pragma umlaut attribute intel_detail::external = clang::sycl_external
 #define SYCL_EXTERNAL [[intel_detail::external]]
-#elif defined(__SYCL_DEVICE_ONLY__)
+#elif defined(UMLAUT_SYCL_OUTLINES)
 #define SYCL_EXTERNAL [[clang::sycl_external]]
 #else
 #define SYCL_EXTERNAL

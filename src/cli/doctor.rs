@@ -1,10 +1,13 @@
 //! `umlaut doctor`.
 
+use crate::clang::process::Process;
 use crate::clang::{Compiler, Language};
 use crate::driver::headers;
 use crate::library::find_tool;
 use crate::target::{ALL, Route, Target, Tool};
-use crate::{Emit, Error};
+use crate::{Emit, Error, llvm};
+use std::collections::HashSet;
+use std::ffi::{OsStr, OsString};
 use std::fmt::Display;
 use std::path::PathBuf;
 use std::process::ExitCode;
@@ -14,39 +17,65 @@ const TRIAL: &str = "#include <array>\n#include <umlaut/device.hpp>\n\
     extern \"C\" [[umlaut::kernel]] void trial(std::array<int, 2> *out) { (*out)[0] = umlaut::global_id(0); }\n";
 
 #[derive(clap::Args)]
-pub(super) struct Arguments {}
+pub(super) struct Arguments {
+    /// Examine this clang alone [default: the first on PATH, and the others in brief]
+    #[arg(long = "umlaut-clang", visible_alias = "clang", value_name = "PATH")]
+    clang: Option<OsString>,
+    /// Print only the row of that clang. A process has one LLVM, so `doctor` runs itself for each.
+    #[arg(long, hide = true)]
+    brief: bool,
+}
 
 impl Arguments {
     /// Fails if something is missing that every compile needs.
     pub(super) fn run(self) -> super::Outcome {
         crate::clang::process::clean_up_on_signals();
-        let clang = Compiler::find(Language::C).map_err(|error| error.to_string());
-        let shown = |path: crate::clang::Result<PathBuf>| {
-            path.map(|path| path.display().to_string()).map_err(|error| error.to_string())
+        let clang = Compiler::choose(self.clang.as_deref(), Language::C).map_err(|error| error.to_string());
+        if self.brief {
+            return super::print(brief(&clang?).as_bytes());
+        }
+        let usable = clang.and_then(|clang| clang.check().map(|()| clang).map_err(|error| error.to_string()));
+        let of_clang = |ask: fn(&Compiler) -> Result<String, String>| {
+            usable.as_ref().map_err(|_| "it comes with clang".to_owned()).and_then(ask)
         };
         let described =
             |clang: Compiler| format!("{} ({})", clang.program.display(), clang.version().unwrap_or_default());
+        let llvm = of_clang(llvm_version);
+        let mut text = format!("umlaut {}", env!("CARGO_PKG_VERSION"));
+        text += &llvm.as_ref().map_or("\n".into(), |version| format!(", with LLVM {version}\n"));
         let essentials = [
-            ("clang", clang.clone().map(described)),
-            (
-                "libclang",
-                clang.clone().map_err(|_| "it comes with clang".into()).and_then(|clang| shown(clang.libclang())),
-            ),
+            ("clang", usable.clone().map(described)),
+            ("libclang", of_clang(|clang| shown(clang.libclang()))),
+            ("libLLVM", llvm),
             ("headers", shown(headers::include_dir())),
         ];
-        let (major, minor, patch) = inkwell::support::get_llvm_version();
-        let mut text = format!("umlaut {}, with LLVM {major}.{minor}.{patch}\n", env!("CARGO_PKG_VERSION"));
         text.extend(essentials.iter().map(|(name, state)| row(name, state.as_ref())));
         let filecheck = Tool { name: "FileCheck", source: "LLVM (on Debian: apt install llvm-22-tools)" };
         text += &tool_row(&filecheck, "for 'umlaut test'");
-        std::thread::scope(|scope| {
-            let has_clang = clang.is_ok();
-            let threads: Vec<_> = ALL.iter().map(|&target| scope.spawn(move || section(target, has_clang))).collect();
-            text.extend(threads.into_iter().filter_map(|thread| thread.join().ok()));
-        });
+        text.extend(in_parallel(ALL, |&target| section(target, usable.as_ref().ok())));
+        if self.clang.is_none() {
+            text += &each_clang();
+        }
         super::print(text.as_bytes())?;
         Ok(if essentials.iter().all(|(_, state)| state.is_ok()) { ExitCode::SUCCESS } else { ExitCode::FAILURE })
     }
+}
+
+fn in_parallel<T: Sync, R: Send>(items: &[T], work: impl Fn(&T) -> R + Sync) -> Vec<R> {
+    std::thread::scope(|scope| {
+        let threads: Vec<_> = items.iter().map(|item| scope.spawn(|| work(item))).collect();
+        threads.into_iter().filter_map(|thread| thread.join().ok()).collect()
+    })
+}
+
+fn shown(path: crate::clang::Result<PathBuf>) -> Result<String, String> {
+    path.map(|path| path.display().to_string()).map_err(|error| error.to_string())
+}
+
+fn llvm_version(clang: &Compiler) -> Result<String, String> {
+    llvm::load(clang)?;
+    let (major, minor, patch) = inkwell::support::get_llvm_version();
+    Ok(format!("{major}.{minor}.{patch}"))
 }
 
 fn row(name: &str, state: Result<impl Display, impl Display>) -> String {
@@ -61,8 +90,8 @@ fn tool_row(tool: &Tool, purpose: &str) -> String {
     row(tool.name, found.ok_or_else(|| format!("{purpose}; get it from {}", tool.source)))
 }
 
-fn section(target: &dyn Target, has_clang: bool) -> String {
-    let compiles = if has_clang { trial(target) } else { Err("it needs clang".to_owned().into()) };
+fn section(target: &dyn Target, clang: Option<&Compiler>) -> String {
+    let compiles = clang.ok_or("it needs clang".to_owned().into()).and_then(|clang| trial(target, clang));
     let first_error = |error: Error| {
         let text = error.to_string();
         text.lines().find(|line| line.contains("error")).unwrap_or(&text).to_owned()
@@ -73,9 +102,51 @@ fn section(target: &dyn Target, has_clang: bool) -> String {
     text
 }
 
+fn choosing(clang: &Compiler) -> OsString {
+    [OsStr::new("--umlaut-clang"), clang.program.as_os_str()].join(OsStr::new("="))
+}
+
 /// Takes a kernel as far as clang alone can.
-fn trial(target: &dyn Target) -> Result<&'static str, Error> {
+fn trial(target: &dyn Target, clang: &Compiler) -> Result<&'static str, Error> {
     let has_back_end = matches!(target.route(Emit::Asm, target.default_arch()), Route::BackEnd);
-    let program = crate::Compiler::new(target.name().parse()?).compile_text("trial.cpp", TRIAL)?;
+    let mut compiler = crate::Compiler::new(target.name().parse()?).arguments([choosing(clang)]);
+    let program = compiler.compile_text("trial.cpp", TRIAL)?;
     program.emit(if has_back_end { Emit::Asm } else { Emit::Bc }).map(|_| "a trial kernel builds")
+}
+
+/// The row that says what works with a clang.
+fn brief(clang: &Compiler) -> String {
+    let program = clang.program.display();
+    let state = llvm::load(clang).and_then(|()| shown(clang.libclang())).map(|_| {
+        let trials = in_parallel(ALL, |&target| (target.name(), trial(target, clang).is_ok()));
+        let names = |is_ok| trials.iter().filter(|trial| trial.1 == is_ok).map(|trial| trial.0).collect::<Vec<_>>();
+        let lacking =
+            if names(false).is_empty() { String::new() } else { format!("; not {}", names(false).join(", ")) };
+        let untested = if clang.release.is_untested() { ", which is newer than umlaut knows" } else { "" };
+        format!("{program}{untested}: {}{lacking}", names(true).join(", "))
+    });
+    row(
+        &format!("clang {}", clang.release),
+        state.map_err(|why| format!("{program}: only files without directives; {why}")),
+    )
+}
+
+/// A row for each clang on `PATH`, however many names it has.
+fn each_clang() -> String {
+    let mut seen = HashSet::new();
+    let all = Compiler::on_path(Language::C).flatten().filter(|clang| seen.insert(clang.program.canonicalize().ok()));
+    let ask = |clang: Compiler| {
+        let run = || -> Result<_, Box<dyn std::error::Error>> {
+            let arguments = ["doctor".into(), "--brief".into(), choosing(&clang)];
+            let output = Process::new(&std::env::current_exe()?, &arguments)?.capture()?;
+            if !output.status.success() {
+                return Err(format!("the trial failed ({})", output.status).into());
+            }
+            Ok(String::from_utf8_lossy(&output.stdout).into_owned())
+        };
+        let name = format!("clang {}", clang.release);
+        run().unwrap_or_else(|why| row(&name, Err::<&str, _>(format!("{}: {why}", clang.program.display()))))
+    };
+    let rows: String = all.map(ask).collect();
+    if rows.is_empty() { rows } else { format!("each clang on PATH, and its targets\n{rows}") }
 }

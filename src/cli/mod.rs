@@ -4,6 +4,7 @@ mod build;
 mod doctor;
 mod expand;
 mod explain;
+mod install;
 mod list;
 mod test;
 mod wrap;
@@ -32,8 +33,10 @@ enum Command {
     List(list::Arguments),
     /// Runs lit-style tests
     Test(test::Arguments),
-    /// Shows the tools found, and what is missing for each target
+    /// Shows the compilers and tools found, and what is missing for each target
     Doctor(doctor::Arguments),
+    /// Writes the man pages and the CMake module
+    InstallSupport(install::Arguments),
     /// Prints a script of completions for a shell
     Completions { shell: clap_complete::Shell },
 }
@@ -49,6 +52,7 @@ pub fn main(mut extensions: Vec<Box<dyn Extension>>) -> ExitCode {
         Command::List(arguments) => arguments.run(),
         Command::Test(arguments) => arguments.run(),
         Command::Doctor(arguments) => arguments.run(),
+        Command::InstallSupport(arguments) => arguments.run(Command::command()),
         Command::Completions { shell } => {
             let mut script = Vec::new();
             clap_complete::generate(shell, &mut Command::command(), "umlaut", &mut script);

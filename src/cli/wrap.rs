@@ -9,7 +9,7 @@ use crate::source::STDIN;
 use std::ffi::OsString;
 use std::process::ExitCode;
 
-const HELP: &str = "\
+pub(super) const DROP_IN_HELP: &str = "\
 Compiles like clang and clang++, and lowers umlaut's directives. Takes all of clang's arguments, and these:
 
   --umlaut-check        Turn promises into checks at run time
@@ -85,7 +85,7 @@ fn compile(
     otherwise: impl FnOnce(&Compiler, &driver::Arguments, String, Option<Vec<u8>>) -> super::Outcome,
 ) -> super::Outcome {
     match arguments.query {
-        Some(Query::Help) => super::print(HELP.as_bytes()),
+        Some(Query::Help) => super::print(DROP_IN_HELP.as_bytes()),
         Some(Query::IncludeDir) => {
             super::print(&[headers::include_dir()?.as_os_str().as_encoded_bytes(), b"\n"].concat())
         }

@@ -13,8 +13,8 @@ use crate::clang::process::{self, failure};
 use crate::clang::{Compiler, Context, Result, back_end};
 use crate::diagnostic::back_end::Messages;
 use crate::diagnostic::pragmas::Pragmas;
-use crate::ir::codegen;
 use crate::ir::names::text_without_value_names;
+use crate::ir::{codegen, nvvm};
 use crate::lower::Landing;
 use serde_json::Value;
 use std::ffi::OsString;
@@ -130,6 +130,9 @@ fn run(session: &Session, job: &Job, bitcode: &[u8], landings: &[Landing]) -> Re
     if session.request.compiler.is_intel() {
         return run_as_it_is(session, job, bitcode, landings);
     }
+    let is_nvptx = job.value("-triple").is_some_and(|triple| triple.as_encoded_bytes().starts_with(b"nvptx"));
+    let annotated = if is_nvptx { nvvm::move_to_annotations(bitcode)? } else { None };
+    let bitcode = annotated.as_deref().unwrap_or(bitcode);
     let fused = if back_end::fuses_everywhere(job) { codegen::allow_fusion(bitcode)? } else { None };
     let bitcode = fused.as_deref().unwrap_or(bitcode);
     // Clang keeps the names of values when its input is IR, whatever it is told.

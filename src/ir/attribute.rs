@@ -141,13 +141,10 @@ impl<'c> Value<'c> {
         unsafe { add(self.raw_if(Self::has_attributes), slot.index(), attribute.0) }
     }
 
-    /// Removes a string attribute of the function or the call itself.
-    pub fn remove_text_attribute(self, key: &str) {
+    pub fn remove_text_attribute(self, slot: Slot, key: &str) {
         let remove = if self.is_call() { LLVMRemoveCallSiteStringAttribute } else { LLVMRemoveStringAttributeAtIndex };
         // SAFETY: the function is that for its kind, and the key has that many bytes.
-        unsafe {
-            remove(self.raw_if(Self::has_attributes), Slot::Function.index(), key.as_ptr().cast(), key.len() as u32)
-        }
+        unsafe { remove(self.raw_if(Self::has_attributes), slot.index(), key.as_ptr().cast(), key.len() as u32) }
     }
 
     pub fn remove_attribute(self, slot: Slot, keyword: &str) {

@@ -29,6 +29,7 @@ mod liveness;
 mod metadata;
 mod module;
 pub mod names;
+pub mod nvvm;
 pub mod patch;
 pub mod pointer;
 pub mod reach;

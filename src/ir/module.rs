@@ -35,6 +35,7 @@ impl<'c> Module<'c> {
     pub fn text_beside(&self, source: &str) -> String {
         // SAFETY: the string ends in a NUL, and is used before the layout can change.
         let layout = text::quote(unsafe { CStr::from_ptr(LLVMGetDataLayoutStr(self.raw())) }.to_bytes());
+        let source = text::with_overloads_apart(source);
         format!("target datalayout = {layout} target triple = {} \n{source}", text::quote(self.triple().as_bytes()))
     }
 

@@ -1,6 +1,9 @@
 //! IR as text.
 
+use crate::llvm;
+use crate::release::Feature;
 use inkwell::llvm_sys::core::LLVMLookupIntrinsicID;
+use std::collections::HashSet;
 use std::fmt::Write;
 
 /// A string of the IR, with its quotes.
@@ -34,6 +37,30 @@ pub fn is_intrinsic(name: &str) -> bool {
         Some((shorter, last)) if id != 0 && intrinsic_id(shorter) == id => is_type(last) && is_intrinsic(shorter),
         _ => id != 0,
     }
+}
+
+/// IR text in which each call of an overloaded intrinsic has a name of its own, if this release's parser needs that. It
+/// then corrects the names by the types.
+pub fn with_overloads_apart(text: &str) -> String {
+    if llvm::release().has(Feature::OverloadsByCall) {
+        return text.into();
+    }
+    let mut parts = text.split("@llvm.");
+    let mut apart = parts.next().unwrap_or_default().to_owned();
+    let mut is_called = HashSet::new();
+    for (index, part) in parts.enumerate() {
+        let (rest, tail) = part.split_at(
+            part.find(|next: char| !next.is_ascii_alphanumeric() && !"._".contains(next)).unwrap_or(part.len()),
+        );
+        let (name, line) = (format!("llvm.{rest}"), apart.rsplit('\n').next().unwrap_or_default());
+        let is_in_string = line.matches('"').count() % 2 == 1;
+        let is_overloaded = intrinsic_id(&name) != 0 && intrinsic_id(&format!("{name}.0")) == intrinsic_id(&name);
+        // The first call keeps its name, and so do a declaration and a string.
+        let is_plain_call = is_overloaded && !is_in_string && !line.trim_start().starts_with("declare ");
+        let is_again = is_plain_call && !is_called.insert(rest);
+        _ = if is_again { write!(apart, "@{name}.{index}{tail}") } else { write!(apart, "@{name}{tail}") };
+    }
+    apart
 }
 
 /// What the parser says of the text given to [`super::Module::parse_beside`].

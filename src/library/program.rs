@@ -128,7 +128,7 @@ impl Program {
                     Some(value) => {
                         function.add_attribute(Slot::Function, module.text_attribute(key.as_bytes(), value.as_bytes()))
                     }
-                    None => function.remove_text_attribute(key),
+                    None => function.remove_text_attribute(Slot::Function, key),
                 }
             }
         }

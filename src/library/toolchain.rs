@@ -5,6 +5,7 @@ use crate::clang::process::{self, Process};
 use crate::diagnostic::Diagnostic;
 use crate::diagnostic::render::{Renderer, Style};
 use crate::driver::{Arguments, headers, scan};
+use crate::release::Feature;
 use crate::source::STDIN;
 use crate::target::{Language, Machine, Tool};
 use memchr::memmem;
@@ -79,14 +80,18 @@ impl Toolchain {
         // Clang would take a leading dash for an option.
         let is_dashed = file != Path::new("-") && file.as_os_str().as_encoded_bytes().starts_with(b"-");
         let file = if is_dashed { Path::new(".").join(file) } else { file.into() };
+        let clang = user.compiler()?;
+        clang.check()?;
+        machine.check_release(clang.release)?;
+        let takes_sycl = machine.target.device().is_some_and(|device| device.takes_sycl);
         let named = user.items().filter_map(|item| item.value("-x")).last();
         let language = match named.or(file.extension()).and_then(|name| name.to_str()) {
             Some("c" | "i" | "h" | "cpp-output") => Language::C,
             Some("cl" | "clcpp") => Language::OpenCl,
-            _ if machine.target.device().is_some_and(|device| device.takes_sycl) => Language::Sycl,
+            _ if takes_sycl && clang.release.has(Feature::SyclOutlining) => Language::Sycl,
             _ => Language::Cxx,
         };
-        Ok(Self { machine, clang: user.compiler()?, file, text, language, user, tools })
+        Ok(Self { machine, clang, file, text, language, user, tools })
     }
 
     fn user_options(&self, patterns: &[&str]) -> impl Iterator<Item = OsString> {
@@ -101,7 +106,7 @@ impl Toolchain {
     }
 
     pub fn front_end_arguments(&self) -> Result<Arguments, Error> {
-        let mut flags = self.machine.front_end_flags(self.language);
+        let mut flags = self.machine.front_end_flags(self.language, self.clang.release);
         let texts = std::cell::LazyCell::new(|| self.user_texts());
         flags.extend(
             self.machine.dialect_flags(|sign| texts.iter().any(|text| memmem::find(text, sign.as_bytes()).is_some())),

@@ -53,6 +53,12 @@ const PROMOTED_INTRINSICS: &[(&str, u32)] = &[
     ("stepvector", 20),
 ];
 
+/// The intrinsics that have replaced one with the same operands, and when.
+const RENAMED_INTRINSICS: &[(&str, u32, &str)] = &[
+    ("llvm.nvvm.barrier.cta.sync.aligned.all", 21, "llvm.nvvm.bar.sync"),
+    ("llvm.nvvm.barrier.cta.sync.all", 21, "llvm.nvvm.barrier.sync"),
+];
+
 /// The releases that have the directive with this path. `None` if all do.
 pub fn directive(path: &str) -> Option<Availability> {
     let is_it = |end: &str| path.strip_suffix(end).is_some_and(|start| start.ends_with("::"));
@@ -78,6 +84,9 @@ pub fn synonym(path: &str, arguments: &str) -> Option<&'static str> {
 
 /// What a release calls an intrinsic. The name may have the suffix of an overload.
 pub fn intrinsic(name: &str, release: Release) -> String {
+    if let Some(&(.., old)) = RENAMED_INTRINSICS.iter().find(|&&(new, first, _)| new == name && release.0 < first) {
+        return old.into();
+    }
     let rest = name.strip_prefix("llvm.").unwrap_or_default();
     let is_it =
         |short: &str| rest.strip_prefix(short).is_some_and(|suffix| suffix.is_empty() || suffix.starts_with('.'));

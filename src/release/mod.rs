@@ -3,6 +3,7 @@
 //! All that differs between them is in the tables here, or in the adapter, [`crate::llvm`]. No other code compares
 //! their numbers: it asks for a [`Feature`].
 
+pub mod devices;
 pub mod directives;
 
 use std::fmt;
@@ -23,6 +24,22 @@ impl Default for Release {
 pub enum Feature {
     /// Clang takes `__typeof_unqual__` in every language.
     TypeofUnqual,
+    /// LLVM's parser tells the overloads of an intrinsic apart by the types in each call.
+    OverloadsByCall,
+    /// Clang takes `-fcomplex-arithmetic`.
+    ComplexArithmetic,
+    /// Clang has `-Woverriding-complex-range`.
+    ComplexRangeWarning,
+    /// LLVM is built with its back end for SPIR-V.
+    SpirvBackEnd,
+    /// NVPTX reads the bounds of a kernel from its attributes, and not from `!nvvm.annotations`.
+    NvvmAttributes,
+    /// The same for `nvvm.grid_constant`.
+    GridConstantAttribute,
+    /// Clang promises that atomic operations on AMD's GPUs are on their own memory, unless it is told otherwise.
+    AtomicMemoryOptions,
+    /// As SYCL's device code, clang emits only the kernels and what is external. `spirv64-intel` has generic pointers.
+    SyclOutlining,
     /// Clang says `!nonnull` and `!align` of the address that it loads from a reference, and of no pointer.
     MarksReferences,
     /// Debug information about variables is in records, which the C API reads. Before, it is or can be made calls.
@@ -42,12 +59,18 @@ pub enum Feature {
 }
 
 impl Feature {
+    pub fn availability(self) -> Availability {
+        Availability::since(self.since())
+    }
+
     fn since(self) -> u32 {
         match self {
-            Self::TypeofUnqual => 19,
+            Self::TypeofUnqual | Self::OverloadsByCall | Self::ComplexArithmetic => 19,
+            Self::SpirvBackEnd => 20,
             Self::MarksReferences | Self::Captures | Self::ErrnoMemory | Self::SectionPrefixes => 21,
-            Self::TypeSizeOperands => 21,
-            Self::DebugRecordApi | Self::UnsizedLifetimes => 22,
+            Self::TypeSizeOperands | Self::NvvmAttributes | Self::AtomicMemoryOptions => 21,
+            Self::DebugRecordApi | Self::UnsizedLifetimes | Self::GridConstantAttribute | Self::SyclOutlining => 22,
+            Self::ComplexRangeWarning => 22,
             Self::DenormalKeyword => 23,
         }
     }

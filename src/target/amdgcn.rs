@@ -4,6 +4,7 @@ use super::{Device, Language, Target, Tool, Unit, strings};
 use crate::diagnostic::Diagnostic;
 use crate::ir::Value;
 use crate::lower::Landing;
+use crate::release::{Feature, Release};
 
 const DEFAULT_ARCH: &str = "gfx90a";
 
@@ -31,9 +32,10 @@ impl Target for Amdgcn {
         strings(&["--target=amdgcn-amd-amdhsa", &format!("-mcpu={}", arch.unwrap_or(DEFAULT_ARCH)), "-nogpulib"])
     }
 
-    fn front_end_flags(&self, arch: Option<&str>, _: Language) -> Vec<String> {
+    fn front_end_flags(&self, arch: Option<&str>, _: Language, release: Release) -> Vec<String> {
         // Else clang promises that no atomic operation is on the host's memory or on another device's.
-        [self.flags(arch), strings(&["-fatomic-fine-grained-memory", "-fatomic-remote-memory"])].concat()
+        let anywhere = strings(&["-fatomic-fine-grained-memory", "-fatomic-remote-memory"]);
+        [self.flags(arch), if release.has(Feature::AtomicMemoryOptions) { anywhere } else { Vec::new() }].concat()
     }
 
     fn device(&self) -> Option<Device> {

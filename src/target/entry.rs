@@ -29,7 +29,7 @@ pub fn make_entry_points(module: &Module, device: &Device) {
     // Their linkage keeps them from here on. PTX would declare each listed one a second time.
     module.release(|global| global.is_function() && is_kernel(global));
     for function in module.functions().into_iter().filter(|&function| is_kernel(function)) {
-        function.remove_text_attribute(KERNEL);
+        function.remove_text_attribute(Slot::Function, KERNEL);
         if function.is_declaration() {
             continue;
         }

@@ -7,6 +7,7 @@ use super::{Device, Dialect, Emit, Language, Route, Target, Tool, Unit, atomics,
 use crate::diagnostic::Diagnostic;
 use crate::ir::{Builder, Module, Opcode, Slot, Value, pointer};
 use crate::lower::{Landing, Place};
+use crate::release::{Feature, Release};
 
 const TRANSLATOR: Tool = Tool {
     name: "llvm-spirv",
@@ -31,9 +32,11 @@ impl Target for FpgaIntel {
         vec![format!("--target={TRIPLE}")]
     }
 
-    fn front_end_flags(&self, _: Option<&str>, language: Language) -> Vec<String> {
+    fn front_end_flags(&self, _: Option<&str>, language: Language, release: Release) -> Vec<String> {
+        let mut flags = spir::front_end_flags(TRIPLE, language, release);
         // The fork takes `SYCL_EXTERNAL` on a later declaration too.
-        [spir::front_end_flags(TRIPLE, language), strings(&["-Wno-nonportable-sycl"])].concat()
+        flags.extend(release.has(Feature::SyclOutlining).then(|| "-Wno-nonportable-sycl".into()));
+        flags
     }
 
     fn device(&self) -> Option<Device> {

@@ -29,7 +29,7 @@ pub use unit::{Unit, is_kernel};
 use crate::diagnostic::{Diagnostic, Warning, nearest, suggestion};
 use crate::ir::{Context, Module};
 use crate::lower::Landing;
-
+use crate::release::{Feature, Release, devices};
 use std::fmt;
 
 pub static ALL: &[&dyn Target] = &[
@@ -127,6 +127,11 @@ pub trait Target: Sync {
     /// As after `--target`.
     fn name(&self) -> &'static str;
 
+    /// What a release must have for this target.
+    fn needs(&self) -> Option<Feature> {
+        None
+    }
+
     fn default_arch(&self) -> Option<&'static str> {
         None
     }
@@ -140,7 +145,7 @@ pub trait Target: Sync {
     fn flags(&self, arch: Option<&str>) -> Vec<String>;
 
     /// Clang's arguments for the front end, with any macros and `-include` of the target's own.
-    fn front_end_flags(&self, arch: Option<&str>, _language: Language) -> Vec<String> {
+    fn front_end_flags(&self, arch: Option<&str>, _language: Language, _release: Release) -> Vec<String> {
         self.flags(arch)
     }
 
@@ -269,19 +274,34 @@ impl Machine {
         Ok(Self { target: self.target, arch: Some(arch.into()) })
     }
 
+    /// Why a release cannot compile for it, if it cannot.
+    pub(crate) fn check_release(&self, release: Release) -> Result<(), String> {
+        let needs = [self.target.needs().map(Feature::availability), self.arch().and_then(devices::availability)];
+        let refusal = |why| format!("the target '{self}' {why}");
+        needs.iter().flatten().try_for_each(|availability| availability.check(release)).map_err(refusal)
+    }
+
     pub(crate) fn flags(&self) -> Vec<String> {
         self.target.flags(self.arch())
     }
 
-    pub(crate) fn front_end_flags(&self, language: Language) -> Vec<String> {
-        let mut flags = self.target.front_end_flags(self.arch(), language);
+    pub(crate) fn front_end_flags(&self, language: Language, release: Release) -> Vec<String> {
+        let mut flags = self.target.front_end_flags(self.arch(), language, release);
         flags.push(format!("-D__UMLAUT_{}__", self.name().to_uppercase().replace('-', "_")));
         flags.push(format!("-D__UMLAUT_TARGET__=\"{}\"", self.name()));
         if self.target.device().is_some() {
             // Without these, the optimiser duplicates barriers, and `sqrt` stays a call of a library that is not there.
             flags.extend(strings(&["-fconvergent-functions", "-fno-math-errno"]));
             // The full rules for a complex product need a runtime library.
-            flags.extend(strings(&["-fcomplex-arithmetic=improved", "-Wno-overriding-complex-range"]));
+            flags.extend(strings(match release.has(Feature::ComplexArithmetic) {
+                true => &["-fcomplex-arithmetic=improved"],
+                false => &["-fcx-fortran-rules"],
+            }));
+            // The user's `-ffast-math` may override that. The warning had no name of its own at first.
+            flags.extend(strings(match release.has(Feature::ComplexRangeWarning) {
+                true => &["-Wno-overriding-complex-range"],
+                false => &["-Wno-overriding-option"],
+            }));
             flags.extend(strings(&["-fignore-exceptions", "-fno-threadsafe-statics"]));
             // For SPIR, clang would write a call of `__cxa_atexit` that LLVM cannot read.
             flags.push("-fno-use-cxa-atexit".into());
@@ -321,7 +341,7 @@ impl Machine {
     pub(crate) fn check(&self, module: &Module, landings: &[Landing]) -> Vec<Diagnostic> {
         let unit = Unit { machine: self, module, landings };
         let on_device = self.target.device().map_or_else(Vec::new, |_| shared::check(&unit));
-        [entry::check(&unit), on_device, self.target.check(&unit)].concat()
+        [entry::check(&unit), unit.too_new_keys(), on_device, self.target.check(&unit)].concat()
     }
 
     /// Turns a lowered module into one for this machine's optimiser.

@@ -5,6 +5,7 @@ use crate::catalog;
 use crate::diagnostic::{Diagnostic, Warning};
 use crate::ir::{Module, patch};
 use crate::lower::Landing;
+use crate::release::{Feature, Release};
 
 pub struct Spir;
 
@@ -24,11 +25,13 @@ pub(super) const DEVICE: Device = Device {
 };
 
 /// With a plain SPIR triple, `T *` points to private memory. SYCL's device mode makes it generic, and finds the host's
-/// headers too. Outside that mode, one vendor's triple makes it generic.
-pub(super) fn front_end_flags(triple: &str, language: Language) -> Vec<String> {
+/// headers too. Outside that mode, one vendor's triple makes it generic. An older clang lacks that triple, but
+/// emits all functions in the mode, in C too.
+pub(super) fn front_end_flags(triple: &str, language: Language, release: Release) -> Vec<String> {
     let mut flags = match language {
         Language::Sycl => strings(&["-fsycl", "-fsycl-device-only", &format!("--offload-targets={triple}")]),
-        Language::C | Language::Cxx => strings(&["--target=spirv64-intel"]),
+        Language::C | Language::Cxx if release.has(Feature::SyclOutlining) => strings(&["--target=spirv64-intel"]),
+        Language::C | Language::Cxx => strings(&[&format!("--target={triple}"), "-Xclang", "-fsycl-is-device"]),
         Language::OpenCl => strings(&[&format!("--target={triple}")]),
     };
     // For a `throw`, clang would write IR that LLVM cannot read.
@@ -67,8 +70,8 @@ impl Target for Spir {
         vec![format!("--target={TRIPLE}")]
     }
 
-    fn front_end_flags(&self, _: Option<&str>, language: Language) -> Vec<String> {
-        front_end_flags(TRIPLE, language)
+    fn front_end_flags(&self, _: Option<&str>, language: Language, release: Release) -> Vec<String> {
+        front_end_flags(TRIPLE, language, release)
     }
 
     fn device(&self) -> Option<Device> {

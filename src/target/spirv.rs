@@ -8,6 +8,7 @@ use crate::catalog::{self, Operation};
 use crate::diagnostic::{Diagnostic, Origin, Warning};
 use crate::ir::{Block, Builder, Module, Opcode, Slot, Value, edit, pointer};
 use crate::lower::{Landing, Place};
+use crate::release::{Feature, Release};
 
 const TRIPLE: &str = "spirv64-unknown-unknown";
 const VERSIONS: &[&str] = &["v1.0", "v1.1", "v1.2", "v1.3", "v1.4", "v1.5", "v1.6"];
@@ -36,6 +37,10 @@ impl Target for Spirv {
         "spirv"
     }
 
+    fn needs(&self) -> Option<Feature> {
+        Some(Feature::SpirvBackEnd)
+    }
+
     fn check_arch(&self, arch: &str) -> Result<(), String> {
         if VERSIONS.contains(&arch) { Ok(()) } else { Err("it takes a version of SPIR-V, from v1.0 to v1.6".into()) }
     }
@@ -47,8 +52,8 @@ impl Target for Spirv {
         strings(&[&triple, "-mllvm", EXTENSIONS, "-mllvm", "-replexitval=never", "-mllvm", "-disable-cgp"])
     }
 
-    fn front_end_flags(&self, _: Option<&str>, language: Language) -> Vec<String> {
-        spir::front_end_flags(TRIPLE, language)
+    fn front_end_flags(&self, _: Option<&str>, language: Language, release: Release) -> Vec<String> {
+        spir::front_end_flags(TRIPLE, language, release)
     }
 
     fn device(&self) -> Option<Device> {

@@ -3,7 +3,9 @@
 use super::Machine;
 use crate::diagnostic::{Diagnostic, Warning, nearest, suggestion};
 use crate::ir::{Module, Slot, Value};
+use crate::llvm;
 use crate::lower::{Landing, Place};
+use crate::release::devices;
 
 pub use crate::lower::{KERNEL, is_kernel};
 
@@ -28,6 +30,15 @@ impl<'u, 'c> Unit<'u, 'c> {
     /// The directive that put `key` on the same function as `beside`.
     pub fn sibling(&self, beside: &Landing, key: &str) -> Option<&'u Landing> {
         self.landings.iter().find(|other| other.symbol == beside.symbol && other.key == key)
+    }
+
+    /// Refuses the keys that this target's back end reads only in a later release.
+    pub fn too_new_keys(&self) -> Vec<Diagnostic> {
+        let refusal = |landing: &Landing| {
+            let why = devices::availability(&landing.key)?.check(llvm::release()).err()?;
+            Some(landing.origin.error(format!("'{}' {why}", landing.key)))
+        };
+        self.landings.iter().filter(|landing| self.machine.target.owns(&landing.key)).filter_map(refusal).collect()
     }
 
     /// Reports a key that is not `known`. One that is far from all of them may just be newer than they are.

@@ -20,6 +20,11 @@
 // For state that a program and its shared libraries must have in common, even under -fvisibility=hidden.
 #define UMLAUT_PROCESS_WIDE __attribute__((__visibility__("default")))
 
+// Before clang 22, SYCL's device mode emits every function, and has no attribute to ask for one.
+#if defined(__SYCL_DEVICE_ONLY__) && __clang_major__ >= 22
+#define UMLAUT_SYCL_OUTLINES 1
+#endif
+
 #ifdef __UMLAUT__
 #pragma umlaut attribute umlaut::intrinsic(name) on function = llvm::function::intrinsic(name)
 #pragma umlaut attribute umlaut::convergent on function = llvm::function::attribute::convergent

@@ -154,7 +154,7 @@ impl<'c> Attributes<'c> {
             return false;
         }
         let entry = edits.deferred_attributes.entry(owner);
-        owner.remove_text_attribute(name);
+        owner.remove_text_attribute(Slot::Function, name);
         owner.add_attribute(
             Slot::Function,
             module.text_attribute(format!("{DEFERRED}{}", entry.index()).as_bytes(), b""),
@@ -201,7 +201,7 @@ impl<'c> Attributes<'c> {
             return Ok(None);
         }
         if task.is_switched_off() && task.spec.is_some_and(catalog::Spec::is_read_by_name) {
-            owner.remove_text_attribute(key.name());
+            owner.remove_text_attribute(Slot::Function, key.name());
             return Ok(None);
         }
         if has_denormal_keyword && matches!(key.name(), denormals::OF_ALL | denormals::OF_FLOAT) {

@@ -43,7 +43,7 @@ pub fn to_text<'c>(module: &Module<'c>, owner: Value<'c>, arguments: &[Argument]
     let text = |key: &str, mode| module.text_attribute(key.as_bytes(), spell_mode(mode).as_bytes());
     match of_float {
         Some(mode) => owner.add_attribute(Slot::Function, text(OF_FLOAT, mode)),
-        None => owner.remove_text_attribute(OF_FLOAT),
+        None => owner.remove_text_attribute(Slot::Function, OF_FLOAT),
     }
     Ok(text(OF_ALL, of_all))
 }

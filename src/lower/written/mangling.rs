@@ -115,7 +115,7 @@ mod tests {
         for name in ["_Z1fIiEvv", "_ZN1SIiE1mEv", "_ZZ1fIiEvvE1x", "_Z1vIiE", "_ZltIiEb1SS0_", "?m@?$S@H@@QEAAXXZ"] {
             assert!(is_instantiation(name), "{name}");
         }
-        for name in ["Init", "_ZL4Initv", "_ZL1f1SIiE", "_ZLls1SIiEi", "?f@@YAXU?$S@H@@@Z"] {
+        for name in ["Init", "_ZL4Initv", "_ZL1f1SIiE", "_Zls1SIiEi", "?f@@YAXU?$S@H@@@Z"] {
             assert!(!is_instantiation(name), "{name}");
         }
     }
