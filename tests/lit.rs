@@ -30,8 +30,17 @@ fn programs(release: u32) -> PathBuf {
     if debian.join("clang").exists() { debian } else { installed_tools().join(format!("clang-{release}/llvm-bin")) }
 }
 
+/// The features for what not every release comes with. Each is there if its variable names a folder.
+fn own_parts(release: u32) -> [(&'static str, PathBuf); 2] {
+    let programs = programs(release);
+    let tools = if programs.join("llvm-dis").exists() { programs.clone() } else { PathBuf::new() };
+    [("UMLAUT_OWN_TOOLS", tools), ("UMLAUT_OWN_HEADERS", programs.join("../include/llvm"))]
+}
+
 fn may_lack(feature: &str) -> bool {
-    var_os("CI").is_none() || matches!(feature, "gpu" | "dpcpp") || feature.ends_with("-or-later")
+    var_os("CI").is_none()
+        || matches!(feature, "gpu" | "dpcpp" | "own-tools" | "own-headers")
+        || feature.ends_with("-or-later")
 }
 
 fn trials(release: u32, is_wanted: impl Fn(&str) -> bool) -> Vec<Trial> {
@@ -57,6 +66,7 @@ fn trials(release: u32, is_wanted: impl Fn(&str) -> bool) -> Vec<Trial> {
             .map(|(variable, folder)| (variable.into(), var_os(variable).unwrap_or(installed.join(folder).into())))
             .into_iter()
             .chain([("UMLAUT_BUILD_DIR".into(), binaries.with_file_name("").into())])
+            .chain(own_parts(release).map(|(variable, folder)| (variable.into(), folder.into())))
             .chain((18..=23).map(|release| (format!("UMLAUT_CLANG_{release}"), programs(release).into())))
             .collect(),
         release,

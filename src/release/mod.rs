@@ -32,6 +32,10 @@ pub enum Feature {
     ComplexRangeWarning,
     /// LLVM is built with its back end for SPIR-V.
     SpirvBackEnd,
+    /// That back end has `SPV_INTEL_kernel_attributes`.
+    SpirvKernelAttributes,
+    /// SYCL's device code cannot call a variadic function.
+    SyclRefusesVariadics,
     /// NVPTX reads the bounds of a kernel from its attributes, and not from `!nvvm.annotations`.
     NvvmAttributes,
     /// The same for `nvvm.grid_constant`.
@@ -70,8 +74,8 @@ impl Feature {
             Self::MarksReferences | Self::Captures | Self::ErrnoMemory | Self::SectionPrefixes => 21,
             Self::TypeSizeOperands | Self::NvvmAttributes | Self::AtomicMemoryOptions => 21,
             Self::DebugRecordApi | Self::UnsizedLifetimes | Self::GridConstantAttribute | Self::SyclOutlining => 22,
-            Self::ComplexRangeWarning => 22,
-            Self::DenormalKeyword => 23,
+            Self::ComplexRangeWarning | Self::SpirvKernelAttributes => 22,
+            Self::DenormalKeyword | Self::SyclRefusesVariadics => 23,
         }
     }
 }

@@ -34,6 +34,9 @@ pub(super) fn front_end_flags(triple: &str, language: Language, release: Release
         Language::C | Language::Cxx => strings(&[&format!("--target={triple}"), "-Xclang", "-fsycl-is-device"]),
         Language::OpenCl => strings(&[&format!("--target={triple}")]),
     };
+    if language == Language::Sycl && release.has(Feature::SyclRefusesVariadics) {
+        flags.extend(strings(&["-include", "umlaut/detail/sycl_library.hpp"]));
+    }
     // For a `throw`, clang would write IR that LLVM cannot read.
     flags.push("-fno-exceptions".into());
     flags

@@ -7,6 +7,7 @@ use super::{
 use crate::catalog::{self, Operation};
 use crate::diagnostic::{Diagnostic, Origin, Warning};
 use crate::ir::{Block, Builder, Module, Opcode, Slot, Value, edit, pointer};
+use crate::llvm;
 use crate::lower::{Landing, Place};
 use crate::release::{Feature, Release};
 
@@ -14,7 +15,8 @@ const TRIPLE: &str = "spirv64-unknown-unknown";
 const VERSIONS: &[&str] = &["v1.0", "v1.1", "v1.2", "v1.3", "v1.4", "v1.5", "v1.6"];
 
 /// The back end declares one only in a module that needs it.
-const EXTENSIONS: &str = "--spirv-ext=+SPV_INTEL_cache_controls,+SPV_INTEL_kernel_attributes,+SPV_KHR_bit_instructions";
+const EXTENSIONS: &str = "--spirv-ext=+SPV_INTEL_cache_controls,+SPV_KHR_bit_instructions";
+const KERNEL_EXTENSION: &str = ",+SPV_INTEL_kernel_attributes";
 
 /// The metadata of a kernel that becomes an execution mode.
 const MODES: &[&str] = &[
@@ -49,7 +51,16 @@ impl Target for Spirv {
         // The closed form of a loop's sum may need an integer of 65 bits. CodeGenPrepare would make
         // intrinsics for overflow again, out of their expansions.
         let triple = format!("--target=spirv64{}", version.unwrap_or_default());
-        strings(&[&triple, "-mllvm", EXTENSIONS, "-mllvm", "-replexitval=never", "-mllvm", "-disable-cgp"])
+        let more = if llvm::release().has(Feature::SpirvKernelAttributes) { KERNEL_EXTENSION } else { "" };
+        strings(&[
+            &triple,
+            "-mllvm",
+            &format!("{EXTENSIONS}{more}"),
+            "-mllvm",
+            "-replexitval=never",
+            "-mllvm",
+            "-disable-cgp",
+        ])
     }
 
     fn front_end_flags(&self, _: Option<&str>, language: Language, release: Release) -> Vec<String> {
@@ -151,6 +162,11 @@ fn why_lost(unit: &Unit, landing: &Landing) -> Option<&'static str> {
     let is_foreign = super::ALL.iter().any(|other| other.owns(key));
     match operation {
         _ if is_foreign || key == super::unit::KERNEL => None,
+        Operation::FunctionMetadata
+            if key == "max_work_group_size" && !llvm::release().has(Feature::SpirvKernelAttributes) =>
+        {
+            Some("this release's back end drops this metadata")
+        }
         Operation::FunctionMetadata if MODES.contains(&key) => {
             (!unit.is_on_kernel(landing)).then_some("the function is not a kernel")
         }

@@ -102,16 +102,21 @@ fn parse_snippet<'c>(
             unknown = unknown.or(Some((intrinsic, at)));
         }
     }
-    let mut text = host.module.text_beside(&source.text);
-    if let Some((intrinsic, at)) = unknown {
-        let compiler = host.compiler.ok_or((format!("unknown intrinsic '{intrinsic}'"), Some(at)))?;
-        match upgrade(compiler, &host.module.triple(), &text).map_err(|error| (error.to_string(), Some(at)))? {
-            Upgrade::Done(upgraded) => text = String::from_utf8_lossy(&upgraded).into(),
-            Upgrade::Invalid => {}
-            Upgrade::Crashed => return Err((format!("the retired intrinsic '{intrinsic}' {RETIRED}"), Some(at))),
+    let text = host.module.text_beside(&source.text);
+    let parse = |text: &[u8]| Module::parse(host.module.owner(), text);
+    let parsed = match (unknown, host.compiler) {
+        (None, _) => parse(text.as_bytes()),
+        (Some((intrinsic, at)), None) => return Err((format!("unknown intrinsic '{intrinsic}'"), Some(at))),
+        (Some((intrinsic, at)), Some(compiler)) => {
+            match upgrade(compiler, &host.module.triple(), &text).map_err(|error| (error.to_string(), Some(at)))? {
+                Upgrade::Done(upgraded) => parse(&upgraded),
+                Upgrade::Refused(report) => Err(report),
+                Upgrade::Unverified => parse(text.as_bytes()),
+                Upgrade::Crashed => return Err((format!("the retired intrinsic '{intrinsic}' {RETIRED}"), Some(at))),
+            }
         }
-    }
-    let module = Module::parse(host.module.owner(), text.as_bytes()).map_err(|report| {
+    };
+    let module = parsed.map_err(|report| {
         let error = ParseError::read(&report);
         let offset = source.offset(error.line, error.column);
         let is_at_end =

@@ -5,6 +5,7 @@
 #define TAG(text) [[llvm::function::attribute::named("tag", text)]]
 #ifdef SYCL
 template <class F> void helper(F f) { f(); }
+template <class Name, class... Arguments> void sycl_kernel_launch(const char *, Arguments &&...) {}
 template <class Name, class F> [[clang::sycl_kernel_entry_point(Name)]] void launch(F f) { helper(f); }
 // SYCL-DAG: {{^}}_ZTS4name kernel
 // SYCL-DAG: {{^.*}}clEv kernel

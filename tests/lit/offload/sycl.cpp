@@ -3,6 +3,7 @@
 // RUN: llvm-objcopy --dump-section .llvm.offloading=images all.o && llvm-offload-binary images --image=file=device.bc,kind=sycl
 // RUN: llvm-dis device.bc -o - | FileCheck %s --implicit-check-not=annotation
 // RUN: umlaut-cxx -fsycl -fsycl-host-only -S -emit-llvm %s -o - | grep 'call i32 @llvm.ctpop.i32'
+template <class Name, class... Arguments> void sycl_kernel_launch(const char *, Arguments &&...) {}
 template <class Name, class Kernel> [[clang::sycl_kernel_entry_point(Name)]] void launch(Kernel kernel) { kernel(); }
 template <class T> [[llvm::function::intrinsic("llvm.ctpop")]] T ones(T);
 

@@ -40,6 +40,7 @@
 }
 
 // The size reaches the lambda's entry point.
+template <class Name, class... Arguments> void sycl_kernel_launch(const char *, Arguments &&...) {}
 template <class Name, class Body> [[clang::sycl_kernel_entry_point(Name)]] void launch(Body body) { body(); }
 void host(int *data) { launch<class Sized>([=]() [[umlaut::work_group_size(8)]] { *data = 0; }); }
 
