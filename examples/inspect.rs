@@ -18,7 +18,7 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
     }
 
     println!("{}: {} bytes of bitcode", program.machine(), program.emit(Emit::Bc)?.bytes.len());
-    for arch in ["sm_75", "sm_90", "sm_120"] {
+    for arch in ["sm_75", "sm_80", "sm_90"] {
         let ptx = String::from_utf8(program.for_arch(arch)?.emit(Emit::Asm)?.bytes)?;
         let head: Vec<_> =
             ptx.lines().filter(|line| line.starts_with(".version") || line.starts_with(".target")).collect();

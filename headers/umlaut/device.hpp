@@ -23,7 +23,7 @@ UMLAUT_HEADER_BEGIN
 // have the attribute "kernel".
 #if defined(__UMLAUT_TARGET__) || defined(UMLAUT_ON_CPU)
 #pragma umlaut attribute umlaut::entry_point on function = llvm::function::attribute::named("kernel")
-#elif __has_attribute(device_kernel)
+#elif __clang_major__ >= 22
 #pragma umlaut attribute umlaut::entry_point on function = clang::device_kernel
 #elif defined(__NVPTX__)
 #pragma umlaut attribute umlaut::entry_point on function = clang::nvptx_kernel

@@ -185,7 +185,9 @@ template <class Value, size_t Size, class Partition = complete<>> class partitio
   struct storage { Value elements[Size]; } array;
 
   [[xilinx_detail::decorator]] UMLAUT_INLINE void mark() {
-    constexpr bool has_dimension = Partition::dimension >= 0 && Partition::dimension <= int(__array_rank(Value[Size]));
+    // Before clang 20, to generate code for this trait crashes.
+    enum { rank = __array_rank(Value[Size]) };
+    constexpr bool has_dimension = Partition::dimension >= 0 && Partition::dimension <= int(rank);
     raw::partition(this, Partition::kind, Partition::factor, Partition::dimension,
                    has_dimension && (Partition::factor > 0 || Partition::kind == complete<>::kind));
   }

@@ -11,6 +11,7 @@ use crate::clang::overlay::{self, Texts, main_file, real_name};
 use crate::clang::{Result, contains, precompiled};
 use crate::diagnostic::render::Renderer;
 use crate::diagnostic::{Diagnostic, Location, Origin, Warning};
+use crate::release::Feature;
 use crate::release::Release;
 use crate::rewrite::output::{Layout, Rewritten};
 use crate::rewrite::{self, Dialect, Plan};
@@ -270,15 +271,17 @@ fn dialect(session: &Session, job: &Job, stream: &Stream, readable: bool) -> Dia
             || (is_c89 && job.has(&["-pedantic*", "-Wpedantic"]))
             || contains(&stream.text, "-Wdeclaration-after-statement")
     };
-    let sycl_external =
-        if session.request.compiler.is_intel() { "__attribute__((sycl_device))" } else { "[[clang::sycl_external]]" };
+    let sycl_external = match session.request.compiler {
+        compiler if compiler.is_intel() => Some("__attribute__((sycl_device))"),
+        compiler => compiler.release.has(Feature::SyclOutlining).then_some("[[clang::sycl_external]]"),
+    };
     let is_alone = job.precompiled_output().is_none() && precompiled::inputs(&job.arguments).is_empty();
     let int_bits = if triple.starts_with("avr") || triple.starts_with("msp430") { 16 } else { 32 };
     Dialect {
         release: session.request.compiler.release,
         language,
         cuda: job.language().starts_with("cuda") || job.language().starts_with("hip"),
-        sycl_external: job.has(&["-fsycl-is-device"]).then_some(sycl_external),
+        sycl_external: sycl_external.filter(|_| job.has(&["-fsycl-is-device"])),
         is_device: job.has(&["-fsycl-is-device", "-fcuda-is-device"]),
         microsoft: triple.contains("msvc"),
         int_bits,

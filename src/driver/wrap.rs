@@ -8,6 +8,7 @@ use crate::clang::input::Kind;
 use crate::clang::job::{Action, Job, VERIFY};
 use crate::clang::process::{self, Unfinished, failure, say};
 use crate::clang::{Result, contains, precompiled};
+use crate::release::Feature;
 use crate::target;
 use std::os::unix::process::ExitStatusExt;
 use std::path::{Path, PathBuf};
@@ -55,7 +56,9 @@ pub fn run(request: Request) -> Result<ExitStatus> {
         match ended? {
             ended if process::crashed(ended) => {
                 let as_shell = ExitStatus::from_raw((128 + ended.signal().unwrap_or(0)) << 8);
-                status = report_failure(&session, "clang frontend", as_shell);
+                let names_signal = session.request.compiler.release.has(Feature::CrashesBySignal);
+                report_failure(&session, "clang frontend", if names_signal { ended } else { as_shell });
+                status = as_shell;
             }
             ended if ended.signal().is_some() => return Ok(ended),
             ended if status.success() => status = ended,

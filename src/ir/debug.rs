@@ -10,7 +10,7 @@ use inkwell::llvm_sys::prelude::*;
 
 /// A node of debug information: a variable, a type or a member. Each method says which it is for.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
-pub struct DebugNode<'c>(Metadata<'c>);
+pub struct DebugNode<'c>(pub(super) Metadata<'c>);
 
 // DWARF's tags.
 const ARRAY: u16 = 0x01;

@@ -1,7 +1,9 @@
 //! Takes the traces of an edit out of the debug information.
 
-use super::debug::Declaration;
+use super::debug::{DebugNode, Declaration};
 use super::{Metadata, Module, Value};
+use crate::llvm;
+use crate::release::Feature;
 use inkwell::llvm_sys::debuginfo::LLVMMetadataKind;
 use std::collections::HashSet;
 
@@ -28,11 +30,14 @@ impl<'c> Module<'c> {
         self.shorten(GLOBALS, |one| gone.contains(one));
     }
 
-    /// For a basic type that is kept only because something was cast to it.
-    pub fn forget_retained_type(&self, name: &str) {
-        self.shorten(RETAINED_TYPES, |one| {
-            matches!(one.kind(), LLVMMetadataKind::LLVMDIBasicTypeMetadataKind)
-                && one.operands().iter().any(|part| part.text().is_some_and(|text| text == name))
+    /// For a `_BitInt(…)` of 65 to 128 bits that is kept only because something was cast to it.
+    pub fn forget_retained_integer(&self, name: &str) {
+        let is_named = |ty: DebugNode| match llvm::release().has(Feature::BitIntNames) {
+            true => ty.name() == name,
+            false => ty.name() == "_BitInt" && (9..=16).contains(&ty.size()),
+        };
+        self.shorten(RETAINED_TYPES, |&one| {
+            matches!(one.kind(), LLVMMetadataKind::LLVMDIBasicTypeMetadataKind) && is_named(DebugNode(one))
         });
     }
 }

@@ -102,6 +102,7 @@ impl Program {
     pub fn for_arch(&self, arch: &str) -> Result<Self, Error> {
         let mut toolchain = self.toolchain.clone();
         toolchain.machine = self.machine().with_arch(arch)?;
+        toolchain.machine.check_release(toolchain.clang.release)?;
         let context = Context::create();
         let module = Module::parse(&context, &self.lowered)?;
         let probe = |toolchain: &Toolchain| -> Result<_, Error> {

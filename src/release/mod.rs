@@ -50,6 +50,12 @@ pub enum Feature {
     DebugRecordApi,
     /// The size and the offset of a type in debug information are operands of its node.
     TypeSizeOperands,
+    /// In debug information, the name of a `_BitInt` has its width.
+    BitIntNames,
+    /// The back end for SPIR-V has `llvm.frexp` and `llvm.is.fpclass`.
+    SpirvFloatParts,
+    /// The driver says that a front end which crashed in its own process has died of a signal.
+    CrashesBySignal,
     /// `llvm.lifetime.start` takes no size, so an older LLVM cannot read its calls.
     UnsizedLifetimes,
     /// `captures(…)` has replaced `nocapture`.
@@ -74,8 +80,8 @@ impl Feature {
             Self::MarksReferences | Self::Captures | Self::ErrnoMemory | Self::SectionPrefixes => 21,
             Self::TypeSizeOperands | Self::NvvmAttributes | Self::AtomicMemoryOptions => 21,
             Self::DebugRecordApi | Self::UnsizedLifetimes | Self::GridConstantAttribute | Self::SyclOutlining => 22,
-            Self::ComplexRangeWarning | Self::SpirvKernelAttributes => 22,
-            Self::DenormalKeyword | Self::SyclRefusesVariadics => 23,
+            Self::ComplexRangeWarning | Self::SpirvKernelAttributes | Self::BitIntNames | Self::SpirvFloatParts => 22,
+            Self::DenormalKeyword | Self::SyclRefusesVariadics | Self::CrashesBySignal => 23,
         }
     }
 }

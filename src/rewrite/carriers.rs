@@ -267,7 +267,12 @@ impl Writer<'_> {
             (carried, expected) = Default::default();
         }
         let tag = self.tag(Tag { id: String::new(), payload: Payload::Mark { point, carried, expected } });
-        let integer = if self.dialect.describes_casts { TRACEABLE_INTEGER } else { "long long" };
+        let integer = match self.dialect.describes_casts {
+            true => TRACEABLE_INTEGER,
+            // OpenCL reserves `long long`, and its `long` has 64 bits.
+            false if self.dialect.language.opencl => "long",
+            false => "long long",
+        };
         format!("__builtin_assume(({integer})&*{tag} != ({integer}){operand})")
     }
 

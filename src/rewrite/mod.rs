@@ -53,7 +53,7 @@ pub struct Dialect {
     pub language: Language,
     /// CUDA or HIP, where a function must say on which side it exists.
     pub cuda: bool,
-    /// In SYCL device code, the attribute that gets a function emitted. `used` does not.
+    /// In SYCL device code that clang emits only in part, the attribute that gets a function emitted. `used` does not.
     pub sycl_external: Option<&'static str>,
     /// Whether this is the device's side of a source that has host code too, which clang then does not emit.
     pub is_device: bool,

@@ -28,6 +28,9 @@ const EXPANSIONS: &[(&[&str], usize, &str)] = &[
     (&["modf"], 1, "%whole = call $T @llvm.trunc($T %x) %is = fcmp oeq $T %x, %whole %rest = fsub $T %x, %whole \
         %size = select i1 %is, $T 0.0, $T %rest %part = call $T @llvm.copysign($T %size, $T %x) \
         %first = insertvalue $R poison, $T %part, 0 %result = insertvalue $R %first, $T %whole, 1"),
+    (&["modf"], 2, "%whole = call $T @llvm.trunc($T %x) %is = fcmp oeq $T %x, %whole %rest = fsub $T %x, %whole \
+        %size = select i1 %is, $T 0.0, $T %rest store $T %whole, $U %second \
+        %result = call $T @llvm.copysign($T %size, $T %x)"),
 ];
 
 /// The name that the `double` form of a declaration has in C, if it is among `names`, and whether this is for `float`.

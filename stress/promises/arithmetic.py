@@ -140,7 +140,7 @@ def statements(rng: random.Random) -> Program:
         "struct Pair { int a, b; };",
         "struct Counted { ~Counted() { see(1); } };",
         "struct Base { int inherited; virtual int virtual_same(int n) { return n; } };",
-        f"struct S : virtual Base {{ {fields} unsigned char __attribute__((ext_vector_type(4))) lanes = 200;",
+        f"struct S : virtual Base {{ {fields} vec<unsigned char, 4> lanes = 200;",
         f"  {element} target, &alias = target; }};",
         f"{maybe_inline(rng)}int first(Pair pair) {{ return pair.a; }}",
         f"{maybe_inline(rng)}Pair pair(int n) {{ return {{n, 99}}; }}",

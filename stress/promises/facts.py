@@ -64,7 +64,7 @@ def scopes(rng: random.Random) -> Program:
         place = f"{through}->{members[member]}"
         lines.append(f"  {scope}" + rng.choice([f"{place} = {step + 1};", f"{place} += 1;", f"sum = sum * 31 + {place};"]))
     declarations = [
-        "struct S { unsigned low : 4, high : 4; int whole; int __attribute__((ext_vector_type(2))) lanes; };",
+        "struct S { unsigned low : 4, high : 4; int whole; vec<int, 2> lanes; };",
         f"{maybe_inline(rng)}unsigned long work(S *p, S *q) {{\n  unsigned long sum = 0;", *lines, "  return sum;\n}",
     ]
     body = ["  S s{}; see(work(hide(&s), hide(&s)));", *(f"  see(s.{member});" for member in members)]

@@ -2,8 +2,10 @@
 
 import concurrent.futures
 import dataclasses
+import functools
 import pathlib
 import random
+import re
 import shutil
 import subprocess
 import tempfile
@@ -69,10 +71,26 @@ def unit(programs: list[Numbered]) -> str:
     return PRELUDE + "\n".join(parts) + f"\nint main() {{\n{calls}}}\n"
 
 
-def outputs(command: list[str], programs: list[Numbered]) -> dict[int, str]:
+@functools.cache
+def lacking(umlaut: str) -> list[str]:
+    """The directives that the clang on PATH is too old or too new for."""
+    def paths(*arguments: str) -> set[str]:
+        command = [pathlib.Path(umlaut).with_name("umlaut"), "list", *arguments]
+        listed = subprocess.run(command, capture_output=True, text=True, check=True).stdout
+        return set(re.findall(r"^(?:\| `)?(llvm::[\w:]+)", listed, re.M))
+    return sorted(paths("--markdown") - paths())
+
+
+def without(text: str, paths: list[str]) -> str:
+    """The source with these directives left out."""
+    arguments = r"(?:\((?:[^()]|\((?:[^()]|\([^()]*\))*\))*\))?"
+    return re.sub(rf"\b(?:{'|'.join(paths)})\b{arguments}", "", text) if paths else text
+
+
+def outputs(command: list[str], programs: list[Numbered], left_out: list[str]) -> dict[int, str]:
     """What each program prints, or why it does not. A unit that does not compile is halved."""
     with tempfile.TemporaryDirectory() as folder:
-        pathlib.Path(folder, "unit.cpp").write_text(unit(programs))
+        pathlib.Path(folder, "unit.cpp").write_text(without(unit(programs), left_out))
         built = subprocess.run([*command, *FLAGS, "unit.cpp", "-o", "unit"], cwd=folder, capture_output=True, text=True,
                                errors="replace", timeout=SECONDS)
         if built.returncode == 0:
@@ -84,16 +102,16 @@ def outputs(command: list[str], programs: list[Numbered]) -> dict[int, str]:
         errors = [line for line in built.stderr.splitlines() if "error" in line]
         return {programs[0].number: f"does not compile: {errors[0] if errors else built.stderr[:200]}"}
     half = len(programs) // 2
-    return outputs(command, programs[:half]) | outputs(command, programs[half:])
+    return outputs(command, programs[:half], left_out) | outputs(command, programs[half:], left_out)
 
 
 def compare(seed: int, numbers: range, clang: str, umlaut: str) -> list[Difference]:
     programs = [generate(seed, number) for number in numbers]
-    expected = outputs([clang, "-O0"], programs)
+    expected = outputs([clang, "-O0"], programs, [])
     differences = [Difference(seed, one.number, one.family, "plain clang", "a number", expected.get(one.number, "nothing"))
                    for one in programs if not expected.get(one.number, "").isdigit()]
     for build in BUILDS:
-        got = outputs([umlaut, *build], programs)
+        got = outputs([umlaut, *build], programs, lacking(umlaut))
         for one in programs:
             pair = expected.get(one.number, "nothing"), got.get(one.number, "nothing")
             if pair[0] != pair[1]:
@@ -103,7 +121,7 @@ def compare(seed: int, numbers: range, clang: str, umlaut: str) -> list[Differen
 
 def run(seed: int, count: int, jobs: int, binaries: pathlib.Path | None = None) -> list[Difference]:
     """Tries programs 0 to `count` - 1 of a seed."""
-    clang = shutil.which("clang++-22") or shutil.which("clang++")
+    clang = shutil.which("clang++") or shutil.which("clang++-22")
     umlaut = shutil.which("umlaut-cxx", path=binaries.resolve() if binaries else None)
     if not clang or not umlaut:
         raise SystemExit(f"cannot find {'umlaut-cxx' if clang else 'clang++'}")

@@ -17,6 +17,7 @@ PRELUDE = r"""#include <stdarg.h>
 #endif
 #define RESTRICT P(umlaut::pointee::restrict)
 #define NOINLINE __attribute__((noinline))
+template <class T, int N> using vec __attribute__((ext_vector_type(N))) = T;
 static unsigned long digest;
 static inline void see(unsigned long value) { digest = digest * 1000003 + value; }
 // The value, as one that the optimiser does not know.

@@ -129,7 +129,7 @@ pub fn remove_carriers<'c>(
     };
     let slots = hosts.into_iter().flat_map(|function| function.entry().instructions()).filter(is_slot);
     doomed.extend(slots.filter(|slot| slot.name().is_empty() || slot.name().starts_with(MARK)));
-    module.forget_retained_type(TRACEABLE_INTEGER);
+    module.forget_retained_integer(TRACEABLE_INTEGER);
     erase_with_operands(doomed);
 
     let mut entries = module.list(Module::ANNOTATIONS);

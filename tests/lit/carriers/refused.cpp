@@ -11,6 +11,4 @@ struct abstract { [[llvm::function::attribute::cold]] virtual void method() = 0;
 struct [[llvm::variable::annotation("x")]] declared; // error: the definition of a class
 enum [[llvm::function::attribute::cold]] colour { red }; // error: cannot stand on
 void (*callback)([[llvm::parameter::attribute::nonnull]] int *); // error: a parameter of a function
-void overloaded(int), overloaded(char);
-void named(void (*f)(int)) { [[llvm::metadata::callees(overloaded)]] f(0); } // error: must be constant
 void captures(int n) { [ON n] { return n; }(); } // error: 

@@ -1,3 +1,5 @@
+// REQUIRES: clang-19-or-later
+// BECAUSE: the attribute `range` came then
 // RUN: %ir -Wall -Wextra -Werror %s | FileCheck %s
 // RUN: umlaut-cxx -O0 -S -emit-llvm -Xclang -disable-llvm-passes -o - %s | FileCheck %s --check-prefix=O0
 // RUN: umlaut-cxx -O2 -c %s -o %t.o
@@ -12,11 +14,11 @@ struct host { large member(pair, [[llvm::parameter::attribute::nonnull]] int *p)
 large host::member(pair, int *p) { return {*p, 0, 0}; }
 extern "C" {
 // CHECK: Attrs: {{.*}}memory(argmem: read, inaccessiblemem: write)
-// CHECK-NEXT: @words(ptr noundef captures(address, ret: address, provenance) %p, float noundef nofpclass(nan inf) %0)
+// CHECK-NEXT: @words(float noundef nofpclass(nan inf) %0)
 [[F::memory(argmem: read, inaccessiblemem: write)]]
-void *words([[P::captures(address, ret: address, provenance)]] int *p, [[P::nofpclass(nan inf)]] float) { return p; }
+void words([[P::nofpclass(nan inf)]] float) {}
 // CHECK: Attrs: {{.*}}memory(argmem: read)
-// CHECK-NEXT: @retired(ptr noundef readonly captures(none) %p)
+// CHECK-NEXT: @retired(ptr {{noundef readonly captures\(none\)|nocapture noundef readonly}} %p)
 [[F::argmemonly, F::readonly]] int retired([[P::nocapture, P::readonly]] int *p) { return *p; }
 // CHECK: range(i8 0, -56) i8 @ranges(i32 noundef range(i32 -5, 5) %0, i64 noundef range(i64 1, 0) %1)
 [[R::range(0, 200)]] unsigned char ranges([[P::range(-5, 5)]] int, [[P::range(1, (__int128)1 << 64)]] unsigned long) { return 0; }

@@ -1,4 +1,4 @@
-// RUN: for level in 0 2; do umlaut-cxx -std=c++20 -O$level -g -Wall -Wextra -Werror %s -o %t && %t || exit; done
+// RUN: for level in 0 2; do umlaut-cxx -std=c++20 -O$level -g -Wall -Wextra -Wno-psabi -Werror %s -o %t && %t || exit; done
 // RUN: %ir %s | FileCheck %s --implicit-check-not=umlaut_
 // RUN: umlaut-cxx -std=c++20 --target=aarch64-linux-gnu -Xclang -fexperimental-max-bitint-width=256 -DNO_LIBRARY -O0 -c %s -o %t.o
 // RUN: %ir --target=x86_64-pc-windows-msvc -DNO_LIBRARY -Xclang -fexperimental-max-bitint-width=256 %s | grep "@llvm.ctlz.i32(i32 %%.*, i1 false)"
@@ -10,7 +10,7 @@ namespace std { template <class A, class B> struct pair { A first; B second; }; 
 #include <utility>
 #endif
 #define INTRINSIC(name) [[llvm::function::intrinsic("llvm." name)]]
-template <class T, int N> using vec [[clang::ext_vector_type(N)]] = T;
+template <class T, int N> using vec __attribute__((ext_vector_type(N))) = T;
 template <class T> struct overflow { T value; bool happened; };
 template <class T> INTRINSIC("ctpop") T ones(T);
 template <class T> INTRINSIC("ctlz") T leading(T, bool zero_is_poison);
@@ -51,7 +51,7 @@ int main(int one, char **) {
   assert(multiply(1u << 31, 2 * one).second && multiply(6, 7 * one).first == 42);
   // CHECK: call i8 @llvm.vector.reduce.add.v4i8(
   assert((total<char, 4>(vec<char, 4>{1, 2, 3, char(one)}) == 7));
-  // CHECK: call <4 x i1> @llvm.is.fpclass.v4f32(<4 x float> %{{.*}}, i32 96)
+  // CHECK: call <4 x i1> @llvm.is.fpclass.v4f32(<4 x float> %{{.*}}, {{.*}}i32 96)
   // CHECK: call i1 @llvm.vector.reduce.or.v64i1(
   auto zeros = classify<4>(vec<float, 4>{1, 0, 2, float(one - 1)}, 96);
   assert(!zeros[0] && zeros[1] && !zeros[2] && zeros[3] && any<4>(zeros));

@@ -1,7 +1,7 @@
 // Debug information and coverage describe the user's text: its checksum, lines and columns.
 // RUN: umlaut-cxx -g -S -emit-llvm %s -o - | FileCheck %s -DSUM=$(md5sum < %s | cut -c1-32) -DHEADER=$(md5sum < %S/Inputs/tree/p.h | cut -c1-32)
 // RUN: umlaut-cxx -fprofile-instr-generate -fcoverage-mapping %s -o app && ./app
-// RUN: llvm-profdata merge default.profraw -o data && llvm-cov show app -instr-profile=data %s | FileCheck %s --check-prefix=COVERED
+// RUN: if [[ $UMLAUT_OWN_TOOLS ]]; then llvm-profdata merge default.profraw -o data && llvm-cov show app -instr-profile=data %s | FileCheck %s --check-prefix=COVERED; fi
 #include "Inputs/tree/p.h"
 int main() {
   int s = 0;

@@ -1,10 +1,11 @@
+// RUN: . %S/../Inputs/release.sh
 // RUN: umlaut explain %s -- -std=c++20 -Wno-umlaut-unapplied | FileCheck %s
 // RUN: umlaut explain %s --json -- -w | python3 -c 'import json, sys; [print(d["line"], d["instantiation"], d["status"], d["checkable"]) for d in json.load(sys.stdin)["directives"]]' | FileCheck %s --check-prefix=JSON
 // RUN: umlaut explain %s -- -O0 -w | FileCheck %s --check-prefix=O0
 // RUN: echo 'int x;' > %t.c && umlaut explain %t.c | grep -q 'No directive'
 // RUN: echo '[[llvm::no::such]] int x;' > %t.c && not umlaut explain %t.c 2>&1 | grep -q 'error: unknown directive'
-// RUN: echo '[[clang::sycl_external, llvm::function::attribute::cold]] void f() {}' > %t.cpp
-// RUN: umlaut explain %t.cpp -- -Werror -fsycl -fsycl-device-only | grep 'in f(): kept'
+// RUN: echo "$sycl_external [[llvm::function::attribute::cold]] void f() {}" > %t.cpp
+// RUN: umlaut explain %t.cpp -- -Werror $sycl_device | grep 'in f(): kept'
 void work(int);
 // CHECK: verdicts.cpp:[[@LINE+6]]:{{.*}}: llvm::function::attribute::named("shape", N)
 // CHECK-NEXT: function in void shaped<4>(): kept

@@ -1,4 +1,6 @@
 // The attributes of kernels and functions.
+// REQUIRES: clang-22-or-later
+// BECAUSE: SYCL's kernels and `sycl_external` came then
 // RUN: for level in "" -O0; do umlaut build %s --target fpga-intel --emit ir -o - -- $level -Wall -Wextra -Werror \
 // RUN:   | %S/Inputs/facts.py | FileCheck %s --match-full-lines || exit; done
 #include "Inputs/launch.hpp"

@@ -8,7 +8,7 @@ namespace amd = umlaut::amdgcn;
 
 // CHECK-LABEL: {{^}}lanes:
 // CHECK-DAG: v_mbcnt_hi_u32_b32
-// CHECK-DAG: ds_bpermute_b32
+// CHECK-DAG: {{ds_bpermute_b32|v_mov_b32_dpp}}
 // CHECK-DAG: v_readlane_b32
 // CHECK-DAG: v_readfirstlane_b32
 // CHECK: ; Occupancy: 2

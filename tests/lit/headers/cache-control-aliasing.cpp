@@ -1,4 +1,6 @@
 // A load or a store with a cache control still accesses its object, even if that is a field.
+// REQUIRES: clang-20-or-later
+// BECAUSE: LLVM has had its back end for SPIR-V since then
 // RUN: umlaut build %s --target spirv --emit ir -o - | FileCheck %s
 #include <umlaut/device.hpp>
 

@@ -1,5 +1,7 @@
 // REQUIRES: ptxas
-// RUN: umlaut build %s --target nvptx --arch sm_90 -o %t.ptx -- -Wall -Wextra -Werror && FileCheck %s <%t.ptx
+// RUN: . %S/../Inputs/release.sh
+// RUN: umlaut build %s --target nvptx --arch sm_90 -o %t.ptx -- -Wall -Wextra -Werror && FileCheck %s <%t.ptx \
+// RUN:   --check-prefixes=CHECK$(since 19 echo ,CONSTANT)$(since 20 echo ,SHAPE)
 // RUN: ptxas -arch=sm_90 -v --entry hungry,limited %t.ptx -o %t.cubin 2>&1 | grep -E 'Compiling|Used' | paste - - \
 // RUN:   | FileCheck %s --check-prefix=REPORT
 // RUN: umlaut build %s --target nvptx --arch sm_90 --emit obj -o %t.cubin -- -O0
@@ -18,12 +20,15 @@ extern "C" [[umlaut::kernel, nvptx::launch_bounds(256, 2), nvptx::max_cluster_ra
   *out = nv::laneid() + nv::smid() + nv::globaltimer() + nv::clock64() + nv::warpid() + nv::nsmid() + nv::lanemask_lt();
 }
 
-// CHECK-LABEL: .entry clustered(
-// CHECK: .reqnctapercluster 2, 1, 1
+// CHECK-LABEL: .entry {{.*}}clustered{{.*}}(
+// SHAPE: .reqnctapercluster 2, 1, 1
 // CHECK: barrier.cluster.arrive
 // CHECK: barrier.cluster.wait
 // CHECK: %cluster_ctarank
-extern "C" [[umlaut::kernel, nvptx::cluster_dims(2, 1, 1)]] void clustered(unsigned *out) {
+#if __clang_major__ >= 20
+[[nvptx::cluster_dims(2, 1, 1)]]
+#endif
+[[umlaut::kernel]] void clustered(unsigned *out) {
   nv::sync_cluster();
   *out = nv::cluster_ctarank() + nv::cluster_nctarank();
 }
@@ -47,9 +52,9 @@ extern "C" [[umlaut::kernel]] void warp(double *wide, int *narrow) {
 
 // Only the promised loads go through the read-only cache.
 // CHECK-LABEL: .entry cached(
-// CHECK: ld.global.nc.b32
-// CHECK: ld.global.nc.b32
-// CHECK: ld.global.b32
+// CHECK: ld.global.nc.{{[bf]}}32
+// CHECK: ld.global.nc.{{[bf]}}32
+// CHECK: ld.global.{{[bf]}}32
 extern "C" [[umlaut::kernel]] void cached(float *out, const float *a, [[nvptx::read_only]] const float *b, float *c) {
   out[0] = nv::load_read_only(a);
   out[1] = *b;
@@ -62,9 +67,14 @@ struct Table {
 __attribute__((noinline)) int look_up(const Table &table, int index) { return table.entries[index]; }
 
 // CHECK-LABEL: .entry constant(
-// CHECK-NOT: .local
-// CHECK: cvta.param
-extern "C" [[umlaut::kernel]] void constant([[nvptx::grid_constant]] const Table table, int *out) {
+// CONSTANT-NOT: .local
+// CONSTANT: cvta.param
+#if __clang_major__ >= 19
+#define CONSTANT [[nvptx::grid_constant]]
+#else
+#define CONSTANT
+#endif
+extern "C" [[umlaut::kernel]] void constant(CONSTANT const Table table, int *out) {
   *out = look_up(table, *out);
 }
 

@@ -1,5 +1,7 @@
 // Debian's validator is older than the cache controls, so this takes conda-forge's.
 // REQUIRES: spirv-translator
+// REQUIRES: clang-20-or-later
+// BECAUSE: LLVM has had its back end for SPIR-V since then
 // RUN: for level in -O0 -O2; do \
 // RUN:   umlaut build %s --target spirv -o %t.spv -- $level -Wall -Wextra -Werror && "$UMLAUT_SPIRV_TRANSLATOR/bin/spirv-val" %t.spv && \
 // RUN:   "$UMLAUT_SPIRV_TRANSLATOR/bin/spirv-dis" %t.spv | FileCheck %s || exit; \
@@ -17,7 +19,10 @@ namespace spv = umlaut::spirv;
 // CHECK-DAG: BuiltIn NumSubgroups
 // CHECK-DAG: BuiltIn SubgroupId
 // CHECK-DAG: BuiltIn SubgroupSize
-extern "C" [[umlaut::kernel, spirv::work_group_size_hint(8, 4, 2), spirv::max_work_group_size(64, 8, 8),
+extern "C" [[umlaut::kernel, spirv::work_group_size_hint(8, 4, 2),
+#if __clang_major__ >= 22
+             spirv::max_work_group_size(64, 8, 8),
+#endif
              spirv::sub_group_size(16)]] void built_ins(umlaut::size_t *out) {
   spv::sub_group_barrier();
   *out = spv::global_offset(1) + spv::global_size(2) + spv::work_dim() + spv::num_sub_groups() + spv::sub_group_id() +

@@ -1,8 +1,8 @@
-// RUN: for level in 0 2; do umlaut-cxx -std=c++20 -O$level -g -Wall -Wextra -Werror %s -o %t && %t || exit; done
+// RUN: for level in 0 2; do umlaut-cxx -std=c++20 -O$level -g -Wall -Wextra -Wno-psabi -Werror %s -o %t && %t || exit; done
 // RUN: %ir %s | FileCheck %s --implicit-check-not=umlaut_
 #include <cassert>
 #define IR(text) [[llvm::function::ir(text)]]
-template <class T, int N> using vec [[clang::ext_vector_type(N)]] = T;
+template <class T, int N> using vec __attribute__((ext_vector_type(N))) = T;
 template <class T> IR("%r = add nuw $T0 %0, %1 \n ret $R %r") T add(T, T);
 template <class T> IR("%2 = icmp slt $T0 %0, %1\n ret $R %2") vec<bool, 16> below(T, T);
 template <class T> IR("%r = select $T0 %0, $T1 %1, $T2 %2\n ret $R %r") T choose(vec<bool, 16>, T, T);

@@ -1,5 +1,6 @@
+// RUN: . %S/../Inputs/release.sh
 // RUN: %ir -Wall -Wextra -Werror %s | FileCheck %s --implicit-check-not='"by"' --implicit-check-not=umlaut_
-// RUN: %ir -fsycl -fsycl-device-only '-DEXPORT=[[clang::sycl_external]]' %s | FileCheck %s --check-prefix=DEVICE
+// RUN: %ir $sycl_device "-DEXPORT=$sycl_external" %s | FileCheck %s --check-prefix=DEVICE
 // RUN: umlaut-cxx -std=c++11 -Wall -Wextra -Wpedantic -Werror -g -c %s -o %t.o
 #ifndef EXPORT
 #define EXPORT

@@ -1,4 +1,6 @@
 // Clang's own -fsycl is a device job and a host job, and both are lowered.
+// REQUIRES: clang-22-or-later
+// BECAUSE: SYCL's kernels and `sycl_external` came then
 // RUN: umlaut-cxx -fsycl -O2 -Wall -Werror -c %s -o all.o
 // RUN: llvm-objcopy --dump-section .llvm.offloading=images all.o && llvm-offload-binary images --image=file=device.bc,kind=sycl
 // RUN: llvm-dis device.bc -o - | FileCheck %s --implicit-check-not=annotation

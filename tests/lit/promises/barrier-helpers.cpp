@@ -42,7 +42,7 @@ extern "C" int built_in(RESTRICT int *p) {
 void wait_elsewhere() { umlaut::barrier(); }
 #elif !defined DEVICE
 // The helper only reads, and its caller has written in another work-item.
-// HELPER: call void @llvm.nvvm.barrier{{[^!]*$}}
+// HELPER: call void @llvm.nvvm.bar{{[^!]*$}}
 // HELPER-NEXT: load i32
 static int after_barrier(RESTRICT const int *p) { umlaut::barrier(); return *p; }
 [[umlaut::kernel]] void by_helper(int *tile, int *out) {

@@ -7,7 +7,11 @@
 // RUN: umlaut explain %s -- -fopenmp -Werror -DLEFT_OFF | FileCheck %s --check-prefix=EXPLAIN
 // RUN: umlaut-cxx -fopenmp -fopenmp-targets=x86_64-pc-linux-gnu --offload-host-only -DOFFLOAD -S -emit-llvm %s -o %t.ll 2>&1 | FileCheck %s --check-prefix=OFFLOAD
 #define PROMISE [[llvm::instruction::flag::nuw]]
+#if __has_cpp_attribute(llvm::instruction::flag::samesign)
 #define BOTH [[llvm::instruction::flag::nuw, llvm::instruction::flag::samesign]]
+#else
+#define BOTH [[llvm::instruction::flag::nuw]]
+#endif
 #define OMP(...) _Pragma(#__VA_ARGS__)
 #define LOOP(factor) for (int i = -5; i < n + 1; ++i) data[i] *= factor;
 

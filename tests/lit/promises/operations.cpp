@@ -1,9 +1,10 @@
 // A flag lands on the operators of the source, at their own types. What is left off draws no warning.
-// RUN: %ir -Wall -Wextra -Werror %s | FileCheck %s
+// RUN: . %S/../Inputs/release.sh
+// RUN: %ir -Wall -Wextra -Werror %s | FileCheck %s --check-prefixes=CHECK$(since 21 echo ,SIGNS)
 // RUN: for flag in -fsanitize=undefined -ftrapv; do umlaut-cxx -O2 -Werror $flag -c %s -o %t.o || exit; done
 // RUN: for flags in -O0 -O2 "-O1 --umlaut-check"; do umlaut-cxx $flags %s -o %t && %t || exit; done
 // The names by which it is found do not reach the output.
-// RUN: umlaut-cxx -O0 -c -flto %s -o - | llvm-dis | not grep idx.neg
+// RUN: umlaut-cxx -O0 -c -flto %s -o - | clang -x ir -S -emit-llvm - -o - | not grep idx.neg
 #include <cassert>
 #include <cstdarg>
 #define FLAG llvm::instruction::flag
@@ -30,17 +31,21 @@ TEST int field(const bits *p) { [[FLAG::exact]] return p->high / 2; }
 TEST int ranges(unsigned n) { [[FLAG::nuw]] switch (n) { case 100 ... 900: return 1; } return 0; }
 // CHECK-LABEL: @variadic(
 // CHECK: %fits_in_gp = icmp ule
-// CHECK: %cmp = icmp samesign sgt
+// SIGNS: %cmp = icmp samesign sgt
 TEST bool variadic(int n, ...) {
   va_list list;
   va_start(list, n);
-  [[FLAG::samesign]] bool is_more = va_arg(list, int) > n;
+#if __has_cpp_attribute(llvm::instruction::flag::samesign)
+  [[FLAG::samesign]]
+#endif
+  bool is_more = va_arg(list, int) > n;
   va_end(list);
   return is_more;
 }
 // CHECK-LABEL: @lanes(
-// CHECK: sub nuw <4 x i32> %{{.*}}, splat (i32 1)
-TEST unsigned lanes(unsigned __attribute__((ext_vector_type(4))) v) { [[FLAG::nuw]] v -= 1; return v.x; }
+// CHECK: sub nuw <4 x i32> %{{.*}}, {{splat \(i32 1\)|<i32 1,}}
+typedef unsigned four __attribute__((ext_vector_type(4)));
+TEST unsigned lanes(four v) { [[FLAG::nuw]] v -= 1; return v.x; }
 // CHECK-LABEL: @classes(
 // CHECK: call float @llvm.fabs
 // CHECK: fadd nnan ninf float

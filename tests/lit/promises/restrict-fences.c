@@ -4,7 +4,7 @@
 // RUN: compile --target=amdgcn-amd-amdhsa -mcpu=gfx90a -DSPACE=7 && grep -q buffer_store %t.s
 // RUN: compile --target=r600 -mcpu=cypress -DSPACE=1 && grep -q MEM_RAT %t.s
 typedef __attribute__((address_space(SPACE))) int cell;
-[[clang::device_kernel]] void rows(cell *out, cell *in, int height, int width) {
+[[clang::amdgpu_kernel]] void rows(cell *out, cell *in, int height, int width) {
   for (int y = 0; y < height; ++y) {
     [[umlaut::pointee::restrict]] cell *row = out + y * width;
     for (int x = 0; x < width; ++x) row[x] += in[x];

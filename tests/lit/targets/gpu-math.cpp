@@ -1,5 +1,7 @@
 // A GPU's back end has only approximations of these, so each must become a call of umlaut's own function.
 // REQUIRES: ptxas
+// REQUIRES: clang-20-or-later
+// BECAUSE: it uses clang's newer built-in functions
 // RUN: umlaut build %s --target nvptx -o %t.ptx -- -O0 && ptxas -arch=sm_75 %t.ptx -o %t.cubin
 // RUN: FileCheck %s --check-prefix=PTX --implicit-check-not=.extern <%t.ptx
 // RUN: umlaut build %s --target amdgcn -o %t.s && not grep -E 'v_(sin|cos|exp)_f' %t.s

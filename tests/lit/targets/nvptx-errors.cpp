@@ -1,4 +1,6 @@
 // What LLVM ignores, and what only ptxas would refuse, is an error at the user's line.
+// REQUIRES: clang-20-or-later
+// BECAUSE: the back end has had clusters since then
 // RUN: touch %t.ptx && not umlaut build %s --target nvptx --arch sm_80 -o %t.ptx 2>&1 | FileCheck %s --implicit-check-not=error:
 // RUN: test ! -e %t.ptx
 // RUN: not umlaut build %s --target nvptx --arch sm_90 -o %t.ptx 2>&1 | FileCheck %s --check-prefix=SM90

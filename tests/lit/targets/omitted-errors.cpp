@@ -1,4 +1,6 @@
 // Beside a kernel, SYCL's device mode emits no function that is not called. Its directives are still checked.
+// REQUIRES: clang-22-or-later
+// BECAUSE: SYCL's kernels and `sycl_external` came then
 // RUN: for target in cpu spirv spir fpga-intel; do for host in -DPLAIN -DTHROWS; do \
 // RUN:   umlaut build %s --target $target --emit ir -o %t -- $host -Werror && \
 // RUN:   not umlaut build %s --target $target --emit ir -o %t -- $host -DBAD 2>&1 | FileCheck %s || exit; \

@@ -1,4 +1,6 @@
 // LLVM's SPIR-V back end makes nothing of Intel's built-ins, so umlaut says so at each call.
+// REQUIRES: clang-20-or-later
+// BECAUSE: LLVM has had its back end for SPIR-V since then
 // RUN: umlaut build %s --target spirv -o %t.spv 2>&1 | FileCheck %s --implicit-check-not=warning:
 // RUN: umlaut build %s --target spirv --emit ir -o - -- -Werror | grep -q llvm.annotation
 #include <umlaut/device.hpp>

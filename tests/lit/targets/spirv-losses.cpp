@@ -1,5 +1,7 @@
 // LLVM's SPIR-V back end drops these without a word, so umlaut says so.
 // REQUIRES: spirv-val
+// REQUIRES: clang-22-or-later
+// BECAUSE: SYCL's kernels and `sycl_external` came then
 // RUN: umlaut build %s --target spirv -o %t.spv 2>&1 | FileCheck %s --implicit-check-not=warning:
 // RUN: spirv-val %t.spv
 // RUN: not umlaut build %s --target spirv -o %t.spv -- -Werror 2>/dev/null && test ! -e %t.spv

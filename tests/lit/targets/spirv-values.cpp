@@ -1,5 +1,7 @@
 // What SPIR-V or LLVM's back end lacks is built from what they have, and gives the CPU's values on PoCL.
 // REQUIRES: pocl, spirv-val
+// REQUIRES: clang-20-or-later
+// BECAUSE: LLVM has had its back end for SPIR-V since then
 // RUN: source %S/Inputs/pocl.sh
 // RUN: clang++ -DON_OPENCL -I %S/../../../examples/kernels %s -lOpenCL -o host
 // RUN: for level in -O0 -O2; do \

@@ -1,5 +1,8 @@
 // Integers of odd widths give the CPU's values on PoCL, or are refused.
 // REQUIRES: pocl, spirv-val
+// REQUIRES: clang-20-or-later
+// BECAUSE: LLVM has had its back end for SPIR-V since then
+// RUN: . %S/../Inputs/release.sh
 // RUN: source %S/Inputs/pocl.sh
 // RUN: clang++ -DON_OPENCL -I %S/../../../examples/kernels %s -lOpenCL -o host
 // RUN: for level in -O0 -O2; do \
@@ -7,7 +10,7 @@
 // RUN: done
 // RUN: not umlaut build %s --target spirv -o %t.spv -- -DVECTOR 2>&1 | FileCheck %s --check-prefix=VECTOR
 // RUN: not umlaut build %s --target spirv -o %t.spv -- -DWIDE 2>&1 | FileCheck %s --check-prefix=WIDE
-// RUN: not umlaut build %s --target spirv -o %t.spv -- -DROTATE 2>&1 | FileCheck %s --check-prefix=ROTATE
+// RUN: if since 22; then not umlaut build %s --target spirv -o %t.spv -- -DROTATE 2>&1 | FileCheck %s --check-prefix=ROTATE; fi
 using Signed = _BitInt(24);
 using Unsigned = unsigned _BitInt(24);
 constexpr int count = 11;
@@ -36,7 +39,7 @@ extern "C" [[umlaut::kernel]] void squares(Words *all) {
   *all = __builtin_convertvector(__builtin_convertvector(*all, Nibbles) * __builtin_convertvector(*all, Nibbles), Words);
 }
 #elif defined WIDE
-// WIDE: error: 'high' computes with an integer of 128 bits, and SPIR-V has none over 64
+// WIDE: error: {{'high' computes with an integer of 128 bits, and SPIR-V has none over 64|expression requires 128 bit size}}
 extern "C" [[umlaut::kernel]] void high(unsigned long *n) { n[0] = (unsigned __int128)n[1] * n[2] >> 64; }
 #elif defined ROTATE
 // ROTATE: error: 'rotate' needs 'llvm.fshl.i24'

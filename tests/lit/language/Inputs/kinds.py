@@ -5,7 +5,7 @@ import sys
 VALUES = {"low": "0", "high": "4", "ulps": "2.5", "function": "target", "global": "&anchor", "component": "address", "level": "1", "class": "nan",
           "group": 'umlaut::distinct("g")', "has_pointers": "true", "callee": "0", "weight": "9, 1", "property": '{"llvm.loop.unroll.count", 2}'}
 BODY = """(int (*f)(), int **p, int *q, float x, long n) {
-  for (long i = 0; i < n; ++i) if (q[i]) *p = (int *)n; else q[i] = **p + f() + x * x; }""".replace("\n", "")
+  for (long i = 0; i < n; ++i) if (q[i]) *p = (int *)n; else q[i] = **p + f() + x * *(float *)q; }""".replace("\n", "")
 print("int target(); int anchor;")
 for index, line in enumerate(sys.stdin):
     path, parameters = re.match(r"([\w:]+)(?:\((.*?)\))?", line).groups()
