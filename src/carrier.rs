@@ -43,6 +43,8 @@ impl Sign {
     pub const NEGATIVE: i128 = 1;
     /// Stands for no value: a pack ends here.
     pub const END_OF_PACK: i128 = 2;
+    /// Any multiple of this may be added, to change the hash of the list.
+    pub const COUNT: i128 = 4;
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]

@@ -177,6 +177,12 @@ template <int Factor, int Dimension = 1> using block = raw::partitioning<1, Fact
 template <int Dimension = 1> using complete = raw::partitioning<2, 0, Dimension>;
 } // namespace partition
 
+namespace raw {
+// Before clang 20, `__array_rank` is 0 for a type that depends on a template's parameter.
+template <class Type> constexpr int rank = 0;
+template <class Element, size_t Size> constexpr int rank<Element[Size]> = 1 + rank<Element>;
+} // namespace raw
+
 /// Asks a `partition_array` not to start with zeros.
 constexpr struct uninitialised_t {} uninitialised{};
 
@@ -185,9 +191,7 @@ template <class Value, size_t Size, class Partition = complete<>> class partitio
   struct storage { Value elements[Size]; } array;
 
   [[xilinx_detail::decorator]] UMLAUT_INLINE void mark() {
-    // Before clang 20, to generate code for this trait crashes.
-    enum { rank = __array_rank(Value[Size]) };
-    constexpr bool has_dimension = Partition::dimension >= 0 && Partition::dimension <= int(rank);
+    constexpr bool has_dimension = Partition::dimension >= 0 && Partition::dimension <= raw::rank<Value[Size]>;
     raw::partition(this, Partition::kind, Partition::factor, Partition::dimension,
                    has_dimension && (Partition::factor > 0 || Partition::kind == complete<>::kind));
   }

@@ -8,6 +8,7 @@
 //! | The ignore lists, for `-fsanitize=dataflow` | LLVM's own option for them |
 //! | `-ffp-contract=fast`, which is CUDA's default | The flag `contract` on each operation |
 //! | `-mthread-model single` | LLVM's option for LICM, and on ARM a pass before the code generator |
+//! | The exception model, before clang 21 | The module is linked into an empty source |
 //! | Finite math | Nothing: each function has it as an attribute |
 //! | HIP's interposed allocations | Nothing: that pass runs in the front end, despite `-disable-llvm-passes` |
 //! | AIX's `-mignore-xcoff-visibility` | Nothing: the front end emits no visibility |
@@ -16,6 +17,7 @@
 //! Besides, the language decides the default level of optimisation, and whether values keep their names.
 
 use super::job::Job;
+use crate::release::{Feature, Release};
 use std::ffi::{OsStr, OsString};
 
 /// The options to add to `job`, whose input is still the source, for its back end.
@@ -35,6 +37,14 @@ pub fn back_end_options(job: &Job) -> Vec<OsString> {
         options.extend(["-mllvm".into(), "-licm-force-thread-model-single".into()]);
     }
     options
+}
+
+/// Whether the back end needs a language option for which nothing can stand in: an exception model that may not be its
+/// target's own.
+pub fn needs_language(job: &Job, release: Release) -> bool {
+    let is_32_bit_x86 = job.value("-triple").is_some_and(|triple| triple.as_encoded_bytes().starts_with(b"i"));
+    let is_other = job.has(&["-exception-model=sjlj"]) || job.has(&["-exception-model=dwarf"]) && !is_32_bit_x86;
+    is_other && job.emits_machine_code() && job.language() != "ir" && !release.has(Feature::ExceptionModelForIr)
 }
 
 /// Whether the code generator fuses multiplications and additions whatever their flags say.

@@ -116,7 +116,13 @@ fn run_as_it_is(session: &Session, job: &Job, bitcode: &[u8], landings: &[Landin
     if !job.has(&[LINKS_LATE]) {
         rest = rest.without(LINK_OPTIONS);
     }
-    let rest = overlay::with_bitcode(rest.with(back_end::back_end_options(job)), bitcode, &session.scratch)?;
+    rest = rest.with(back_end::back_end_options(job));
+    let rest = if back_end::needs_language(job, session.request.compiler.release) {
+        let linked = ["-mlink-bitcode-file".into(), session.scratch.write("bc", bitcode)?];
+        rest.with(linked).with(["-Wno-empty-translation-unit"]).with_input(job.language(), Path::new("/dev/null"))
+    } else {
+        overlay::with_bitcode(rest, bitcode, &session.scratch)?
+    };
     let output = rest.process()?.capture_messages()?;
     let messages = String::from_utf8_lossy(&output.stderr);
     if process::crashed(output.status) || messages.contains("error in backend: ") && !messages.contains("IO failure") {

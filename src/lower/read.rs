@@ -1,7 +1,7 @@
 //! The first stage: finds the carriers in a module, and changes nothing.
 
 use super::argument::Constant;
-use crate::carrier::{COPIES, Directive, Payload, Point, Site, Table, Tag};
+use crate::carrier::{COPIES, Directive, Payload, Point, Sign, Site, Table, Tag};
 use crate::ir::{Module, Opcode, Value, pointer};
 use indexmap::IndexSet;
 use std::collections::{HashMap, HashSet};
@@ -124,7 +124,11 @@ fn first_annotation(mut call: Value) -> Value {
 fn values(arguments: Value) -> Vec<Constant> {
     let list = pointer::plain(arguments).initialiser().map_or_else(Vec::new, Value::elements);
     let (signs, values) = list.get(1..).unwrap_or_default().split_at(list.len().saturating_sub(1) / 2);
-    signs.iter().zip(values).map(|(sign, &value)| Constant { value, sign: sign.integer(false).unwrap_or(0) }).collect()
+    signs
+        .iter()
+        .zip(values)
+        .map(|(sign, &value)| Constant { value, sign: sign.integer(false).unwrap_or(0) % Sign::COUNT })
+        .collect()
 }
 
 /// The pointer that an integer was made of.

@@ -56,6 +56,12 @@ pub enum Feature {
     SpirvFloatParts,
     /// The driver says that a front end which crashed in its own process has died of a signal.
     CrashesBySignal,
+    /// Each evaluation of a string literal has an address of its own, also in each instantiation of a template.
+    DistinctLiterals,
+    /// Clang reads `-exception-model` also when its input is IR.
+    ExceptionModelForIr,
+    /// On AMD's GPUs, the verifier wants the bounds of a work-group to be just the size that is required.
+    ExactGroupBounds,
     /// `llvm.lifetime.start` takes no size, so an older LLVM cannot read its calls.
     UnsizedLifetimes,
     /// `captures(…)` has replaced `nocapture`.
@@ -76,12 +82,12 @@ impl Feature {
     fn since(self) -> u32 {
         match self {
             Self::TypeofUnqual | Self::OverloadsByCall | Self::ComplexArithmetic => 19,
-            Self::SpirvBackEnd => 20,
+            Self::SpirvBackEnd | Self::DistinctLiterals => 20,
             Self::MarksReferences | Self::Captures | Self::ErrnoMemory | Self::SectionPrefixes => 21,
-            Self::TypeSizeOperands | Self::NvvmAttributes | Self::AtomicMemoryOptions => 21,
+            Self::TypeSizeOperands | Self::NvvmAttributes | Self::AtomicMemoryOptions | Self::ExceptionModelForIr => 21,
             Self::DebugRecordApi | Self::UnsizedLifetimes | Self::GridConstantAttribute | Self::SyclOutlining => 22,
             Self::ComplexRangeWarning | Self::SpirvKernelAttributes | Self::BitIntNames | Self::SpirvFloatParts => 22,
-            Self::DenormalKeyword | Self::SyclRefusesVariadics | Self::CrashesBySignal => 23,
+            Self::DenormalKeyword | Self::SyclRefusesVariadics | Self::CrashesBySignal | Self::ExactGroupBounds => 23,
         }
     }
 }

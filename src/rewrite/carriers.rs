@@ -8,6 +8,7 @@ use super::{Dialect, Evidence, Loss, Plan, Sent};
 use crate::carrier::{COPIES, Directive, Guard, MARK, Payload, Point, Sign, Site, TRACEABLE_INTEGER, Tag};
 use crate::catalog::Operation;
 use crate::diagnostic::Location;
+use crate::release::Feature;
 use crate::source::model::{Anchor, Scope, Spot};
 use crate::syntax::literal::quote;
 use std::collections::{BTreeMap, HashMap, HashSet};
@@ -52,6 +53,15 @@ struct Entry {
 pub fn if_class(expression: &str, test: &str) -> String {
     let test = test.replace("CLASS", &format!("__builtin_classify_type({expression})"));
     format!("__builtin_choose_expr({test}, {expression}, 0)")
+}
+
+/// A number that tells the arithmetic types apart. Clang hashes a value without its type, so where the leading `""`
+/// is the same in all instantiations of a template, they would share one list for `false` and `short(0)`.
+fn digest_of_type(value: &str) -> String {
+    let (number, bit_int) =
+        (if_class(value, "(CLASS > 0) * (CLASS < 5) + (CLASS == 8) + (CLASS >= 18)"), if_class(value, "CLASS == 18"));
+    let width = format!("(unsigned)(__typeof__({bit_int}))0x55555555 * 3 + (unsigned)(__typeof__({bit_int}))-1");
+    format!("(int)((32 * (unsigned)sizeof({number}) + (unsigned)__builtin_classify_type({value}) + {width}) % 8191)")
 }
 
 /// Text that draws no warning, even if it repeats something of the user's that does.
@@ -141,7 +151,11 @@ impl Writer<'_> {
             }
             _ => format!("({expression})"),
         };
-        (format!("(int)((float){} < 0)", if_class(&value, IS_INTEGER)), value)
+        let mut sign = format!("(int)((float){} < 0)", if_class(&value, IS_INTEGER));
+        if self.dialect.language.cxx && !self.dialect.release.has(Feature::DistinctLiterals) {
+            sign = format!("({sign} + {} * {})", Sign::COUNT, digest_of_type(&value));
+        }
+        (sign, value)
     }
 
     pub fn annotation(&mut self, id: String, payload: Payload, values: &[Value]) -> Annotations {

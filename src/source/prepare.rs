@@ -13,7 +13,7 @@ use crate::release::{Release, directives};
 use crate::syntax::lexer::{Kind, Lexer};
 use crate::syntax::literal::{one_line, unquote};
 use crate::syntax::{Argument, parse_attribute, plain_name};
-use std::collections::{BTreeSet, HashMap};
+use std::collections::{BTreeSet, HashMap, HashSet};
 use std::ffi::OsString;
 use std::ops::Range;
 use std::os::unix::ffi::OsStringExt;
@@ -239,6 +239,7 @@ pub fn protect(name: &str, file: &File, answers: &Answers, spellings: &mut Spell
         Edit { span: end..end, text: format!("{SUFFIX}{}_", spellings.len() - 1) }
     };
     let mut edits = queries(file, answers);
+    let query_count = edits.len();
     for line in lines(file) {
         if is_definition(file, &line) {
             let whole = span(file, line.clone());
@@ -282,6 +283,9 @@ pub fn protect(name: &str, file: &File, answers: &Answers, spellings: &mut Spell
         edits
             .extend(line.flat_map(|start| directive_names(file, start)).filter(is_fixed).map(|index| suffix(index, 0)));
     }
+    // A query is replaced as a whole, and so the last of its names needs no suffix either.
+    let ends: HashSet<_> = edits[..query_count].iter().map(|query| query.span.end).collect();
+    edits.retain(|edit| !edit.span.is_empty() || !ends.contains(&edit.span.end));
     apply(&file.text, edits)
 }
 

@@ -71,14 +71,17 @@ def unit(programs: list[Numbered]) -> str:
     return PRELUDE + "\n".join(parts) + f"\nint main() {{\n{calls}}}\n"
 
 
+# What the programs use and not every release has.
+NEWER = ["llvm::instruction::flag::samesign", "llvm::result::attribute::range",
+         *(f"llvm::parameter::attribute::{name}" for name in ["range", "initializes", "captures", "dead_on_return"])]
+
+
 @functools.cache
 def lacking(umlaut: str) -> list[str]:
-    """The directives that the clang on PATH is too old or too new for."""
-    def paths(*arguments: str) -> set[str]:
-        command = [pathlib.Path(umlaut).with_name("umlaut"), "list", *arguments]
-        listed = subprocess.run(command, capture_output=True, text=True, check=True).stdout
-        return set(re.findall(r"^(?:\| `)?(llvm::[\w:]+)", listed, re.M))
-    return sorted(paths("--markdown") - paths())
+    """The directives that the clang on PATH is too old for."""
+    command = [pathlib.Path(umlaut).with_name("umlaut"), "list"]
+    listed = subprocess.run(command, capture_output=True, text=True, check=True).stdout
+    return [path for path in NEWER if not re.search(rf"^{path}\b", listed, re.M)]
 
 
 def without(text: str, paths: list[str]) -> str:

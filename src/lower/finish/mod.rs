@@ -9,6 +9,7 @@ mod cleanup;
 mod coverage;
 mod instructions;
 mod output;
+mod work_groups;
 
 pub use cleanup::reset_source_cookies;
 pub use coverage::Records;
@@ -61,6 +62,7 @@ pub fn finish<'c>(
     }
     sweep.finish(module);
     records.remove_orphans(module);
+    work_groups::narrow_bounds(module);
     module.verify()?;
     let deferred: Vec<_> = edits.deferred_attributes.into_values().collect();
     output::write(module, &edits.variables.texts, &deferred, &edits.were_bound_locally)

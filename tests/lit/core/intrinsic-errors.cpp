@@ -10,7 +10,7 @@
 [[llvm::function::intrinsic("llvm.abs")]] int magnitude(int, bool);
 [[llvm::function::intrinsic("llvm.smax"), llvm::function::intrinsic("llvm.smin")]] int both(int, int); // error: contradicts
 struct base { [[llvm::function::intrinsic("llvm.trap")]] virtual void stop(); }; // error: virtual
-[[llvm::function::intrinsic("llvm.x86.sse2.pmaxs.w")]] int retired(int); // error: does not fit the intrinsic
+[[llvm::function::intrinsic("llvm.x86.sse2.pmaxs.w")]] int retired(int); // error: intrinsic 'llvm.x86.sse2.pmaxs.w'
 [[llvm::function::intrinsic("llvm.dbg.value")]] void debug(int, int, int); // error: debug information
 [[umlaut::marker::loop, umlaut::marker::loop, llvm::function::intrinsic("llvm.trap")]] void mixed(); // error: cannot stand on a loop
 bool changing;

@@ -20,7 +20,12 @@ INTRINSIC("umul.with.overflow") std::pair<unsigned, bool> multiply(unsigned, uns
 template <class T, int N> INTRINSIC("vector.reduce.add") T total(vec<T, N>);
 template <int N> INTRINSIC("vector.reduce.or") bool any(vec<bool, N>);
 template <int N> INTRINSIC("is.fpclass") vec<bool, N> classify(vec<float, N>, int mask);
+#if __clang_major__ >= 22
 template <int N> INTRINSIC("masked.load") vec<int, N> masked(const int *, vec<bool, N>, vec<int, N>);
+#else
+template <int N> INTRINSIC("masked.load") vec<int, N> masked_load(const int *, int alignment, vec<bool, N>, vec<int, N>);
+template <int N> vec<int, N> masked(const int *p, vec<bool, N> mask, vec<int, N> rest) { return masked_load<N>(p, 4, mask, rest); }
+#endif
 INTRINSIC("prefetch") void prefetch(const void *, int write, int locality, int data);
 INTRINSIC("bswap.i32") constexpr unsigned swap(unsigned x) { return x >> 24 | (x >> 8 & 0xff00) | (x & 0xff00) << 8 | x << 24; }
 static_assert(swap(1) == 1u << 24);

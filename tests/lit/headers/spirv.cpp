@@ -2,9 +2,10 @@
 // REQUIRES: spirv-translator
 // REQUIRES: clang-20-or-later
 // BECAUSE: LLVM has had its back end for SPIR-V since then
+// RUN: . %S/../Inputs/release.sh
 // RUN: for level in -O0 -O2; do \
 // RUN:   umlaut build %s --target spirv -o %t.spv -- $level -Wall -Wextra -Werror && "$UMLAUT_SPIRV_TRANSLATOR/bin/spirv-val" %t.spv && \
-// RUN:   "$UMLAUT_SPIRV_TRANSLATOR/bin/spirv-dis" %t.spv | FileCheck %s || exit; \
+// RUN:   "$UMLAUT_SPIRV_TRANSLATOR/bin/spirv-dis" %t.spv | FileCheck %s --check-prefixes=CHECK$(since 22 echo ,BOUNDED) || exit; \
 // RUN: done
 #include <umlaut/device.hpp>
 
@@ -12,7 +13,7 @@ namespace spv = umlaut::spirv;
 
 // CHECK-DAG: OpExecutionMode %{{.*}} LocalSizeHint 8 4 2
 // CHECK-DAG: OpExecutionMode %{{.*}} SubgroupSize 16
-// CHECK-DAG: OpExecutionMode %{{.*}} MaxWorkgroupSize{{.*}} 64 8 8
+// BOUNDED-DAG: OpExecutionMode %{{.*}} MaxWorkgroupSize{{.*}} 64 8 8
 // CHECK-DAG: BuiltIn GlobalOffset
 // CHECK-DAG: BuiltIn GlobalSize
 // CHECK-DAG: BuiltIn WorkDim

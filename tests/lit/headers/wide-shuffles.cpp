@@ -2,8 +2,8 @@
 // RUN: . %S/../Inputs/release.sh
 // RUN: build() { umlaut build %s --target $1 --emit asm -o - -- $2 $3; }
 // RUN: if since 22; then build amdgcn:gfx1100 -mwavefrontsize64 | grep v_permlane64; fi
-// RUN: since 22 || build amdgcn:gfx1100 -mwavefrontsize64 | FileCheck %s --check-prefix=READS --implicit-check-not=ds_bpermute
-// RUN: build amdgcn:gfx1030 -mwavefrontsize64 | FileCheck %s --check-prefix=READS --implicit-check-not=ds_bpermute
+// RUN: since 22 || build amdgcn:gfx1100 -mwavefrontsize64 | FileCheck %s --check-prefix=READS $(since 20 echo --implicit-check-not=ds_bpermute)
+// RUN: build amdgcn:gfx1030 -mwavefrontsize64 | FileCheck %s --check-prefix=READS $(since 20 echo --implicit-check-not=ds_bpermute)
 // RUN: build amdgcn:gfx1030 -mwavefrontsize64 -O0 | FileCheck %s --check-prefix=READS
 // RUN: build amdgcn:gfx700 | FileCheck %s --check-prefix=READS
 // RUN: for arch in gfx90a gfx1030 gfx1100; do \
@@ -21,7 +21,7 @@
 #include <umlaut/device.hpp>
 
 extern "C" [[umlaut::kernel]] void across(int *data) {
-  data[umlaut::global_id(0)] = umlaut::shuffle_xor(data[umlaut::global_id(0)], 32);
+  data[umlaut::global_id(0)] = umlaut::shuffle_xor(data[umlaut::global_id(0)], 33);
 }
 
 #ifdef __UMLAUT_NVPTX__

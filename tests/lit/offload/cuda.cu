@@ -1,6 +1,6 @@
 // One command is three front-end jobs, and each is lowered.
 // REQUIRES: ptxas
-// RUN: cuda='umlaut-cxx -nocudainc -nocudalib -Wall -Werror -Wno-unknown-cuda-version --cuda-feature=+ptx80 --offload-arch=sm_70 --offload-arch=sm_80'
+// RUN: cuda='umlaut-cxx -nocudainc -nocudalib -Wall -Werror -Wno-unknown-cuda-version --cuda-feature=+ptx80 -Qunused-arguments --offload-arch=sm_70 --offload-arch=sm_80'
 // RUN: $cuda --cuda-device-only -S %s && for arch in 70 80; do FileCheck %s --check-prefix=PTX < cuda-cuda-*sm_$arch.s || exit; done
 // RUN: $cuda --cuda-host-only -S -emit-llvm %s -o - | FileCheck %s --check-prefix=HOST --implicit-check-not=annotation
 // The new driver packs the device code without NVIDIA's fatbinary.
