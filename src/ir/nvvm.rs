@@ -35,6 +35,19 @@ pub fn move_to_annotations(bitcode: &[u8]) -> Result<Option<Vec<u8>>, String> {
     Ok(is_changed.then(|| module.bitcode()))
 }
 
+/// Gives the calling convention to the kernels that an older clang only lists in the annotations.
+pub fn mark_kernels(module: &Module) {
+    const PTX_KERNEL: u32 = 71;
+    for annotation in module.named_metadata("nvvm.annotations") {
+        if let [function, key, _] = annotation.operands()[..]
+            && let Some(function) = function.constant().filter(|one| one.is_function())
+            && key.text().is_some_and(|key| key == "kernel")
+        {
+            function.set_convention(PTX_KERNEL);
+        }
+    }
+}
+
 type Annotation<'c> = (&'static str, Metadata<'c>);
 
 fn number<'c>(module: &Module<'c>, value: u32) -> Metadata<'c> {

@@ -35,7 +35,7 @@ use crate::clang::Compiler;
 use crate::diagnostic::Diagnostic;
 use crate::extension::Extension;
 use crate::ir::sweep::Sweep;
-use crate::ir::{Context, Module, names};
+use crate::ir::{Context, Module, names, nvvm};
 use ledger::Ledger;
 use std::collections::HashSet;
 use std::rc::Rc;
@@ -138,6 +138,7 @@ fn attempt(
     let marks = read::read(&module, &options.tags)?;
     ledger.take_stock(&module, &marks.all);
     let bitcode = if !marks.all.is_empty() {
+        nvvm::mark_kernels(&module);
         let compiler = options.compiler.as_ref();
         let request = resolve::Request { cxx: options.cxx, tags: &options.tags, skipped, extensions, compiler };
         let resolved = resolve::resolve(&module, marks, &request, &mut ledger, &mut sweep)?;

@@ -54,6 +54,8 @@ pub enum Feature {
     BitIntNames,
     /// The back end for SPIR-V has `llvm.frexp` and `llvm.is.fpclass`.
     SpirvFloatParts,
+    /// That back end knows a function for each built-in variable.
+    SpirvBuiltInFunctions,
     /// The driver says that a front end which crashed in its own process has died of a signal.
     CrashesBySignal,
     /// Each evaluation of a string literal has an address of its own, also in each instantiation of a template.
@@ -86,7 +88,11 @@ impl Feature {
             Self::MarksReferences | Self::Captures | Self::ErrnoMemory | Self::SectionPrefixes => 21,
             Self::TypeSizeOperands | Self::NvvmAttributes | Self::AtomicMemoryOptions | Self::ExceptionModelForIr => 21,
             Self::DebugRecordApi | Self::UnsizedLifetimes | Self::GridConstantAttribute | Self::SyclOutlining => 22,
-            Self::ComplexRangeWarning | Self::SpirvKernelAttributes | Self::BitIntNames | Self::SpirvFloatParts => 22,
+            Self::ComplexRangeWarning
+            | Self::SpirvKernelAttributes
+            | Self::BitIntNames
+            | Self::SpirvFloatParts
+            | Self::SpirvBuiltInFunctions => 22,
             Self::DenormalKeyword | Self::SyclRefusesVariadics | Self::CrashesBySignal | Self::ExactGroupBounds => 23,
         }
     }

@@ -64,7 +64,9 @@ impl<'c> Field<'c> {
         let offset = builder.binary(Opcode::LLVMAnd, number, long.constant((WORD - 1).into()));
         let back = builder.binary(Opcode::LLVMSub, long.null(), offset);
         let shift = builder.binary(Opcode::LLVMMul, builder.cast(Opcode::LLVMTrunc, offset, word), word.constant(8));
-        Self { ty, bits, word, word_address: builder.gep(module.integer(8), address, &[back]), shift }
+        // The second step tells the back end of LLVM 20 what the address points to.
+        let word_address = builder.gep(word, builder.gep(module.integer(8), address, &[back]), &[long.null()]);
+        Self { ty, bits, word, word_address, shift }
     }
 
     fn extract(&self, builder: &Builder<'c>, word: Value<'c>) -> Value<'c> {

@@ -52,15 +52,10 @@ impl Target for Spirv {
         // intrinsics for overflow again, out of their expansions.
         let triple = format!("--target=spirv64{}", version.unwrap_or_default());
         let more = if llvm::release().has(Feature::SpirvKernelAttributes) { KERNEL_EXTENSION } else { "" };
-        strings(&[
-            &triple,
-            "-mllvm",
-            &format!("{EXTENSIONS}{more}"),
-            "-mllvm",
-            "-replexitval=never",
-            "-mllvm",
-            "-disable-cgp",
-        ])
+        let extensions = format!("{EXTENSIONS}{more}");
+        let options = [&extensions, "-replexitval=never", "-disable-cgp"].map(|option| ["-mllvm", option]);
+        // Clang 20 would run a translator in place of its own back end.
+        strings(&[&[&*triple, "-fintegrated-objemitter"], options.as_flattened()].concat())
     }
 
     fn front_end_flags(&self, _: Option<&str>, language: Language, release: Release) -> Vec<String> {

@@ -1,7 +1,7 @@
 //! Writes out the intrinsics that LLVM's SPIR-V back end lacks or gets wrong.
 
 use super::math::write_out;
-use crate::ir::{Module, Type, TypeKind};
+use crate::ir::{Builder, Module, Type, TypeKind, edit, pointer};
 use crate::llvm;
 use crate::release::Feature;
 use std::cmp::Ordering;
@@ -64,6 +64,9 @@ pub(super) fn expand(module: &Module) -> Result<(), String> {
     if !llvm::release().has(Feature::SpirvFloatParts) {
         expand_float_parts(module)?;
     }
+    if !llvm::release().has(Feature::SpirvBuiltInFunctions) {
+        load_built_ins(module);
+    }
     // These come last, since the code above calls them. On PoCL, OpenCL's `abs` of the lowest integer is undefined.
     for function in module.functions().into_iter().filter(|function| function.name().starts_with("llvm.abs.")) {
         let body = "%negative = icmp slt $T %x, zeroinitializer %negated = sub $T zeroinitializer, %x \
@@ -71,6 +74,28 @@ pub(super) fn expand(module: &Module) -> Result<(), String> {
         write_out(module, function, body)?;
     }
     Ok(())
+}
+
+/// Turns calls such as `__spirv_BuiltInWorkDim()` into loads of their variables, which every back end knows.
+fn load_built_ins(module: &Module) {
+    const INPUT_SPACE: u32 = 7;
+    for function in module.functions().into_iter().filter(|function| function.is_declaration()) {
+        let mangled = function.name();
+        let name =
+            mangled.strip_prefix("_Z").unwrap_or_default().trim_start_matches(|next: char| next.is_ascii_digit());
+        let Some(name) = name.strip_suffix(['v', 'i']).filter(|name| name.starts_with("__spirv_BuiltIn")) else {
+            continue;
+        };
+        let result = function.value_type().result();
+        let ty = if function.parameters().is_empty() { result } else { result.vector(3) };
+        let variable = module.add_variable(name, ty, INPUT_SPACE);
+        variable.set_read_only(true);
+        for call in pointer::calls(function) {
+            let builder = Builder::before(call);
+            let whole = builder.load(ty, variable);
+            edit::replace(call, call.arguments().first().map_or(whole, |&dimension| builder.lane(whole, dimension)));
+        }
+    }
 }
 
 /// Writes `llvm.frexp` and `llvm.is.fpclass` as operations on the bits of IEEE's formats.

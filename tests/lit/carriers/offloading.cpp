@@ -29,7 +29,7 @@ template <int N> struct [[llvm::variable::metadata::named("banks", N)]] banked {
 // CUDA: alloca %struct.banked{{.*}}!banks
 // CUDA: call i32 @llvm.nvvm.read.ptx.sreg.tid.x()
 // CUDA: store {{.*}}!nontemporal
-// CUDA: "nvvm.maxnreg"="32"
+// CUDA: {{"nvvm.maxnreg"="32"|!"maxnreg", i32 32}}
 // HOST: define {{.*}}__device_stub__fill
 // HOST-NOT: nvvm
 extern "C" [[llvm::function::attribute::named("nvvm.maxnreg", 32), llvm::metadata::nontemporal]] __attribute__((global))
