@@ -65,7 +65,15 @@ namespace nvptx {
 [[umlaut::intrinsic("llvm.nvvm.read.ptx.sreg.smid")]] unsigned smid();
 [[umlaut::intrinsic("llvm.nvvm.read.ptx.sreg.nsmid")]] unsigned nsmid();
 [[umlaut::intrinsic("llvm.nvvm.read.ptx.sreg.clock64")]] unsigned long long clock64();
+#if __clang_major__ >= 19 || !defined(__NVPTX__)
 [[umlaut::intrinsic("llvm.nvvm.read.ptx.sreg.globaltimer")]] unsigned long long globaltimer();
+#else
+UMLAUT_INLINE unsigned long long globaltimer() {
+  unsigned long long time;
+  __asm__ volatile("mov.u64 %0, %%globaltimer;" : "=l"(time));
+  return time;
+}
+#endif
 [[umlaut::intrinsic("llvm.nvvm.read.ptx.sreg.cluster.ctarank")]] unsigned cluster_ctarank();
 [[umlaut::intrinsic("llvm.nvvm.read.ptx.sreg.cluster.nctarank")]] unsigned cluster_nctarank();
 

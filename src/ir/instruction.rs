@@ -3,6 +3,8 @@
 use super::strings::{lent, lent_text};
 use super::{Block, Opcode, Slot, Type, Value, liveness};
 use crate::catalog::Flag;
+use crate::llvm;
+use crate::release::Feature;
 use inkwell::llvm_sys::core::*;
 use inkwell::llvm_sys::debuginfo::*;
 use inkwell::llvm_sys::prelude::*;
@@ -223,7 +225,8 @@ impl<'c> Value<'c> {
             Flag::Disjoint => opcode == LLVMOr,
             // The top bit of a `bool` is its value.
             Flag::NonNegative => {
-                matches!(opcode, LLVMZExt | LLVMUIToFP) && self.operand(0).ty().scalar().bits() != Some(1)
+                let converts = opcode == LLVMUIToFP && llvm::release().has(Feature::NonNegativeConversions);
+                (opcode == LLVMZExt || converts) && self.operand(0).ty().scalar().bits() != Some(1)
             }
             Flag::SameSign => opcode == LLVMICmp,
             // SAFETY: any value can be asked.

@@ -195,7 +195,10 @@ unsafe extern "C" fn run_passes_on_function(
         for &other in &others {
             LLVMAddAttributeAtIndex(other, LLVMAttributeFunctionIndex, attribute);
         }
-        let pipeline = [b"function(", CStr::from_ptr(passes).to_bytes(), b")\0"].concat();
+        let mut pipeline = format!("function({})\0", CStr::from_ptr(passes).to_string_lossy());
+        if library::release().0 == 18 {
+            pipeline = pipeline.replace("lower-atomic", "loweratomic");
+        }
         let error = LLVMRunPasses(module, pipeline.as_ptr().cast(), machine, options);
         for other in others {
             LLVMRemoveEnumAttributeAtIndex(other, LLVMAttributeFunctionIndex, kind);

@@ -26,6 +26,12 @@ pub enum Feature {
     TypeofUnqual,
     /// LLVM's parser tells the overloads of an intrinsic apart by the types in each call.
     OverloadsByCall,
+    /// `uitofp` takes the flag `nneg`.
+    NonNegativeConversions,
+    /// The back end for NVPTX expands `llvm.ldexp` and `llvm.frexp`.
+    NvptxLdexp,
+    /// The back end for AMD's GPUs can combine the atomic operations of a wave whatever their width.
+    CombinesSmallAtomics,
     /// Clang takes `-fcomplex-arithmetic`.
     ComplexArithmetic,
     /// Clang has `-Woverriding-complex-range`.
@@ -84,6 +90,8 @@ impl Feature {
     fn since(self) -> u32 {
         match self {
             Self::TypeofUnqual | Self::OverloadsByCall | Self::ComplexArithmetic => 19,
+            Self::NonNegativeConversions | Self::NvptxLdexp => 19,
+            Self::CombinesSmallAtomics => 21,
             Self::SpirvBackEnd | Self::DistinctLiterals => 20,
             Self::MarksReferences | Self::Captures | Self::ErrnoMemory | Self::SectionPrefixes => 21,
             Self::TypeSizeOperands | Self::NvvmAttributes | Self::AtomicMemoryOptions | Self::ExceptionModelForIr => 21,

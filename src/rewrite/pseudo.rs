@@ -26,7 +26,8 @@ fn constant_like(writer: &Writer, expression: &str) -> String {
         // In C a comma takes the qualifiers off.
         false => format!("__typeof__(((void)0, {value}))"),
     };
-    let other = format!("__extension__(const {ty}){{}}");
+    let keeps_space = dialect.language.opencl && !dialect.release.has(Feature::TypeofUnqual);
+    let other = if keeps_space { format!("({ty})0") } else { format!("__extension__(const {ty}){{}}") };
     format!("__builtin_choose_expr(__builtin_classify_type({expression}) == 1, {integer}, {other})")
 }
 

@@ -3,6 +3,7 @@
 use super::{Device, Language, Target, Tool, Unit, strings};
 use crate::diagnostic::Diagnostic;
 use crate::ir::Value;
+use crate::llvm;
 use crate::lower::Landing;
 use crate::release::{Feature, Release};
 
@@ -29,7 +30,12 @@ impl Target for Amdgcn {
     }
 
     fn flags(&self, arch: Option<&str>) -> Vec<String> {
-        strings(&["--target=amdgcn-amd-amdhsa", &format!("-mcpu={}", arch.unwrap_or(DEFAULT_ARCH)), "-nogpulib"])
+        let mut flags =
+            strings(&["--target=amdgcn-amd-amdhsa", &format!("-mcpu={}", arch.unwrap_or(DEFAULT_ARCH)), "-nogpulib"]);
+        if !llvm::release().has(Feature::CombinesSmallAtomics) {
+            flags.extend(strings(&["-mllvm", "-amdgpu-atomic-optimizer-strategy=None"]));
+        }
+        flags
     }
 
     fn front_end_flags(&self, arch: Option<&str>, _: Language, release: Release) -> Vec<String> {

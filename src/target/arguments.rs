@@ -135,8 +135,15 @@ fn is_certainly_wrong(device: &Device, parameter: Value) -> bool {
     if device.argument_space.is_none() {
         return is_private && pointer::object_type(parameter).is_none();
     }
+    let is_struct = |slot: Value| slot.is(Opcode::LLVMAlloca) && slot.allocated_type().is_struct();
+    // Clang 18 puts an integer that is larger than its struct in a slot of its own first.
+    let is_only_copied = |slot: Value| {
+        let users: Vec<_> = pointer::derived([slot]).into_iter().flat_map(Value::users).collect();
+        users.iter().any(|user| user.calls("llvm.memcpy.") && is_struct(pointer::base(user.operand(0))))
+            && !users.iter().any(|user| user.is(Opcode::LLVMLoad))
+    };
     let fills_struct = |user: Value| match user.address().map(pointer::base) {
-        Some(slot) => slot.is(Opcode::LLVMAlloca) && slot.allocated_type().is_struct(),
+        Some(slot) => is_struct(slot) || slot.is(Opcode::LLVMAlloca) && is_only_copied(slot),
         None => user.is(Opcode::LLVMTrunc),
     };
     is_private || parameter.each_user().any(fills_struct)

@@ -154,10 +154,14 @@ pub fn supply<E: From<String>>(module: &Module, compile: impl FnOnce(&str) -> Re
         is_needed |= !pointer::calls(function).is_empty();
         redirect(module, function, &format!("umlaut_{name}{}", if is_float { "f" } else { "" }), 0);
     }
-    if !is_needed {
-        return Ok(());
+    if is_needed {
+        link_library(module, &compile("#include <umlaut/detail/math.hpp>\n")?)?;
     }
-    let library = Module::parse(module.owner(), &compile("#include <umlaut/detail/math.hpp>\n")?)?;
+    Ok(())
+}
+
+fn link_library(module: &Module, bitcode: &[u8]) -> Result<(), String> {
+    let library = Module::parse(module.owner(), bitcode)?;
     let defined = library.functions().into_iter().filter(|function| !function.is_declaration());
     let names: Vec<_> = defined.map(Value::name).collect();
     module.link(library)?;

@@ -10,6 +10,7 @@ mod described;
 mod device;
 mod effects;
 mod entry;
+mod float_bits;
 mod fpga_intel;
 mod fpga_xilinx;
 mod initialisers;
@@ -23,7 +24,6 @@ mod spirv_widths;
 mod unit;
 
 pub use described::Described;
-pub use math::supply as supply_math;
 pub use unit::{Unit, is_kernel};
 
 use crate::diagnostic::{Diagnostic, Warning, nearest, suggestion};
@@ -363,6 +363,18 @@ impl Machine {
         });
         foreign.chain(self.target.losses(&Unit { machine: self, module, landings })).collect()
     }
+}
+
+/// Gives a device the functions of `<cmath>`. `compile` turns a source into bitcode, and runs only if needed.
+pub fn supply_math<E: From<String>>(
+    module: &Module,
+    compile: impl FnOnce(&str) -> Result<Vec<u8>, E>,
+) -> Result<(), E> {
+    math::supply(module, compile)?;
+    if module.triple().starts_with("nvptx") && !crate::llvm::release().has(Feature::NvptxLdexp) {
+        float_bits::expand(module, &["frexp", "ldexp"])?;
+    }
+    Ok(())
 }
 
 /// The checks for a compile with a device's own flags. They only warn, since `named` is passed through there.

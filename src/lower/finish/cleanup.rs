@@ -4,7 +4,7 @@ use super::coverage;
 use crate::carrier::{MARK, PARAMETER, Payload, TRACEABLE_INTEGER};
 use crate::ir::reach::{self, Edges};
 use crate::ir::sweep::Sweep;
-use crate::ir::{Block, Module, Opcode, Value, edit};
+use crate::ir::{Block, Module, Opcode, Value, edit, pointer};
 use crate::lower::analysis::NeverTaken;
 use crate::lower::analysis::guards::guard_after;
 use crate::lower::read::{Mark, Marks, code_of_mark};
@@ -157,4 +157,12 @@ fn remove_companions<'c>(module: &Module<'c>, marks: &[Mark<'c>], sweep: &mut Sw
         |function: &Value| ["__umlaut_companion", "__umlaut_key"].iter().any(|name| function.name().contains(name));
     module.release(|global| is_ours(&global) || forced.contains(&global));
     module.functions().into_iter().filter(is_ours).for_each(|function| sweep.offer(function));
+}
+
+/// Clang 18 marks a constant of SYCL's as invariant through a pointer in the wrong address space, which the verifier
+/// would blame on a directive.
+pub fn remove_mistyped_invariants(module: &Module) {
+    let Some(start) = module.function("llvm.invariant.start.p0") else { return };
+    let is_mistyped = |call: &Value| call.arguments()[1].ty() != module.pointer(0) && !call.is_used();
+    pointer::calls(start).into_iter().filter(is_mistyped).for_each(Value::erase);
 }

@@ -60,6 +60,7 @@ pub fn finish<'c>(
     if options.optimising && edits.has_callees {
         instructions::promote_calls(module);
     }
+    cleanup::remove_mistyped_invariants(module);
     sweep.finish(module);
     records.remove_orphans(module);
     work_groups::narrow_bounds(module);

@@ -123,6 +123,11 @@ fn parse_snippet<'c>(
             source.text.lines().nth(error.line) == Some("}") && error.message.contains("instruction opcode");
         (if is_at_end { "it must end in a terminator, such as 'ret'".into() } else { error.message }, offset)
     })?;
+    // An older parser takes an unknown intrinsic for a function of that name.
+    let is_unknown = |name: &String| name.starts_with("llvm.") && intrinsic_id(name) == 0;
+    if let Some(name) = module.functions().into_iter().map(|function| function.name()).find(is_unknown) {
+        return Err((format!("unknown intrinsic '{name}'"), body.find(&name)));
+    }
     // Operands that must be constant are still parameters here. They are checked at each call.
     let report = module.verify().err().unwrap_or_default();
     let mut lines = report.lines().skip_while(|line| {

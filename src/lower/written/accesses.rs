@@ -102,7 +102,7 @@ impl<'c> Written<'c> {
             "" | "atomic-load" if abi::is_packed_load(load) => Access::Bytes,
             "" | "atomic-load" => Access::Value,
             "bf.load" => Access::Other(LeftOff::BitField),
-            "loadVecN" | "load_bits" => Access::Other(LeftOff::Lanes),
+            "loadVec" | "loadVecN" | "load_bits" => Access::Other(LeftOff::Lanes),
             name if name.ends_with(".real") || name.ends_with(".imag") => Access::Bytes,
             _ => INVENTED,
         }

@@ -56,13 +56,13 @@ pub fn hands_over<'c>(instruction: Value<'c>, value: Value<'c>) -> bool {
 pub fn may_copy_for_clause<'c>(load: Value<'c>, is_reference: impl Fn(Value<'c>) -> bool) -> bool {
     let is_variable = pointer::members(load.operand(0)).any(|part| part.is_constant() || is_reference(part));
     let mut value = load;
-    // A `bool` is narrowed and widened again on its way.
+    // A `bool` is narrowed and widened again on its way. Clang 18 has the last two names for that.
     while let [user] = value.users()[..] {
         if user.is(Opcode::LLVMStore) && user.operand(0) == value {
             let is_local = pointer::members(user.operand(1)).any(|part| part.is(Opcode::LLVMAlloca));
             return is_variable && (is_local || hands_over(user, value));
         }
-        if !is_named(user, &["loadedv", "storedv"]) {
+        if !is_named(user, &["loadedv", "storedv", "tobool", "frombool"]) {
             break;
         }
         value = user;

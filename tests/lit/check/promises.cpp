@@ -1,4 +1,6 @@
 // Each promise is tested kept, with no argument, and broken, with its name.
+// REQUIRES: clang-19-or-later
+// BECAUSE: the attribute `range` came then
 // RUN: umlaut-cxx --umlaut-check -std=c++20 -O2 -Wall -Wextra -Werror %s -o %t && %t
 // RUN: umlaut-cxx --umlaut-check -std=c++20 -O0 -g %s -o %t0 && %t0
 // RUN: cases=$(sed -n 's/^  CASE(\([a-z_]*\),.*/\1/p' %s)

@@ -6,7 +6,7 @@
 [[llvm::function::intrinsic("llvm.ctpop.i64")]] int suffix(int); // error: which give 'llvm.ctpop.i32'
 [[llvm::function::intrinsic("llvm.nvvm.read.ptx.sreg.tid.x")]] int foreign(); // error: does not have
 [[llvm::function::intrinsic("llvm.prefetch")]] void fetch(void *, int, int, int); // error: LLVM rejects
-[[llvm::function::intrinsic("llvm.ctlz")]] int leading(int, bool);
+[[llvm::function::intrinsic("llvm.abs")]] int absolute(int, bool);
 [[llvm::function::intrinsic("llvm.abs")]] int magnitude(int, bool);
 [[llvm::function::intrinsic("llvm.smax"), llvm::function::intrinsic("llvm.smin")]] int both(int, int); // error: contradicts
 struct base { [[llvm::function::intrinsic("llvm.trap")]] virtual void stop(); }; // error: virtual
@@ -17,9 +17,9 @@ bool changing;
 inline bool read() { return changing; }
 int use(int n, bool on) {
   retired(n), debug(n, n, n);
-  leading(n, read()); // error: needs a constant for operand 1
+  absolute(n, read()); // error: needs a constant for operand 1
   fetch(&n, 7, 0, 0);
   auto *address = magnitude; // error: its address is taken
   return typo(n) + bare(n) + real(n) + two(n, n) + suffix(n) + foreign() + address(n, on) + both(n, n) +
-         leading(n, on); // error: needs a constant for operand 1
+         absolute(n, on); // error: needs a constant for operand 1
 }

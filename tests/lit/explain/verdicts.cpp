@@ -8,10 +8,10 @@
 // RUN: umlaut explain %t.cpp -- -Werror $sycl_device | grep 'in f(): kept'
 void work(int);
 // CHECK: verdicts.cpp:[[@LINE+6]]:{{.*}}: llvm::function::attribute::named("shape", N)
-// CHECK-NEXT: function in void shaped<4>(): kept
-// CHECK-NEXT: "shape"="4"
-// CHECK-NEXT: function in void shaped<8>(): kept
-// CHECK-NEXT: "shape"="8"
+// CHECK-NEXT: function in void shaped<[[ONE:4|8]]>(): kept
+// CHECK-NEXT: "shape"="[[ONE]]"
+// CHECK-NEXT: function in void shaped<[[OTHER:4|8]]>(): kept
+// CHECK-NEXT: "shape"="[[OTHER]]"
 // JSON: [[@LINE+1]] void shaped<4>() kept None
 template <int N> [[llvm::function::attribute::named("shape", N)]] void shaped() { work(N); }
 template void shaped<4>();

@@ -1,6 +1,7 @@
+// RUN: . %S/../Inputs/release.sh
 // RUN: umlaut build %s --target amdgcn --arch gfx90a -o %t.s -- -Wall -Wextra -Werror && FileCheck %s <%t.s
 // RUN: umlaut build %s --target amdgcn --arch gfx1100 -o %t.o -- -O0 && ld.lld -shared --no-undefined %t.o -o %t.hsaco
-// RUN: llvm-readelf --notes %t.hsaco | FileCheck %s --check-prefix=NOTES
+// RUN: llvm-readelf --notes %t.hsaco | FileCheck %s --check-prefixes=NOTES$(since 19 echo ,GROUPS)
 // RUN: not umlaut build %s --target amdgcn -o %t.o -- -DBAD 2>&1 | FileCheck %s --check-prefix=BAD
 #include <umlaut/device.hpp>
 
@@ -20,8 +21,11 @@ extern "C" [[umlaut::kernel, amdgcn::flat_work_group_size(64, 128), amdgcn::wave
                          amd::ballot(own > 0) + amd::all(own > 1) + amd::wave_size();
 }
 
-// NOTES: .max_num_workgroups_x: 7
-extern "C" [[umlaut::kernel, amdgcn::max_work_groups(7, 1, 1)]] void few(umlaut::size_t *out) {
+// GROUPS: .max_num_workgroups_x: 7
+#if __clang_major__ >= 19
+[[amdgcn::max_work_groups(7, 1, 1)]]
+#endif
+[[umlaut::kernel]] void few(umlaut::size_t *out) {
   *out = umlaut::global_size(1);
 }
 

@@ -53,7 +53,7 @@ int ranged_steps() {
 }
 
 // CHECK-LABEL: @ranged_in_memory(
-// CHECK: uitofp nneg
+// CHECK: {{uitofp nneg|icmp ult i64 .*, 1000}}
 float ranged_in_memory(const umlaut::ranged<unsigned long, 0, 1000> *values) { return values[1]; }
 
 // CHECK-LABEL: @ranged_to_the_top(

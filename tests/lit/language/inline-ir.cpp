@@ -1,5 +1,5 @@
 // RUN: for level in 0 2; do umlaut-cxx -std=c++20 -O$level -g -Wall -Wextra -Wno-psabi -Werror %s -o %t && %t || exit; done
-// RUN: %ir %s | FileCheck %s --implicit-check-not=umlaut_
+// RUN: %ir -Wno-psabi %s | FileCheck %s --implicit-check-not=umlaut_
 #include <cassert>
 #define IR(text) [[llvm::function::ir(text)]]
 template <class T, int N> using vec __attribute__((ext_vector_type(N))) = T;
@@ -28,7 +28,7 @@ IR("%a = extractvalue $T0 %0, 0\n %b = sitofp i32 %a to float\n %r = insertvalue
 struct large { long a, b, c; };
 IR("%r = insertvalue $R %0, i64 %1, 2\n ret $R %r") large with(large, long);
 IR("%slot = alloca $T0\n store $T0 %0, ptr %slot\n %r = load $R, ptr %slot\n ret $R %r") unsigned bits(float);
-[[llvm::function::intrinsic("llvm.ctpop"), llvm::result::attribute::range(0, 33), llvm::function::attribute::cold]] int ones(int);
+[[llvm::function::intrinsic("llvm.ctpop"), llvm::result::attribute::noundef, llvm::function::attribute::cold]] int ones(int);
 [[llvm::function::ir("%r = fadd $T0 %0, %1\n ret $R %r"), llvm::instruction::flag::nnan]] float sum(float, float);
 enum answer : bool { no, yes };
 IR("%r = xor $T0 %0, true\n ret $R %r") answer opposite(answer);
@@ -47,7 +47,7 @@ int main(int one, char **) {
   int cell;
   stream(cell, 5);
   assert(cell == 5 && length() == 3 && spread({one, 0}).b == 1 && with({1, 2, 3}, one).c == 1 && bits(one) == 0x3f800000);
-  // CHECK: call range(i32 0, 33) i32 @llvm.ctpop.i32(i32 %{{.*}}) #
+  // CHECK: call noundef i32 @llvm.ctpop.i32(i32 %{{.*}}) #
   // CHECK: fadd nnan nsz float
   [[llvm::instruction::flag::nsz]] return ones(one) + sum(one, -2);
 }

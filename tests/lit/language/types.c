@@ -1,3 +1,5 @@
+// REQUIRES: clang-19-or-later
+// BECAUSE: the attribute `range` came then
 // RUN: %ir -x c -std=c17 -Wall -Wextra -Werror %s | FileCheck %s --implicit-check-not=umlaut_
 enum { BANKS = 4 };
 struct [[llvm::variable::metadata::named("banks", BANKS), llvm::parameter::attribute::noundef]] banked { int data[2]; };

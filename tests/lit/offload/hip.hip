@@ -1,6 +1,8 @@
 // The object holds the host's code and that of two devices, each lowered.
 // REQUIRES: own-tools
 // BECAUSE: HIP's device code is linked as bitcode, which an older lld cannot read
+// REQUIRES: clang-19-or-later
+// BECAUSE: an older clang names its targets in a way that the tests' bundler refuses
 // RUN: umlaut-cxx -nogpuinc -nogpulib -O2 -Wall -Werror --offload-arch=gfx900 --offload-arch=gfx1030 -mpopcnt -c %s -o all.o
 // RUN: llvm-objdump -d all.o | grep popcnt
 // RUN: llvm-objcopy --dump-section .hip_fatbin=bundle all.o

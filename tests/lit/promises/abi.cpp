@@ -1,4 +1,6 @@
 // A directive speaks of the source, whatever the ABI makes of that.
+// REQUIRES: clang-19-or-later
+// BECAUSE: the attribute `range` came then
 // RUN: for flags in -O0 -O2 "-O1 --umlaut-check"; do umlaut-cxx -std=c++23 -Wall -Werror $flags %s -o %t && %t || exit; done
 #include <cassert>
 #include <cstdlib>

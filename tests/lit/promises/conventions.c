@@ -1,7 +1,7 @@
 // A convention that some caller would not follow is an error, and `strictfp` comes too late for plain arithmetic.
 // RUN: not umlaut-cc --target=x86_64-linux-gnu -c %s -o %t.o 2>&1 | FileCheck %s
 // CHECK-DAG: :[[@LINE+1]]:{{.*}}error: {{.*}}whose address is taken
-[[llvm::function::convention::preserve_nonecc, gnu::constructor]] void start(void) {}
+[[llvm::function::convention::preserve_allcc, gnu::constructor]] void start(void) {}
 // CHECK-DAG: :[[@LINE+1]]:{{.*}}error: {{.*}}changes how '...' is passed
 [[llvm::function::convention::win64cc]] int second(int n, ...) {
   __builtin_va_list rest;

@@ -1,4 +1,6 @@
 // A promise reaches the user's code in the body of a construct, and none of what clang makes up around that.
+// REQUIRES: clang-19-or-later
+// BECAUSE: OpenMP's `reverse` and `interchange` came then
 // RUN: for flags in "" "-O1 -Xclang -disable-llvm-passes"; do \
 // RUN:   %ir -fopenmp -fopenmp-version=60 -Werror -Wno-vla $flags %s | \
 // RUN:   FileCheck %s --implicit-check-not='{{(add|sub|mul) nuw nsw}}' --implicit-check-not=samesign || exit; \

@@ -1,4 +1,6 @@
 // What Microsoft's ABI, WebAssembly's and i386's make of the source.
+// REQUIRES: clang-19-or-later
+// BECAUSE: the attribute `range` came then
 // RUN: %ir --target=x86_64-pc-windows-msvc -fno-rtti %s | FileCheck %s --check-prefixes=CHECK,MS
 // RUN: %ir --target=wasm32 %s | FileCheck %s
 // RUN: %ir --target=i386-linux-gnu %s | FileCheck %s --check-prefixes=CHECK,I386

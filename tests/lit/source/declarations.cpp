@@ -1,4 +1,6 @@
 // Declarations whose shape depends on what their names mean, or that hide their end.
+// REQUIRES: clang-19-or-later
+// BECAUSE: it indexes packs, and expands them around attributes
 // RUN: %ir -std=c++26 -Wall -Wextra -Werror -Wno-unused-parameter %s | python3 %S/Inputs/arrived.py %s | FileCheck %s
 #include "Inputs/tags.h"
 struct thing { thing(int); int n; };

@@ -1,4 +1,6 @@
 // Statements that look like declarations, and places where a mark could break the code around it.
+// REQUIRES: clang-19-or-later
+// BECAUSE: it indexes packs, and expands them around attributes
 // RUN: %ir -std=c++26 -Wall -Wextra -Werror -Wno-unused-parameter %s | python3 %S/Inputs/arrived.py %s | FileCheck %s
 #include "Inputs/tags.h"
 #include <cassert>
