@@ -59,7 +59,7 @@ impl<'c> Sweep<'c> {
         }
     }
 
-    /// Links another module in, unless the linker would replace a global here, and so leave handles stale.
+    /// Links another module in, unless the linker would replace a global here, and so expire its handles.
     pub fn across_link(&mut self, module: &Module<'c>, other: Module<'c>) -> Result<(), String> {
         let defined = [other.functions(), other.variables()]
             .concat()

@@ -7,7 +7,7 @@
 //! | [`apply`] | Those | Attributes and metadata in the module, and the [`Edits`](apply::Edits) that must wait |
 //! | [`finish`] | Those | Verified bitcode without carriers |
 //!
-//! No handle goes stale between `resolve` and `finish`, so what [`analysis`] and [`written`] have worked out stays
+//! No value is erased between `resolve` and `finish`, so what [`analysis`] and [`written`] have worked out stays
 //! true. The [`Ledger`] keeps account all the way.
 //!
 //! Invariant: on success no carrier is left in the module and the verifier accepts it. LLVM would ignore a stray

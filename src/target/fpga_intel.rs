@@ -11,7 +11,7 @@ use crate::release::{Feature, Release};
 
 const TRANSLATOR: Tool = Tool {
     name: "llvm-spirv",
-    source: "the Khronos SPIRV-LLVM-Translator for LLVM 22 (a distribution's llvm-spirv-22, or your FPGA vendor's kit)",
+    source: "the Khronos SPIRV-LLVM-Translator for clang's release (a distribution's llvm-spirv, or your FPGA vendor's kit)",
 };
 
 /// The metadata that becomes an execution mode, which only a kernel has.
