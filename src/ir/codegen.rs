@@ -24,10 +24,6 @@ pub fn allow_fusion(bitcode: &[u8]) -> Result<Option<Vec<u8>>, String> {
 pub fn lower_atomics(bitcode: &[u8]) -> Result<Vec<u8>, String> {
     let context = Context::create();
     let module = Module::parse(&context, bitcode)?;
-    for function in module.functions() {
-        if !function.is_declaration() {
-            module.run_passes(function, c"lower-atomic");
-        }
-    }
+    module.lower_atomics();
     Ok(module.bitcode())
 }

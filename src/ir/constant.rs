@@ -32,7 +32,7 @@ impl<'c> Value<'c> {
     pub fn elements(self) -> Vec<Self> {
         let is_aggregate = matches!(self.ty().kind(), TypeKind::LLVMStructTypeKind | TypeKind::LLVMArrayTypeKind);
         // SAFETY: only a constant aggregate is asked, and it gives null past its end.
-        let element = |index| Self::maybe(unsafe { LLVMGetAggregateElement(self.raw(), index) });
+        let element = |index| Self::maybe_loose(unsafe { LLVMGetAggregateElement(self.raw(), index) });
         if is_aggregate && self.is_constant() { (0..).map_while(element).collect() } else { Vec::new() }
     }
 
@@ -123,7 +123,8 @@ impl<'c> Type<'c> {
         assert!(elements.iter().all(|element| element.is_constant() && element.ty() == self));
         let mut list = Value::raw_list(elements);
         // SAFETY: there are that many constants of this type.
-        Value::new(unsafe { LLVMConstArray2(self.raw(), list.as_mut_ptr(), list.len() as u64) })
+        let array = unsafe { LLVMConstArray2(self.raw(), list.as_mut_ptr(), list.len() as u64) };
+        Value::maybe_loose(array).expect("it is never null")
     }
 
     pub fn constant_struct(self, fields: &[Value<'c>]) -> Value<'c> {

@@ -14,7 +14,8 @@ pub struct Context {
 
 impl Context {
     pub fn create() -> Self {
-        Self { inner: inkwell::context::Context::create(), _watch: Watch::new() }
+        let inner = inkwell::context::Context::create();
+        Self { _watch: Watch::new(inner.raw()), inner }
     }
 
     pub(super) fn raw(&self) -> LLVMContextRef {

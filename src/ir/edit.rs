@@ -81,7 +81,8 @@ pub fn join_to_predecessor(block: Block) {
     block.as_value().replace_uses(previous.as_value());
     let builder = Builder::at_end(previous);
     block.instructions().into_iter().for_each(|one| builder.take(one));
-    block.erase();
+    // SAFETY: only the phis of its successors named it, and replacing its uses has changed those.
+    unsafe { block.erase() }
 }
 
 /// Turns an `invoke` of something that cannot unwind into a call. Its landing pad must have no phi, as clang's have not.

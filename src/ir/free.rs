@@ -1,6 +1,8 @@
 //! All that lets LLVM free a value. Each first expires the handles of what can go, as [`super::liveness`] requires.
 
-use super::{Block, Module, Value, liveness};
+use super::{Block, Module, Opcode, Value, liveness};
+use crate::llvm;
+use crate::release::Feature;
 use indexmap::IndexSet;
 use inkwell::llvm_sys::core::*;
 use inkwell::llvm_sys::error::{LLVMErrorRef, LLVMGetErrorMessage};
@@ -25,6 +27,18 @@ fn constants_of<'c>(values: &[Value<'c>]) -> IndexSet<Value<'c>> {
     found
 }
 
+/// The constants with operands that some values name, at any depth. A pass frees those of a global that it erases.
+fn aggregates_in<'c>(values: &[Value<'c>]) -> IndexSet<Value<'c>> {
+    let is_aggregate = |one: &Value| one.is_constant() && !one.is_global() && one.operand_count() > 0;
+    let inside = |value: Value<'c>| value.operands().into_iter().filter(is_aggregate);
+    let (mut found, mut next) = (IndexSet::from_iter(values.iter().copied().flat_map(inside)), 0);
+    while let Some(&constant) = found.get_index(next) {
+        next += 1;
+        found.extend(inside(constant));
+    }
+    found
+}
+
 /// What goes with a global: a function's parameters and code, and the global itself.
 fn parts(global: Value) -> Vec<Value> {
     if !global.is_function() {
@@ -38,7 +52,7 @@ fn parts(global: Value) -> Vec<Value> {
 fn rewriting<'c, T>(list: impl Fn() -> Vec<Value<'c>>, work: impl FnOnce() -> T) -> T {
     let read = || {
         let parts: Vec<_> = list().into_iter().flat_map(parts).collect();
-        constants_of(&parts).into_iter().chain(parts)
+        constants_of(&parts).into_iter().chain(aggregates_in(&parts)).chain(parts)
     };
     expire(read());
     let result = work();
@@ -88,8 +102,22 @@ impl Value<'_> {
 }
 
 impl Block<'_> {
-    /// Erases a block that is empty and that nothing names.
-    pub fn erase(self) {
+    /// Erases blocks of one function, which are empty and which nothing names.
+    pub fn erase_all(blocks: &[Self]) {
+        let Some(first) = blocks.first() else { return };
+        let gone: IndexSet<_> = blocks.iter().copied().collect();
+        let phis = first.function().instructions().into_iter().filter(|one| one.is(Opcode::LLVMPHI));
+        assert!(phis.flat_map(Value::incoming).all(|(_, from)| !gone.contains(&from)));
+        // SAFETY: no phi names them.
+        gone.into_iter().for_each(|block| unsafe { block.erase() });
+    }
+
+    /// Erases a block that is empty and has no use.
+    ///
+    /// # Safety
+    ///
+    /// No phi may name it, which LLVM does not count as a use.
+    pub(super) unsafe fn erase(self) {
         assert!(self.first().is_none() && self.as_value().each_user().next().is_none());
         let block = self.raw();
         expire([self.as_value()]);
@@ -119,7 +147,17 @@ impl<'c> Module<'c> {
             // A comdat that is replaced takes all its members along.
             names.extend(self.globals().into_iter().filter(|one| one.comdat().is_some()).map(Value::name));
         }
-        let ours = || names.iter().filter_map(|name| self.global(name)).collect();
+        let ours = || {
+            names
+                .iter()
+                .filter_map(|name| self.global(name))
+                .filter(|one| !one.is_local() || one.comdat().is_some())
+                .collect()
+        };
+        // Before LLVM 21, the linker frees each array of the context that nothing uses.
+        expire(
+            liveness::arrays(self.context()).into_iter().map(Value::new).filter(|one| one.is_array() && !one.is_used()),
+        );
         expire(constants_of(&theirs).into_iter().chain(theirs));
         // SAFETY: the linker frees the other module, which is taken by value, and the globals here that it replaces.
         // The handles of all their parts have expired.
@@ -128,7 +166,13 @@ impl<'c> Module<'c> {
         if failed == 0 { Ok(()) } else { Err(report) }
     }
 
-    /// Runs passes that change nothing outside a function.
+    /// Makes all atomic operations plain ones.
+    pub fn lower_atomics(&self) {
+        let has_hyphen = llvm::release().has(Feature::LowerAtomicHyphen);
+        self.run_module_passes(if has_hyphen { c"function(lower-atomic)" } else { c"function(loweratomic)" });
+    }
+
+    /// Runs optional passes, which change nothing outside a function.
     pub fn run_passes(&self, function: Value<'c>, passes: &CStr) {
         let raw = function.raw_if(|one| one.is_function() && !one.is_declaration());
         // SAFETY: passes over a function free only its code, which has expired, and need no target machine.
@@ -220,6 +264,18 @@ mod tests {
             module.link(other).unwrap();
             assert!(panics(|| theirs.name()));
             assert_eq!(function.name(), "f");
+        });
+    }
+
+    #[test]
+    fn aggregates_that_passes_and_the_linker_may_free_expire() {
+        with_code(|module, _, _| {
+            let other = module.parse_beside("@dead = internal global { i32, i8 } { i32 1, i8 2 }").unwrap();
+            let initialiser = other.variables()[0].initialiser().unwrap();
+            other.run_module_passes(c"globaldce");
+            let array = module.pointer(0).constant_array(&[module.pointer(0).null(), module.pointer(0).poison()]);
+            module.link(other).unwrap();
+            assert!(panics(|| initialiser.ty()) && panics(|| array.ty()));
         });
     }
 

@@ -4,6 +4,7 @@ use super::{Block, Linkage, Opcode, Slot, Type, Value, Visibility};
 use inkwell::llvm_sys::LLVMUnnamedAddr;
 use inkwell::llvm_sys::comdat::*;
 use inkwell::llvm_sys::core::*;
+use inkwell::llvm_sys::target::*;
 use inkwell::values::FunctionValue;
 use std::ffi::CStr;
 
@@ -86,7 +87,31 @@ impl<'c> Value<'c> {
 
     pub fn initialiser(self) -> Option<Self> {
         // SAFETY: only a variable is asked. A declaration gives null.
-        self.is_variable().then(|| Self::maybe(unsafe { LLVMGetInitializer(self.raw()) })).flatten()
+        self.is_variable().then(|| Self::maybe_loose(unsafe { LLVMGetInitializer(self.raw()) })).flatten()
+    }
+
+    /// The outermost struct in a variable, and its field, that starts so many bytes in.
+    pub(super) fn field_at(self, mut offset: u64) -> Option<(Type<'c>, usize)> {
+        let mut ty = Some(self.value_type()).filter(|ty| ty.is_sized())?;
+        // SAFETY: a variable is in a module. The types in it have sizes, and only a struct is asked for a field, at an
+        // offset that is within it.
+        unsafe {
+            let layout = LLVMGetModuleDataLayout(LLVMGetGlobalParent(self.raw_if(Self::is_variable)));
+            while offset > 0 && offset < LLVMABISizeOfType(layout, ty.raw()) {
+                if !ty.is_struct() {
+                    ty = ty.element().filter(|_| ty.is_array())?;
+                    offset %= LLVMABISizeOfType(layout, ty.raw());
+                    continue;
+                }
+                let index = LLVMElementAtOffset(layout, ty.raw(), offset);
+                offset -= LLVMOffsetOfElement(layout, ty.raw(), index);
+                if offset == 0 {
+                    return Some((ty, index as usize));
+                }
+                ty = ty.field(index as usize)?;
+            }
+        }
+        None
     }
 
     pub fn set_initialiser(self, value: Self) {

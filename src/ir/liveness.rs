@@ -8,7 +8,7 @@
 //! Handles and contexts stay on their thread.
 
 use foldhash::fast::FixedState;
-use inkwell::llvm_sys::prelude::LLVMValueRef;
+use inkwell::llvm_sys::prelude::{LLVMContextRef, LLVMValueRef};
 use std::cell::{Cell, RefCell};
 use std::collections::HashSet;
 
@@ -18,6 +18,8 @@ thread_local! {
     static EXPIRED: RefCell<HashSet<LLVMValueRef, FixedState>> = RefCell::default();
     /// Values that wrap other values as metadata. They can go with those, and are on no list of uses.
     static WRAPPERS: RefCell<Vec<LLVMValueRef>> = RefCell::default();
+    /// The constant arrays that have handles, each with its context.
+    static ARRAYS: RefCell<HashSet<(LLVMContextRef, LLVMValueRef), FixedState>> = RefCell::default();
     static CONTEXTS: Cell<usize> = const { Cell::new(0) };
 }
 
@@ -36,6 +38,18 @@ pub fn expire_with_any(wrapper: LLVMValueRef) {
     WRAPPERS.with_borrow_mut(|wrappers| wrappers.push(wrapper));
 }
 
+pub fn note_array(context: LLVMContextRef, array: LLVMValueRef) {
+    ARRAYS.with_borrow_mut(|arrays| arrays.insert((context, array)));
+}
+
+/// Those of a context that have been noted, and have not expired.
+pub fn arrays(context: LLVMContextRef) -> Vec<LLVMValueRef> {
+    ARRAYS.with_borrow_mut(|arrays| {
+        arrays.retain(|&(_, array)| is_alive(array));
+        arrays.iter().filter(|one| one.0 == context).map(|one| one.1).collect()
+    })
+}
+
 /// Notes an address that LLVM has just handed out.
 pub fn renew(value: LLVMValueRef) {
     if generation() > 0 {
@@ -48,18 +62,19 @@ pub fn is_alive(value: LLVMValueRef) -> bool {
 }
 
 /// Each context holds one. When the last has gone, so have all handles, and what has expired can be forgotten.
-pub struct Watch(std::marker::PhantomData<LLVMValueRef>);
+pub struct Watch(LLVMContextRef);
 
 impl Watch {
-    pub fn new() -> Self {
+    pub fn new(context: LLVMContextRef) -> Self {
         CONTEXTS.set(CONTEXTS.get() + 1);
-        Self(std::marker::PhantomData)
+        Self(context)
     }
 }
 
 impl Drop for Watch {
     fn drop(&mut self) {
         CONTEXTS.set(CONTEXTS.get() - 1);
+        ARRAYS.with_borrow_mut(|arrays| arrays.retain(|one| one.0 != self.0));
         if CONTEXTS.get() == 0 {
             GENERATION.set(0);
             drop((EXPIRED.take(), WRAPPERS.take()));

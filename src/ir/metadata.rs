@@ -61,7 +61,7 @@ impl<'c> Metadata<'c> {
     /// As the argument of an intrinsic.
     pub fn to_value(self) -> Value<'c> {
         // SAFETY: any metadata can be wrapped.
-        Value::maybe_wrapper(unsafe { LLVMMetadataAsValue(self.context(), self.raw()) }).expect("it is never null")
+        Value::maybe_loose(unsafe { LLVMMetadataAsValue(self.context(), self.raw()) }).expect("it is never null")
     }
 
     pub fn to_inkwell(self) -> inkwell::values::MetadataValue<'c> {

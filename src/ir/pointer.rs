@@ -33,23 +33,34 @@ pub fn base(pointer: Value) -> Value {
     path(pointer).last().unwrap_or(pointer)
 }
 
-/// The struct and the index of the field that a `getelementptr` selects.
+/// The struct and the index of the field that a `getelementptr` selects. In a global, clang 23 counts bytes.
 pub fn field(gep: Value) -> Option<(Type, usize)> {
     let ty = Some(gep).filter(|gep| gep.is(Opcode::LLVMGetElementPtr))?.source_type();
     match gep.operands()[1..] {
         [first, index] if ty.is_struct() && first.is_null() => Some((ty, index.integer(false)? as usize)),
+        [offset] if gep.is_constant() && ty.bits() == Some(8) => {
+            let variable = Some(plain(gep.operand(0))).filter(|base| base.is_variable())?;
+            variable.field_at(offset.integer(true)?.try_into().ok()?).filter(|(owner, _)| owner.name().is_some())
+        }
         _ => None,
     }
 }
 
-/// The same, for a lambda's capture.
+/// Whether an address may be that of a field. Clang makes no GEP to the first field of a global, and the type of a global
+/// may be only that of its initialiser.
+pub fn may_be_field(address: Value) -> bool {
+    let is_in_struct = |base: Value| base.is_variable() && base.value_type().innermost().is_struct();
+    field(address).is_some() || address.is_constant() && is_in_struct(base(address))
+}
+
+/// The same as [`field`], for a lambda's capture.
 pub fn capture(gep: Value) -> Option<(Type, usize)> {
     field(gep).filter(|(ty, _)| ty.name().is_some_and(|name| name == "class.anon" || name.starts_with("class.anon.")))
 }
 
 /// The [`path`] of an address as far as it goes from members to their structs, and not from an element to its array.
 pub fn members(address: Value) -> impl Iterator<Item = Value> {
-    path(address).take_while(|&part| !part.is(Opcode::LLVMGetElementPtr) || field(part).is_some())
+    path(address).take_while(|&part| !part.is(Opcode::LLVMGetElementPtr) || may_be_field(part))
 }
 
 /// Whether an address is that of a local, a parameter or a capture, or of a member of one, rather than an array's element.

@@ -174,7 +174,7 @@ pub fn prune<'c>(function: Value<'c>, never: &Edges<'c>, stays: impl Fn(Block<'c
     for block in &doomed {
         block.instructions().into_iter().rev().for_each(Value::erase);
     }
-    doomed.into_iter().for_each(Block::erase);
+    Block::erase_all(&doomed);
     let is_unused = |slot: &Value| slot.each_user().next().is_none();
     function
         .entry()

@@ -32,11 +32,13 @@ impl<'c> Value<'c> {
         (!raw.is_null()).then_some(Self(raw, PhantomData))
     }
 
-    /// The same, for what may be metadata.
-    pub(super) fn maybe_wrapper(raw: LLVMValueRef) -> Option<Self> {
+    /// The same, for what may be metadata or a constant array. Those can be freed although they name nothing that is.
+    pub(super) fn maybe_loose(raw: LLVMValueRef) -> Option<Self> {
         let value = Self::maybe(raw)?;
         if value.wraps_value() {
             liveness::expire_with_any(raw);
+        } else if value.is_array() {
+            liveness::note_array(value.ty().context(), raw);
         }
         Some(value)
     }
@@ -94,6 +96,7 @@ impl<'c> Value<'c> {
         is_constant = LLVMIsAConstant,
         is_integer = LLVMIsAConstantInt,
         is_real = LLVMIsAConstantFP,
+        is_array = LLVMIsAConstantArray,
         is_data_array = LLVMIsAConstantDataArray,
         is_expression = LLVMIsAConstantExpr,
         is_global = LLVMIsAGlobalValue,
@@ -141,12 +144,12 @@ impl<'c> Value<'c> {
     pub fn operand(self, index: u32) -> Self {
         // SAFETY: it has that operand.
         let operand = unsafe { LLVMGetOperand(self.raw_if(|user| index < user.operand_count()), index) };
-        Self::maybe_wrapper(operand).expect("the operand is set")
+        Self::maybe_loose(operand).expect("the operand is set")
     }
 
     pub fn operands(self) -> Vec<Self> {
         // SAFETY: each index is less than the count.
-        let operand = |index| Self::maybe_wrapper(unsafe { LLVMGetOperand(self.0, index) });
+        let operand = |index| Self::maybe_loose(unsafe { LLVMGetOperand(self.0, index) });
         (0..self.operand_count()).filter_map(operand).collect()
     }
 
@@ -156,7 +159,8 @@ impl<'c> Value<'c> {
         unsafe { LLVMSetOperand(self.raw(), index, value.raw()) }
     }
 
-    /// One for each use. If the uses change meanwhile, it goes on from the same position in their list.
+    /// One for each use. After a value has been erased, it goes on from the same position in the list. The operands of the
+    /// users must not be set meanwhile.
     pub fn each_user(self) -> impl Iterator<Item = Self> {
         let (mut last, mut count, mut generation) = (std::ptr::null_mut(), 0, liveness::generation());
         std::iter::from_fn(move || {

@@ -175,7 +175,7 @@ unsafe extern "C" fn parse(
     }
 }
 
-/// Runs the passes over the module, while all other functions are `optnone`.
+/// Runs the passes over the module, while all other functions are `optnone`. A pass that LLVM requires would ignore that.
 unsafe extern "C" fn run_passes_on_function(
     function: LLVMValueRef,
     passes: *const c_char,
@@ -195,10 +195,7 @@ unsafe extern "C" fn run_passes_on_function(
         for &other in &others {
             LLVMAddAttributeAtIndex(other, LLVMAttributeFunctionIndex, attribute);
         }
-        let mut pipeline = format!("function({})\0", CStr::from_ptr(passes).to_string_lossy());
-        if library::release().0 == 18 {
-            pipeline = pipeline.replace("lower-atomic", "loweratomic");
-        }
+        let pipeline = [b"function(", CStr::from_ptr(passes).to_bytes(), b")\0"].concat();
         let error = LLVMRunPasses(module, pipeline.as_ptr().cast(), machine, options);
         for other in others {
             LLVMRemoveEnumAttributeAtIndex(other, LLVMAttributeFunctionIndex, kind);

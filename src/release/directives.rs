@@ -17,7 +17,7 @@ const NEW_DIRECTIVES: &[(u32, &[&str])] = &[
     (21, &[
         "attribute::allow_direct_access_in_hot_patch_function", "attribute::captures", "attribute::dead_on_return",
         "attribute::loader_replaceable", "attribute::marked_for_windows_hot_patching", "flag::samesign",
-        "variable::metadata::section_prefix",
+        "result::attribute::alignstack", "variable::metadata::section_prefix",
     ]),
     (22, &[
         "attribute::nocreateundeforpoison", "attribute::sanitize_alloc_token", "loop::estimated_trip_count",

@@ -26,6 +26,8 @@ pub enum Feature {
     TypeofUnqual,
     /// LLVM's parser tells the overloads of an intrinsic apart by the types in each call.
     OverloadsByCall,
+    /// The pass `loweratomic` is named `lower-atomic`.
+    LowerAtomicHyphen,
     /// `uitofp` takes the flag `nneg`.
     NonNegativeConversions,
     /// The back end for NVPTX expands `llvm.ldexp` and `llvm.frexp`.
@@ -90,7 +92,7 @@ impl Feature {
     fn since(self) -> u32 {
         match self {
             Self::TypeofUnqual | Self::OverloadsByCall | Self::ComplexArithmetic => 19,
-            Self::NonNegativeConversions | Self::NvptxLdexp => 19,
+            Self::NonNegativeConversions | Self::NvptxLdexp | Self::LowerAtomicHyphen => 19,
             Self::CombinesSmallAtomics => 21,
             Self::SpirvBackEnd | Self::DistinctLiterals => 20,
             Self::MarksReferences | Self::Captures | Self::ErrnoMemory | Self::SectionPrefixes => 21,

@@ -122,9 +122,12 @@ fn expand_one<'c>(module: &Module<'c>, access: Value<'c>, ty: Type<'c>) {
 
 /// A function of the operands of `access` that does the same without being atomic, at an address of the type `private`.
 fn without_atomicity<'c>(module: &Module<'c>, access: Value<'c>, private: Type<'c>) -> Value<'c> {
+    const NAME: &str = "umlaut.not_atomic";
     let ty = |operand: Value<'c>| if Some(operand) == access.address() { private } else { operand.ty() };
     let types: Vec<_> = access.operands().into_iter().map(ty).collect();
-    let function = module.declare("umlaut.not_atomic", access.ty().function(&types));
+    // The pass cannot be kept to one function before LLVM 20, so that gets a module of its own.
+    let scratch = module.parse_beside("").expect("the text is valid");
+    let function = scratch.declare(NAME, access.ty().function(&types));
     let builder = Builder::at_end(function.add_block());
     let copy = builder.copy(access);
     copy.forget_source_position();
@@ -132,8 +135,8 @@ fn without_atomicity<'c>(module: &Module<'c>, access: Value<'c>, private: Type<'
         copy.set_operand(index, parameter);
     }
     builder.ret(Some(copy).filter(|copy| !copy.ty().is_void()));
-    module.run_passes(function, c"lower-atomic");
-    function
+    scratch.lower_atomics();
+    module.link(scratch).ok().and_then(|()| module.function(NAME)).expect("nothing else has this name")
 }
 
 /// Makes a variable start and end with a word, so that the word around any of its bytes is inside it.

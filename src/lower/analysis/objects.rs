@@ -6,6 +6,12 @@ use crate::lower::task::Object;
 use crate::lower::written::{openmp, stem};
 use indexmap::IndexSet;
 
+/// Whether a mark is on what was loaded from a field, as that of a field that is a reference is.
+fn is_loaded_field(object: &Object) -> bool {
+    let marked = pointer::plain(object.address);
+    object.address.is_call() && marked.is(Opcode::LLVMLoad) && pointer::may_be_field(pointer::plain(marked.operand(0)))
+}
+
 impl<'c> Analysis<'_, 'c> {
     /// The addresses of an object: for a reference, those of what it refers to.
     fn addresses(&self, object: &Object<'c>) -> Vec<Value<'c>> {
@@ -32,18 +38,13 @@ impl<'c> Analysis<'_, 'c> {
             let loads: Vec<_> = addresses.iter().flat_map(|address| address.each_user()).filter(is_pointer).collect();
             return if loads.is_empty() { addresses } else { loads };
         }
-        // The mark of a field that is a reference is on what it refers to.
-        let marked = pointer::plain(object.address);
-        let is_loaded_field =
-            object.address.is_call() && marked.is(Opcode::LLVMLoad) && pointer::field(marked.operand(0)).is_some();
+        let (marked, is_loaded_field) = (pointer::plain(object.address), is_loaded_field(object));
         if object.reference || is_loaded_field && self.written.is_reference(marked) {
             return addresses;
         }
         let mut loads = pointer::loaded(addresses.iter().copied());
         if is_loaded_field && self.written.may_hide_reference(marked) && !loads.is_empty() {
-            // It is a reference, or a pointer in a union that a field points to. Only the former has members.
-            let has_members = loads.iter().any(|load| pointer::field(load.operand(0)).is_some());
-            return if has_members { addresses } else { Vec::new() };
+            return if self.is_in_doubt(object) { Vec::new() } else { addresses };
         }
         if loads.is_empty() && is_loaded_field {
             return addresses;
@@ -51,6 +52,19 @@ impl<'c> Analysis<'_, 'c> {
         // Clang names a load that it makes up, such as that of the pointer to a table of virtual functions.
         loads.retain(|&load| matches!(stem(load).as_str(), "" | "atomic-load"));
         loads
+    }
+
+    /// Whether a field is either a reference, or a pointer in a union that a field points to, and this release does not
+    /// show which. Only the former has members.
+    pub fn is_in_doubt(&self, object: &Object<'c>) -> bool {
+        if object.reference
+            || !is_loaded_field(object)
+            || !self.written.may_hide_reference(pointer::plain(object.address))
+        {
+            return false;
+        }
+        let loads = pointer::loaded(self.addresses(object));
+        !loads.is_empty() && loads.iter().all(|load| pointer::field(load.operand(0)).is_none())
     }
 
     /// Whether a construct of OpenMP's gets a local, or a copy of it, as a variable of another function.

@@ -182,6 +182,10 @@ fn miss<'c>(analysis: &Analysis<'_, 'c>, ledger: &mut Ledger<'c>, task: &Task<'c
             false => ledger.miss(task, LeftOff::SharedWithOpenMp.to_string()),
         };
     }
+    let is_pointee = matches!(task.operation(), Some(Operation::PointeeMetadata(_) | Operation::Restrict));
+    if let Some(field) = task.subject.object().filter(|object| is_pointee && analysis.is_in_doubt(object)) {
+        return ledger.leave_off(task, field.address, LeftOff::MayBeReference);
+    }
     let is_elsewhere = match &task.subject {
         IrSubject::Function(function) if function.is_declaration() => return ledger.miss(task, NOT_DEFINED),
         IrSubject::Parameter { slot: None, .. } => return ledger.miss(task, NOT_DEFINED),
@@ -189,7 +193,6 @@ fn miss<'c>(analysis: &Analysis<'_, 'c>, ledger: &mut Ledger<'c>, task: &Task<'c
         IrSubject::Field(object) | IrSubject::Variable(object)
             if object.address.is_call() || is_shared(object.address) =>
         {
-            let is_pointee = matches!(task.operation(), Some(Operation::PointeeMetadata(_) | Operation::Restrict));
             let mut loads = pointer::accesses([object.address]).into_iter().filter(|one| one.is(Opcode::LLVMLoad));
             loads.all(|load| load.ty().is_pointer() && (is_pointee || task.known_name() == "callees"))
         }

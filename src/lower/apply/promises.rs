@@ -160,7 +160,7 @@ pub fn metadata<'c>(analysis: &Analysis<'_, 'c>, task: &Task<'c>, instruction: V
     let may_be_reference = || {
         instruction.is(Opcode::LLVMLoad)
             && instruction.ty().is_pointer()
-            && pointer::field(pointer::plain(instruction.operand(0))).is_some()
+            && pointer::may_be_field(pointer::plain(instruction.operand(0)))
             && instruction.function().attribute(Slot::Function, "null_pointer_is_valid").is_some()
     };
     match spec.name {

@@ -172,7 +172,7 @@ impl<'c> Written<'c> {
     /// Whether a function or a callee reads memory where the source only names a virtual base, a virtual function or a
     /// member that is a reference.
     pub fn has_hidden_reads(&self, function: Value<'c>) -> bool {
-        let is_member = |address: Value| pointer::field(address).is_some() && pointer::capture(address).is_none();
+        let is_member = |address: Value| pointer::may_be_field(address) && pointer::capture(address).is_none();
         self.hidden_reads.finds(function, |one| {
             one.is(Opcode::LLVMLoad)
                 && (is_named(one, &["vtable", "vbtable"])
