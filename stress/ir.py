@@ -15,6 +15,7 @@ FUNCTION = re.compile(rf"^(?:declare[^@\n]*@({NAME})(\(.*)|define[^@\n]*@({NAME}
 CONTINUATION = re.compile(r"\n(?: {4,}(?=[a-z])|  (?=\]))")  # Of an `invoke`, a `landingpad` or a `switch`.
 INSTRUCTION = re.compile(rf"  (?:(%{NAME}) = )?(?:tail |musttail |notail )?(\w+)")
 ATTACHMENT = re.compile(r"!(dbg|annotation|llvm\.loop) !(\d+)")
+DECLARE_CALL = re.compile(r"  (?:tail )?call void @llvm\.dbg\.(\w+)\((.*)\)(?: #\d+)?, !dbg (!\d+).*")
 DECLARE = re.compile(rf"#dbg_declare\(ptr (%{NAME}), !(\d+), !DIExpression\(.*\), !(\d+)\)")
 LOCATION = re.compile(r"DILocation\(line: ([1-9]\d*), column: (\d+)")
 LINE = re.compile(r"\bline: (\d+)")
@@ -102,6 +103,11 @@ class Global:
     name_at: int | None
 
 
+def as_records(body: str) -> str:
+    """Writes LLVM 18's calls of `llvm.dbg.declare` as later releases do."""
+    return DECLARE_CALL.sub(lambda call: f"    #dbg_{call[1]}({call[2].replace('metadata ', '')}, {call[3]})", body)
+
+
 def numbers_in(text: str) -> frozenset[int]:
     return frozenset(map(int, NUMBER.findall(text)))
 
@@ -176,7 +182,7 @@ class Module:
         subprogram = dict(ATTACHMENT.findall(rest)).get("dbg")
         function = Function(symbol, numbers, parameters, self.line_start(subprogram) if subprogram else None)
         block = ""
-        for line in CONTINUATION.sub(" ", body).split("\n"):
+        for line in as_records(CONTINUATION.sub(" ", body)).split("\n"):
             if parts := INSTRUCTION.match(line):
                 instruction = self.read_instruction(parts[2], line, block)
                 function.instructions.append(instruction)

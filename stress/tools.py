@@ -1,6 +1,7 @@
 """Starts compilers and programs, and reads the compilers' messages."""
 
 import re
+import shutil
 import subprocess
 from dataclasses import dataclass
 from pathlib import Path
@@ -22,7 +23,9 @@ class Message:
 
 
 def clang(cxx: bool) -> list[str]:
-    return [str(LLVM / "bin" / ("clang++" if cxx else "clang"))]
+    """The one that umlaut wraps."""
+    name = "clang++" if cxx else "clang"
+    return [shutil.which(name) or str(LLVM / "bin" / name)]
 
 
 def umlaut(cxx: bool, flags: list[str]) -> list[str]:

@@ -27,6 +27,11 @@ UMLAUT_HEADER_BEGIN
 // The most groups in a launch.
 #pragma umlaut attribute amdgcn::max_work_groups(x, y, z) on function = \
     llvm::function::attribute::named("amdgpu-max-num-workgroups", x, y, z)
+
+// Where the back end lacks one, `__has_cpp_attribute` denies it, and to use it is an error that names the release.
+#if __clang_major__ < 19
+#undef __has_umlaut_amdgcn__max_work_groups
+#endif
 #endif
 
 #ifdef __cplusplus

@@ -22,11 +22,7 @@ UMLAUT_HEADER_BEGIN
     llvm::parameter::attribute::dereferenceable(bytes), llvm::parameter::attribute::align(alignment)
 
 // `low <= value < high`.
-#if __clang_major__ >= 19
 #pragma umlaut attribute umlaut::in_range(low, high) on parameter = llvm::parameter::attribute::range(low, high)
-#else
-#pragma umlaut attribute umlaut::in_range(low, high) on parameter = llvm::metadata::range(low, high)
-#endif
 #pragma umlaut attribute umlaut::in_range(low, high) on function = llvm::result::attribute::range(low, high)
 #pragma umlaut attribute umlaut::in_range(low, high) on field = llvm::metadata::range(low, high)
 

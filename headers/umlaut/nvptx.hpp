@@ -33,6 +33,14 @@ UMLAUT_HEADER_BEGIN
 // A struct parameter that is never written, so that taking its address copies nothing. From sm_70 on.
 #pragma umlaut attribute nvptx::grid_constant on parameter = llvm::parameter::attribute::named("nvvm.grid_constant")
 
+// Where the back end lacks one, `__has_cpp_attribute` denies it, and to use it is an error that names the release.
+#if __clang_major__ < 19
+#undef __has_umlaut_nvptx__grid_constant
+#endif
+#if __clang_major__ < 20
+#undef __has_umlaut_nvptx__cluster_dims
+#endif
+
 // What is read through this pointer does not change while the kernel runs, so the read-only cache may serve it.
 #if defined(__NVPTX__) || defined(__AMDGCN__) || defined(__SPIRV__) || defined(__SPIR__)
 #pragma umlaut attribute nvptx::read_only = llvm::pointee::metadata::invariant::load

@@ -17,6 +17,11 @@ UMLAUT_HEADER_BEGIN
 #pragma umlaut attribute spirv::sub_group_size(size) on function = \
     llvm::function::metadata::intel_reqd_sub_group_size(size)
 
+// Where the back end lacks one, `__has_cpp_attribute` denies it, and to use it draws a warning.
+#if __clang_major__ < 22
+#undef __has_umlaut_spirv__max_work_group_size
+#endif
+
 // Any decoration, by its number in the specification. On a field it goes on the pointer of each access.
 #pragma umlaut attribute spirv::decorate(number, operands...) on variable = \
     llvm::variable::metadata::named("spirv.Decorations", {int(number), operands...})

@@ -12,6 +12,7 @@ impl Spec {
 
     pub fn is_in(&self, release: Release) -> bool {
         self.availability().is_none_or(|releases| releases.check(release).is_ok())
+            || directives::synonym(&self.path, "").is_some()
     }
 }
 

@@ -1,7 +1,7 @@
 //! What only some architectures have.
 
 use super::Outcome;
-use crate::ir::{Module, Slot, Value};
+use crate::ir::{Module, Opcode, Slot, TypeKind, Value};
 
 /// The attribute by which `device.hpp` asks for an entry point.
 pub const KERNEL: &str = "kernel";
@@ -9,10 +9,13 @@ pub const KERNEL: &str = "kernel";
 /// The calling conventions of kernels: `ptx_kernel`, `spir_kernel` and `amdgpu_kernel`.
 const KERNEL_CONVENTIONS: [u32; 3] = [71, 76, 91];
 
+/// The starts of its triples.
+const X86: &[&str] = &["x86_64", "i386", "i486", "i586", "i686"];
+
 /// The prefixes of names that only some architectures know, each with the starts of those architectures' triples.
 #[rustfmt::skip]
 const ARCHITECTURES: &[(&[&str], &[&str])] = &[
-    (&["llvm.x86.", "x86_", "intel_ocl"], &["x86_64", "i386", "i486", "i586", "i686"]),
+    (&["llvm.x86.", "x86_", "intel_ocl"], X86),
     (&["llvm.nvvm.", "ptx_"], &["nvptx"]),
     (&["llvm.amdgcn.", "llvm.r600.", "amdgpu_"], &["amdgcn", "r600", "spirv64-amd"]),
     (&["llvm.spv."], &["spir"]),
@@ -33,12 +36,8 @@ const ARCHITECTURES: &[(&[&str], &[&str])] = &[
 
 /// The starts of triples, each with the address spaces whose pointers it cannot turn into ordinary ones. They are
 /// WebAssembly's globals and tables, AVR's program memory, x86's segments, and AMD's region memory and buffers.
-const WITHOUT_CASTS: &[(&[&str], &[u32])] = &[
-    (&["wasm"], &[1]),
-    (&["avr"], &[1, 2, 3, 4, 5, 6]),
-    (&["x86_64", "i386", "i486", "i586", "i686"], &[256, 257, 258]),
-    (&["amdgcn"], &[2, 7, 8, 9]),
-];
+const WITHOUT_CASTS: &[(&[&str], &[u32])] =
+    &[(&["wasm"], &[1]), (&["avr"], &[1, 2, 3, 4, 5, 6]), (X86, &[256, 257, 258]), (&["amdgcn"], &[2, 7, 8, 9])];
 
 fn starts(text: &str, prefixes: &[&str]) -> bool {
     prefixes.iter().any(|prefix| text.starts_with(prefix))
@@ -74,6 +73,13 @@ pub fn has_assembly(module: &Module, space: u32) -> bool {
     let triple = module.triple();
     let is_buffer = triple.starts_with("amdgcn") && matches!(space, 7..=9);
     !is_buffer && !starts(&triple, &["spir", "dxil", "r600"])
+}
+
+/// Whether an access may be marked `nontemporal`. For a load, x86's `useNonTemporalLoad` has no case for other sizes.
+pub fn can_stream<'c>(module: &Module<'c>, access: Value<'c>) -> bool {
+    // `long double` has 10 bytes, and room for more.
+    let is_odd = || module.size_of(access.ty()) < 4 || access.ty().kind() == TypeKind::LLVMX86_FP80TypeKind;
+    !(access.is(Opcode::LLVMLoad) && is_odd() && starts(&module.triple(), X86))
 }
 
 /// Whether the objects in an address space have no addresses, and can only be read and set as a whole.

@@ -46,7 +46,7 @@ const SYNONYMS: &[(&str, &[&str], &str)] = &[
     ("llvm::function::attribute::no_nans_fp_math", &["", "true", "1"], "llvm::instruction::flag::nnan"),
 ];
 
-/// The intrinsics that have lost the `experimental.` in their names, and when. A later release takes both names.
+/// The intrinsics that have lost the `experimental.` in their names, and when.
 #[rustfmt::skip]
 const PROMOTED_INTRINSICS: &[(&str, u32)] = &[
     ("vector.deinterleave2", 19), ("vector.interleave2", 19), ("vector.reverse", 19), ("vector.splice", 19),
@@ -87,12 +87,13 @@ pub fn intrinsic(name: &str, release: Release) -> String {
     if let Some(&(.., old)) = RENAMED_INTRINSICS.iter().find(|&&(new, first, _)| new == name && release.0 < first) {
         return old.into();
     }
-    let rest = name.strip_prefix("llvm.").unwrap_or_default();
+    let rest = name.strip_prefix("llvm.").map_or("", |rest| rest.trim_start_matches("experimental."));
     let is_it =
         |short: &str| rest.strip_prefix(short).is_some_and(|suffix| suffix.is_empty() || suffix.starts_with('.'));
-    match PROMOTED_INTRINSICS.iter().any(|&(short, first)| release.0 < first && is_it(short)) {
-        true => format!("llvm.experimental.{rest}"),
-        false => name.into(),
+    match PROMOTED_INTRINSICS.iter().find(|(short, _)| is_it(short)) {
+        Some(&(_, first)) if release.0 < first => format!("llvm.experimental.{rest}"),
+        Some(_) => format!("llvm.{rest}"),
+        None => name.into(),
     }
 }
 

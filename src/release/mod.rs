@@ -5,6 +5,9 @@
 
 pub mod devices;
 pub mod directives;
+mod features;
+
+pub use features::Feature;
 
 use std::fmt;
 use std::ops::RangeInclusive;
@@ -19,92 +22,9 @@ impl Default for Release {
     }
 }
 
-/// What only some releases do.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Feature {
-    /// Clang takes `__typeof_unqual__` in every language.
-    TypeofUnqual,
-    /// LLVM's parser tells the overloads of an intrinsic apart by the types in each call.
-    OverloadsByCall,
-    /// The pass `loweratomic` is named `lower-atomic`.
-    LowerAtomicHyphen,
-    /// `uitofp` takes the flag `nneg`.
-    NonNegativeConversions,
-    /// The back end for NVPTX expands `llvm.ldexp` and `llvm.frexp`.
-    NvptxLdexp,
-    /// The back end for AMD's GPUs can combine the atomic operations of a wave whatever their width.
-    CombinesSmallAtomics,
-    /// Clang takes `-fcomplex-arithmetic`.
-    ComplexArithmetic,
-    /// Clang has `-Woverriding-complex-range`.
-    ComplexRangeWarning,
-    /// LLVM is built with its back end for SPIR-V.
-    SpirvBackEnd,
-    /// That back end has `SPV_INTEL_kernel_attributes`.
-    SpirvKernelAttributes,
-    /// SYCL's device code cannot call a variadic function.
-    SyclRefusesVariadics,
-    /// NVPTX reads the bounds of a kernel from its attributes, and not from `!nvvm.annotations`.
-    NvvmAttributes,
-    /// The same for `nvvm.grid_constant`.
-    GridConstantAttribute,
-    /// Clang promises that atomic operations on AMD's GPUs are on their own memory, unless it is told otherwise.
-    AtomicMemoryOptions,
-    /// As SYCL's device code, clang emits only the kernels and what is external. `spirv64-intel` has generic pointers.
-    SyclOutlining,
-    /// Clang says `!nonnull` and `!align` of the address that it loads from a reference, and of no pointer.
-    MarksReferences,
-    /// Debug information about variables is in records, which the C API reads. Before, it is or can be made calls.
-    DebugRecordApi,
-    /// The size and the offset of a type in debug information are operands of its node.
-    TypeSizeOperands,
-    /// In debug information, the name of a `_BitInt` has its width.
-    BitIntNames,
-    /// The back end for SPIR-V has `llvm.frexp` and `llvm.is.fpclass`.
-    SpirvFloatParts,
-    /// That back end knows a function for each built-in variable.
-    SpirvBuiltInFunctions,
-    /// The driver says that a front end which crashed in its own process has died of a signal.
-    CrashesBySignal,
-    /// Each evaluation of a string literal has an address of its own, also in each instantiation of a template.
-    DistinctLiterals,
-    /// Clang reads `-exception-model` also when its input is IR.
-    ExceptionModelForIr,
-    /// On AMD's GPUs, the verifier wants the bounds of a work-group to be just the size that is required.
-    ExactGroupBounds,
-    /// `llvm.lifetime.start` takes no size, so an older LLVM cannot read its calls.
-    UnsizedLifetimes,
-    /// `captures(…)` has replaced `nocapture`.
-    Captures,
-    /// `memory(…)` tells `errnomem` from other memory.
-    ErrnoMemory,
-    /// Variables can have a `!section_prefix`, and a function's no longer says `function_section_prefix`.
-    SectionPrefixes,
-    /// `denormal_fpenv(…)` has replaced the string attributes for subnormal numbers.
-    DenormalKeyword,
-}
-
 impl Feature {
     pub fn availability(self) -> Availability {
         Availability::since(self.since())
-    }
-
-    fn since(self) -> u32 {
-        match self {
-            Self::TypeofUnqual | Self::OverloadsByCall | Self::ComplexArithmetic => 19,
-            Self::NonNegativeConversions | Self::NvptxLdexp | Self::LowerAtomicHyphen => 19,
-            Self::CombinesSmallAtomics => 21,
-            Self::SpirvBackEnd | Self::DistinctLiterals => 20,
-            Self::MarksReferences | Self::Captures | Self::ErrnoMemory | Self::SectionPrefixes => 21,
-            Self::TypeSizeOperands | Self::NvvmAttributes | Self::AtomicMemoryOptions | Self::ExceptionModelForIr => 21,
-            Self::DebugRecordApi | Self::UnsizedLifetimes | Self::GridConstantAttribute | Self::SyclOutlining => 22,
-            Self::ComplexRangeWarning
-            | Self::SpirvKernelAttributes
-            | Self::BitIntNames
-            | Self::SpirvFloatParts
-            | Self::SpirvBuiltInFunctions => 22,
-            Self::DenormalKeyword | Self::SyclRefusesVariadics | Self::CrashesBySignal | Self::ExactGroupBounds => 23,
-        }
     }
 }
 

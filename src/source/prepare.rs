@@ -29,6 +29,9 @@ const END: &str = "_end";
 /// A query about any attribute that clang knows is true.
 const KNOWN: &str = "_Clang::__annotate__";
 
+/// One that clang refuses at its line.
+const UNANSWERABLE: &str = "\"the name of the intrinsic must be a string literal\"";
+
 /// Where the protected names were written, by their numbers.
 pub type Spellings = Vec<Location>;
 
@@ -101,16 +104,18 @@ pub struct Answers<'a> {
 }
 
 impl Answers<'_> {
-    /// Whether the release has a directive. `text` is all of it, if the query gives its arguments too.
-    fn has(&self, spec: &Spec, text: Option<&[u8]>) -> bool {
-        let Some(text) = text else { return spec.is_in(self.release) };
+    /// Whether the release has a directive. `text` is all of it, if the query gives its arguments too. `None` if that
+    /// would take the preprocessor, which has yet to run.
+    fn has(&self, spec: &Spec, text: Option<&[u8]>) -> Option<bool> {
+        let Some(text) = text else { return Some(spec.is_in(self.release)) };
         let attribute = parse_attribute(text).ok().and_then(|one| catalog::translate(one, self.release).ok());
         match attribute.as_ref().map(|attribute| &attribute.arguments[..]) {
             Some([Argument::Expression(name)]) if spec.operation == Operation::Intrinsic => {
-                let name = String::from_utf8_lossy(&unquote(name.as_bytes())).into_owned();
-                (self.has_intrinsic)(&directives::intrinsic(&name, self.release))
+                let name =
+                    name.starts_with('"').then(|| String::from_utf8_lossy(&unquote(name.as_bytes())).into_owned())?;
+                Some((self.has_intrinsic)(&directives::intrinsic(&name, self.release)))
             }
-            arguments => arguments.is_some() && spec.operation != Operation::Intrinsic,
+            arguments => Some(arguments.is_some() && spec.operation != Operation::Intrinsic),
         }
     }
 }
@@ -138,24 +143,20 @@ pub fn queries(file: &File, answers: &Answers) -> Vec<Edit> {
                 continue;
             }
             let (path, end) = path_at(file, start);
-            if let Some(spec) = catalog::find(&path) {
-                let whole = after_parentheses(file, end, limit).map(|after| span(file, start..after));
-                let has = answers.has(spec, whole.clone().map(|whole| &file.text[whole]));
-                let span = whole.unwrap_or(span(file, start..end));
-                let splices = line_endings(&file.text[span.clone()])
-                    .split_inclusive('\n')
-                    .map(|end| format!("\\{end}"))
-                    .collect::<String>();
-                edits.push(Edit { span, text: if has { KNOWN.into() } else { answer_macro(&path) } + &splices });
-                continue;
-            }
-            let text = match path.split("::").count() {
+            let whole = after_parentheses(file, end, limit).map(|after| span(file, start..after));
+            let has = catalog::find(&path).map(|spec| answers.has(spec, whole.clone().map(|whole| &file.text[whole])));
+            let text = match (has, path.split("::").count()) {
+                (Some(Some(true)), _) => KNOWN.into(),
+                (Some(None), _) => UNANSWERABLE.into(),
                 _ if path == "clang::attribute::generic" => KNOWN.into(),
                 _ if answers.defined.contains(&path) => answer_macro(&path),
-                3.. => answer_macro(&path),
+                (_, 3..) => answer_macro(&path),
                 _ => continue,
             };
-            edits.push(Edit { span: span(file, start..end), text });
+            let span = whole.unwrap_or(span(file, start..end));
+            let splices: String =
+                line_endings(&file.text[span.clone()]).split_inclusive('\n').map(|end| format!("\\{end}")).collect();
+            edits.push(Edit { span, text: text + &splices });
         }
     }
     edits

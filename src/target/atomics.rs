@@ -3,6 +3,8 @@
 use super::spir::SPIR_FUNC;
 use crate::ir::atomic::{Operation, Ordering};
 use crate::ir::{Builder, Module, Opcode, Type, Value, edit};
+use crate::llvm;
+use crate::release::Feature;
 
 /// The bytes of the narrowest atomic operation.
 const WORD: u64 = 4;
@@ -64,9 +66,7 @@ impl<'c> Field<'c> {
         let offset = builder.binary(Opcode::LLVMAnd, number, long.constant((WORD - 1).into()));
         let back = builder.binary(Opcode::LLVMSub, long.null(), offset);
         let shift = builder.binary(Opcode::LLVMMul, builder.cast(Opcode::LLVMTrunc, offset, word), word.constant(8));
-        // The second step tells the back end of LLVM 20 what the address points to.
-        let word_address = builder.gep(word, builder.gep(module.integer(8), address, &[back]), &[long.null()]);
-        Self { ty, bits, word, word_address, shift }
+        Self { ty, bits, word, word_address: builder.gep(module.integer(8), address, &[back]), shift }
     }
 
     fn extract(&self, builder: &Builder<'c>, word: Value<'c>) -> Value<'c> {
@@ -176,6 +176,9 @@ pub(super) fn call_built_ins(module: &Module) {
         let (Some(ty), Some(address)) = (access.atomic_type(), access.address()) else { continue };
         let is_load = access.is(Opcode::LLVMLoad);
         if !is_load && !access.is(Opcode::LLVMStore) {
+            if !llvm::release().has(Feature::SpirvCastsForAtomics) {
+                access.set_operand(0, Builder::before(access).gep(ty, address, &[module.integer(64).null()]));
+            }
             continue;
         }
         let (word, code) = if module.size_of(ty) == WORD { (int, 'i') } else { (module.integer(64), 'l') };

@@ -6,6 +6,7 @@ use crate::catalog::{Operation, Spec};
 use crate::ir::{CalleeSearch, Opcode, Slot, Type, Value, pointer};
 use crate::llvm;
 use crate::lower::analysis::Analysis;
+use crate::lower::architecture;
 use crate::lower::ledger::Ledger;
 use crate::lower::task::{IrSubject, Task};
 use crate::lower::written::{LeftOff, Verdict, abi, mangling};
@@ -150,6 +151,9 @@ pub fn widen_memory<'c>(
 
 /// For metadata on an instruction that can carry it.
 pub fn metadata<'c>(analysis: &Analysis<'_, 'c>, task: &Task<'c>, instruction: Value<'c>) -> Verdict {
+    if task.known_name() == "nontemporal" && !architecture::can_stream(analysis.module, instruction) {
+        return Err(LeftOff::CannotStream);
+    }
     let (Some(spec), written) = (promise(task), &analysis.written) else { return Ok(()) };
     let is_in_region = matches!(task.subject, IrSubject::Function(_) | IrSubject::Statement(_));
     let is_own_value = matches!(spec.operation, Operation::Metadata(_))

@@ -57,6 +57,7 @@ pub enum LeftOff {
     ValidArguments,
     MayBeReference,
     OnStack,
+    CannotStream,
     InternalInstantiation,
     SharedWithOpenMp,
 }
@@ -97,6 +98,7 @@ impl fmt::Display for LeftOff {
                 "clang promises that 'this' and references are valid, which only a test before the call ensures"
             }
             Self::MayBeReference => "the IR does not tell a reference from a pointer here",
+            Self::CannotStream => "x86 has no such load of this size, and its back end may crash on one",
             Self::OnStack => "the memory of a local or a temporary has other values before and after its life",
             Self::InternalInstantiation => {
                 "this instantiation is internal, and another unit may have a different one of the same name"

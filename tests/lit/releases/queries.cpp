@@ -17,6 +17,19 @@ static_assert(__has_cpp_attribute(llvm::function::intrinsic("llvm.ctpop.i32")));
 static_assert(__has_cpp_attribute(llvm::function::intrinsic("llvm.vector.reverse")));
 static_assert(!__has_cpp_attribute(llvm::function::intrinsic("llvm.ctpop.nonsense")));
 static_assert(bool(__has_cpp_attribute(llvm::function::intrinsic("llvm.scmp"))) == (RELEASE >= 19));
+static_assert(__has_cpp_attribute(llvm::function::intrinsic("llvm.experimental.vector.reverse")));
+static_assert(__has_cpp_attribute(llvm::function::attribute::no_nans_fp_math));
+
+#include <umlaut/nvptx.hpp>
+static_assert(__has_cpp_attribute(nvptx::launch_bounds(64)));
+static_assert(bool(__has_cpp_attribute(nvptx::cluster_dims)) == (RELEASE >= 20));
+
+// RUN: not %ir -DRELEASE=$UMLAUT_CLANG_RELEASE '-DNAME="llvm.ctpop"' %s 2>&1 | FileCheck %s --check-prefix=MACRO
+#ifdef NAME
+// MACRO: queries.cpp:[[@LINE+1]]:{{.*}} error:
+#if __has_cpp_attribute(llvm::function::intrinsic(NAME))
+#endif
+#endif
 
 // CHECK: define {{.*}}@less(
 // SIGNS: icmp samesign slt
