@@ -56,7 +56,7 @@ features! {
         NvvmAttributes,
         /// Variables can have a `!section_prefix`, and a function's no longer says `function_section_prefix`.
         SectionPrefixes,
-        /// The back end for SPIR-V casts the pointer of an atomic operation to its type, without a GEP to say which that is.
+        /// The back end for SPIR-V casts the pointer of an atomic operation without a GEP to show the type.
         SpirvCastsForAtomics,
         /// The size and the offset of a type in debug information are operands of its node.
         TypeSizeOperands,
