@@ -8,8 +8,7 @@ pub struct Listing<'c>(HashMap<Value<'c>, String>);
 
 impl<'c> Listing<'c> {
     pub fn new(module: &Module<'c>) -> Self {
-        let (mut variables, mut functions) = (module.variables().into_iter(), module.functions().into_iter());
-        let mut instructions = module.instructions();
+        let (mut symbol_at, mut instructions) = (symbols_by_line(module), module.instructions());
         let (mut lines, mut last) = (HashMap::<_, String>::new(), None);
         for line in module.text().lines() {
             let text = line.trim();
@@ -20,12 +19,7 @@ impl<'c> Listing<'c> {
                 }
                 continue;
             }
-            last = match line.split(' ').next() {
-                Some("define" | "declare") => functions.next(),
-                _ if line.starts_with("  ") => instructions.next(),
-                _ if line.starts_with('@') => variables.next(),
-                _ => None,
-            };
+            last = if line.starts_with("  ") { instructions.next() } else { symbol_at(line) };
             lines.extend(last.map(|value| (value, text.trim_end_matches(" {").into())));
         }
         Self(lines)
@@ -34,5 +28,15 @@ impl<'c> Listing<'c> {
     /// On one line. For a function, that is its head.
     pub fn line(&self, value: Value<'c>) -> &str {
         self.0.get(&value).map_or("", String::as_str)
+    }
+}
+
+/// Given the lines of the module's text in order, it tells the function or variable that each starts, if any.
+pub(super) fn symbols_by_line<'c>(module: &Module<'c>) -> impl FnMut(&str) -> Option<Value<'c>> {
+    let (mut variables, mut functions) = (module.variables().into_iter(), module.functions().into_iter());
+    move |line| match line.split(' ').next() {
+        Some("define" | "declare") => functions.next(),
+        _ if line.starts_with('@') => variables.next(),
+        _ => None,
     }
 }

@@ -1,5 +1,6 @@
 //! The edits that are made to IR as text or as bytes, since the C API cannot make them.
 
+use super::listing::symbols_by_line;
 use super::text::quote;
 use super::{Module, Value};
 
@@ -76,15 +77,10 @@ pub fn without_function_space(module: &str) -> String {
 
 /// The text of a module, with lines changed. `edit` gets each, with the function or variable that it starts, if any.
 pub fn edit_lines<'c>(module: &Module<'c>, edit: impl Fn(&str, Option<Value<'c>>) -> Option<String>) -> String {
-    let (mut variables, mut functions) = (module.variables().into_iter(), module.functions().into_iter());
+    let mut symbol_at = symbols_by_line(module);
     let mut text = String::new();
     for line in module.text().lines() {
-        let symbol = match line.split(' ').next() {
-            Some("define" | "declare") => functions.next(),
-            _ if line.starts_with('@') => variables.next(),
-            _ => None,
-        };
-        text.extend([edit(line, symbol).as_deref().unwrap_or(line), "\n"]);
+        text.extend([edit(line, symbol_at(line)).as_deref().unwrap_or(line), "\n"]);
     }
     text
 }

@@ -54,6 +54,7 @@ impl Program {
             if device.lacks_math {
                 supply_math(&module, |source| self.toolchain.snippet(source))?;
             }
+            target.expand_intrinsics(&module)?;
         }
         let bytes = self.run_clang(&module, emit, optimise, messages)?;
         Ok(if emit == Emit::Obj { target.mend(bytes) } else { bytes })

@@ -24,6 +24,7 @@ mod spirv_widths;
 mod unit;
 
 pub use described::Described;
+pub use math::supply as supply_math;
 pub use unit::{Unit, is_kernel};
 
 use crate::diagnostic::{Diagnostic, Warning, nearest, suggestion};
@@ -145,6 +146,7 @@ pub trait Target: Sync {
     fn flags(&self, arch: Option<&str>) -> Vec<String>;
 
     /// Clang's arguments for the front end, with any macros and `-include` of the target's own.
+    /// It is told the compiler's release, since LLVM is not open yet.
     fn front_end_flags(&self, arch: Option<&str>, _language: Language, _release: Release) -> Vec<String> {
         self.flags(arch)
     }
@@ -213,6 +215,11 @@ pub trait Target: Sync {
 
     /// Takes out of a device's optimised module what the route cannot handle.
     fn legalise(&self, _module: &Module) -> Result<(), String> {
+        Ok(())
+    }
+
+    /// Writes out the intrinsics that the back end lacks, also in the functions that [`supply_math`] has linked in.
+    fn expand_intrinsics(&self, _module: &Module) -> Result<(), String> {
         Ok(())
     }
 
@@ -363,18 +370,6 @@ impl Machine {
         });
         foreign.chain(self.target.losses(&Unit { machine: self, module, landings })).collect()
     }
-}
-
-/// Gives a device the functions of `<cmath>`. `compile` turns a source into bitcode, and runs only if needed.
-pub fn supply_math<E: From<String>>(
-    module: &Module,
-    compile: impl FnOnce(&str) -> Result<Vec<u8>, E>,
-) -> Result<(), E> {
-    math::supply(module, compile)?;
-    if module.triple().starts_with("nvptx") && !crate::llvm::release().has(Feature::NvptxLdexp) {
-        float_bits::expand(module, &["frexp", "ldexp"])?;
-    }
-    Ok(())
 }
 
 /// The checks for a compile with a device's own flags. They only warn, since `named` is passed through there.

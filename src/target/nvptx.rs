@@ -1,9 +1,11 @@
 //! NVIDIA's GPUs, through PTX.
 
-use super::{Device, Emit, Route, Target, Tool, Unit, strings};
+use super::{Device, Emit, Route, Target, Tool, Unit, float_bits, strings};
 use crate::diagnostic::{Diagnostic, Warning, nearest, suggestion};
 use crate::ir::{Module, Slot, Value};
+use crate::llvm;
 use crate::lower::{Landing, Place};
+use crate::release::Feature;
 
 /// Each architecture, with the PTX version to ask for. Without a toolkit clang assumes 4.2, and then crashes.
 #[rustfmt::skip]
@@ -114,6 +116,10 @@ impl Target for Nvptx {
         let fences: Vec<_> = module.instructions().filter(|one| one.is_signal_fence()).collect();
         fences.into_iter().for_each(Value::erase);
         Ok(())
+    }
+
+    fn expand_intrinsics(&self, module: &Module) -> Result<(), String> {
+        if llvm::release().has(Feature::NvptxLdexp) { Ok(()) } else { float_bits::expand(module, &["frexp", "ldexp"]) }
     }
 
     fn default_emit(&self) -> Emit {
