@@ -20,6 +20,12 @@ const TESTS: &[&str] = &["c", "cc", "cpp", "cxx", "cppm", "cl", "cu", "hip", "ll
 const MAYBE_TESTS: &[&str] = &["h", "hh", "hpp", "hxx", "sh"];
 /// The exit statuses of `timeout` when the time ran out: after SIGTERM, and after SIGKILL.
 const TIMED_OUT: [i32; 2] = [124, 137];
+/// The start of each test's script. Skips go to a file, so that a subshell can report one.
+const PRELUDE: &str = r#"set -o pipefail
+umlaut_progress=$1 umlaut_log=$2 umlaut_skips=$3
+set --
+umlaut_skip() { echo "line $umlaut_line: $*" >>"$umlaut_skips"; }
+"#;
 
 /// What the tests of one run share.
 pub struct Suite {
@@ -33,6 +39,15 @@ pub struct Suite {
     pub timeout: u32,
     /// Whether a test that lacks this feature is skipped. If not, it fails.
     pub may_lack: fn(&str) -> bool,
+}
+
+/// What became of a test's commands.
+enum Outcome {
+    Passed,
+    /// None failed, but some called `umlaut_skip`. This holds their lines and reasons.
+    PartlySkipped(String),
+    /// This describes the command that failed.
+    Failed(String),
 }
 
 impl Suite {
@@ -89,21 +104,24 @@ impl Suite {
         }
         let should_fail = script.fails_with.iter().any(|feature| feature == "*" || self.lacks(feature).is_none());
         match (self.execute(&file, &script)?, should_fail) {
-            (None, false) | (Some(_), true) => Ok(Completion::Completed),
-            (None, true) => Err("it passed, although it is marked XFAIL".into()),
-            (Some(failure), false) => Err(failure.into()),
+            (Outcome::Passed, false) | (Outcome::Failed(_), true) => Ok(Completion::Completed),
+            (Outcome::Passed, true) => Err("it passed, although it is marked XFAIL".into()),
+            (Outcome::PartlySkipped(why), _) => Ok(Completion::ignored_with(format!("in part; {why}"))),
+            (Outcome::Failed(failure), false) => Err(failure.into()),
         }
     }
 
-    /// Runs the commands in one shell, as lit does, and describes the first that fails.
-    fn execute(&self, file: &Path, script: &Script) -> Result<Option<String>, Box<dyn Error>> {
+    /// Runs the commands in one shell, as lit does, up to the first that fails.
+    fn execute(&self, file: &Path, script: &Script) -> Result<Outcome, Box<dyn Error>> {
         let folder = tempfile::Builder::new().prefix("umlaut-test-").tempdir()?;
-        let [scratch, program, progress, log] =
-            ["work", "script", "progress", "log"].map(|name| folder.path().join(name));
+        let [scratch, program, progress, log, skips] =
+            ["work", "script", "progress", "log", "skips"].map(|name| folder.path().join(name));
         fs::create_dir(&scratch)?;
+        File::create(&skips)?;
         let commands: Vec<_> = script.commands.iter().map(|run| run.expand(file, &scratch.join("t"))).collect();
-        let mut text = String::from("set -o pipefail\numlaut_progress=$1 umlaut_log=$2\nset --\n");
+        let mut text = String::from(PRELUDE);
         for (index, command) in commands.iter().enumerate() {
+            text += &format!("umlaut_line={}\n", script.commands[index].line);
             // A file takes the output, since a server left in the background would hold a pipe open.
             text += &format!("echo {index} >\"$umlaut_progress\"; exec >\"$umlaut_log\" 2>&1\n");
             text += &format!("eval {} || exit\n", shlex::try_quote(command)?);
@@ -113,7 +131,7 @@ impl Suite {
         let started = std::time::Instant::now();
         let status = Command::new("timeout")
             .args(["--kill-after=2", &seconds.to_string(), "bash"])
-            .args([&program, &progress, &log])
+            .args([&program, &progress, &log, &skips])
             .current_dir(&scratch)
             .envs(&self.variables)
             .env("UMLAUT_CLANG_RELEASE", self.release.to_string())
@@ -123,7 +141,9 @@ impl Suite {
             .status()
             .map_err(|error| format!("cannot run 'timeout': {error}"))?;
         if status.success() {
-            return Ok(None);
+            let mut skipped: Vec<_> = String::from_utf8_lossy(&fs::read(&skips)?).lines().map(String::from).collect();
+            skipped.dedup();
+            return Ok(if skipped.is_empty() { Outcome::Passed } else { Outcome::PartlySkipped(skipped.join("; ")) });
         }
         let index: usize = fs::read_to_string(&progress).ok().and_then(|text| text.trim().parse().ok()).unwrap_or(0);
         let late = started.elapsed().as_secs() >= seconds.into();
@@ -134,7 +154,7 @@ impl Suite {
         };
         let output = fs::read(&log)?;
         let (line, output) = (script.commands[index].line, String::from_utf8_lossy(&output));
-        Ok(Some(format!("{}:{line}: this command {how}\n$ {}\n{output}", file.display(), commands[index])))
+        Ok(Outcome::Failed(format!("{}:{line}: this command {how}\n$ {}\n{output}", file.display(), commands[index])))
     }
 }
 

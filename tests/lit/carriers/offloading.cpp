@@ -1,6 +1,6 @@
 // RUN: . %S/../Inputs/release.sh
-// RUN: if since 22; then %ir -fsycl -fsycl-device-only -DSYCL %s | python3 %S/Inputs/tags.py | FileCheck %s --check-prefix=SYCL --implicit-check-not=' '; fi
-// RUN: %ir -x cl -cl-std=CL1.2 -std=cl1.2 --target=spir64 -Wall -Wpedantic -Wno-c23-extensions -Wno-comment -Werror %s | python3 %S/Inputs/tags.py | FileCheck %s --check-prefixes=CL$(since 21 echo ,BODY)
+// RUN: if needs 22; then %ir -fsycl -fsycl-device-only -DSYCL %s | python3 %S/Inputs/tags.py | FileCheck %s --check-prefix=SYCL --implicit-check-not=' '; fi
+// RUN: %ir -x cl -cl-std=CL1.2 -std=cl1.2 --target=spir64 -Wall -Wpedantic -Wno-c23-extensions -Wno-comment -Werror %s | python3 %S/Inputs/tags.py | FileCheck %s --check-prefixes=CL$(needs 21 echo ,BODY)
 // RUN: %ir -x cuda --cuda-device-only -nocudainc -nocudalib --cuda-path=%t --cuda-gpu-arch=sm_70 --cuda-feature=+ptx80 -Wall -Werror %s | FileCheck %s --check-prefix=CUDA
 // RUN: %ir -x cuda --cuda-host-only -nocudainc -nocudalib --cuda-path=%t -Wall -Werror %s | FileCheck %s --check-prefix=HOST
 #define TAG(text) [[llvm::function::attribute::named("tag", text)]]

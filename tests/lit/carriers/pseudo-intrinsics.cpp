@@ -1,5 +1,5 @@
 // RUN: . %S/../Inputs/release.sh
-// RUN: %ir -Wall -Wextra $(since 22 || echo -Wno-psabi) -Werror %s | FileCheck %s --implicit-check-not=umlaut_ --implicit-check-not=invoke
+// RUN: %ir -Wall -Wextra $(pick 22 '' -Wno-psabi) -Werror %s | FileCheck %s --implicit-check-not=umlaut_ --implicit-check-not=invoke
 namespace { struct hidden {}; }
 template <class T> [[umlaut::marker::function, llvm::function::attribute::cold]] void note(T);
 typedef float wide __attribute__((vector_size(32)));

@@ -13,4 +13,4 @@ int use(far *p) {
 }
 
 // RUN: echo 'struct s { [[llvm::variable::metadata::named("m")]] static const int n; }; [[clang::sycl_external]] const int *f() { return &s::n; }' > %t.cpp
-// RUN: if since 22; then umlaut-cxx -fsycl -fsycl-device-only -c %t.cpp -o %t.bc 2>&1 | grep "warning: .*emitted its subject without it"; fi
+// RUN: if needs 22; then umlaut-cxx -fsycl -fsycl-device-only -c %t.cpp -o %t.bc 2>&1 | grep "warning: .*emitted its subject without it"; fi

@@ -1,7 +1,7 @@
 // The drop-in wrapper, given a device triple.
 // RUN: . %S/../Inputs/release.sh
 // RUN: umlaut-cxx --target=nvptx64-nvidia-cuda -march=sm_70 --cuda-feature=+ptx80 -O2 -S %s -o - | FileCheck %s --check-prefix=PTX
-// RUN: if since 20; then umlaut-cxx --target=spirv64 -fintegrated-objemitter -O2 -c %s -o %t.spv && spirv-dis %t.spv | FileCheck %s --check-prefix=SPV; fi
+// RUN: if needs 20; then umlaut-cxx --target=spirv64 -fintegrated-objemitter -O2 -c %s -o %t.spv && spirv-dis %t.spv | FileCheck %s --check-prefix=SPV; fi
 #ifdef __NVPTX__
 [[llvm::function::intrinsic("llvm.nvvm.read.ptx.sreg.tid.x")]] int lane();
 #define KERNEL [[llvm::function::convention::ptx_kernel, llvm::function::attribute::named("nvvm.maxntid", 256, 1, 1)]]

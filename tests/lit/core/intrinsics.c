@@ -1,5 +1,5 @@
 // RUN: . %S/../Inputs/release.sh
-// RUN: for level in 0 2; do umlaut-cc -O$level -Wall -Wextra $(since 22 || echo -Wno-psabi) -Werror %s -o %t && %t || exit; done
+// RUN: for level in 0 2; do umlaut-cc -O$level -Wall -Wextra $(pick 22 '' -Wno-psabi) -Werror %s -o %t && %t || exit; done
 // RUN: umlaut-cc -c %s -o %t.o && llvm-nm %t.o | FileCheck %s --implicit-check-not=' '
 // CHECK: {{.* T main}}
 typedef float wide __attribute__((vector_size(64)));

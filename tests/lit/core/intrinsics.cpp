@@ -1,5 +1,5 @@
 // RUN: . %S/../Inputs/release.sh
-// RUN: for level in 0 2; do umlaut-cxx -std=c++20 -O$level -g -Wall -Wextra $(since 22 || echo -Wno-psabi) -Werror %s -o %t && %t || exit; done
+// RUN: for level in 0 2; do umlaut-cxx -std=c++20 -O$level -g -Wall -Wextra $(pick 22 '' -Wno-psabi) -Werror %s -o %t && %t || exit; done
 // RUN: %ir %s | FileCheck %s --implicit-check-not=umlaut_
 // RUN: umlaut-cxx -std=c++20 --target=aarch64-linux-gnu -Xclang -fexperimental-max-bitint-width=256 -DNO_LIBRARY -O0 -c %s -o %t.o
 // RUN: %ir --target=x86_64-pc-windows-msvc -DNO_LIBRARY -Xclang -fexperimental-max-bitint-width=256 %s | grep "@llvm.ctlz.i32(i32 %%.*, i1 false)"

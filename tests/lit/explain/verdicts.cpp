@@ -1,5 +1,5 @@
 // RUN: . %S/../Inputs/release.sh
-// RUN: umlaut explain %s -- -std=c++20 -Wno-umlaut-unapplied | FileCheck %s
+// RUN: umlaut explain %s -- -std=c++20 -Wno-umlaut-unapplied | FileCheck %s -DONE=$(pick 19 4 8) -DOTHER=$(pick 19 8 4)
 // RUN: umlaut explain %s --json -- -w | python3 -c 'import json, sys; [print(d["line"], d["instantiation"], d["status"], d["checkable"]) for d in json.load(sys.stdin)["directives"]]' | FileCheck %s --check-prefix=JSON
 // RUN: umlaut explain %s -- -O0 -w | FileCheck %s --check-prefix=O0
 // RUN: echo 'int x;' > %t.c && umlaut explain %t.c | grep -q 'No directive'
@@ -8,9 +8,9 @@
 // RUN: umlaut explain %t.cpp -- -Werror $sycl_device | grep 'in f(): kept'
 void work(int);
 // CHECK: verdicts.cpp:[[@LINE+6]]:{{.*}}: llvm::function::attribute::named("shape", N)
-// CHECK-NEXT: function in void shaped<[[ONE:4|8]]>(): kept
+// CHECK-NEXT: function in void shaped<[[ONE]]>(): kept
 // CHECK-NEXT: "shape"="[[ONE]]"
-// CHECK-NEXT: function in void shaped<[[OTHER:4|8]]>(): kept
+// CHECK-NEXT: function in void shaped<[[OTHER]]>(): kept
 // CHECK-NEXT: "shape"="[[OTHER]]"
 // JSON: [[@LINE+1]] void shaped<4>() kept None
 template <int N> [[llvm::function::attribute::named("shape", N)]] void shaped() { work(N); }

@@ -1,7 +1,8 @@
 // RUN: . %S/../Inputs/release.sh
-// RUN: umlaut build %s --target amdgcn --arch gfx90a -o %t.s -- -Wall -Wextra -Werror && FileCheck %s <%t.s
+// RUN: umlaut build %s --target amdgcn --arch gfx90a -o %t.s -- -Wall -Wextra -Werror && FileCheck %s <%t.s \
+// RUN:   -DSWAP=$(pick 23 v_mov_b32_dpp ds_bpermute_b32)
 // RUN: umlaut build %s --target amdgcn --arch gfx1100 -o %t.o -- -O0 && ld.lld -shared --no-undefined %t.o -o %t.hsaco
-// RUN: llvm-readelf --notes %t.hsaco | FileCheck %s --check-prefixes=NOTES$(since 19 echo ,GROUPS)
+// RUN: llvm-readelf --notes %t.hsaco | FileCheck %s --check-prefixes=NOTES$(needs 19 echo ,GROUPS)
 // RUN: not umlaut build %s --target amdgcn -o %t.o -- -DBAD 2>&1 | FileCheck %s --check-prefix=BAD
 #include <umlaut/device.hpp>
 
@@ -9,7 +10,7 @@ namespace amd = umlaut::amdgcn;
 
 // CHECK-LABEL: {{^}}lanes:
 // CHECK-DAG: v_mbcnt_hi_u32_b32
-// CHECK-DAG: {{ds_bpermute_b32|v_mov_b32_dpp}}
+// CHECK-DAG: [[SWAP]]
 // CHECK-DAG: v_readlane_b32
 // CHECK-DAG: v_readfirstlane_b32
 // CHECK: ; Occupancy: 2

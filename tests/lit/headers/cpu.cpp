@@ -1,5 +1,6 @@
 // Each fact of cpu.hpp changes the optimised code.
-// RUN: umlaut-cxx -O2 -Wall -Wextra -Werror -S -emit-llvm %s -o - | FileCheck %s
+// RUN: . %S/../Inputs/release.sh
+// RUN: umlaut-cxx -O2 -Wall -Wextra -Werror -S -emit-llvm %s -o - | FileCheck %s --check-prefixes=CHECK$(needs 19 echo ,NNEG)
 #include <umlaut/cpu.hpp>
 
 extern "C" {
@@ -53,7 +54,8 @@ int ranged_steps() {
 }
 
 // CHECK-LABEL: @ranged_in_memory(
-// CHECK: {{uitofp nneg|icmp ult i64 .*, 1000}}
+// CHECK: icmp ult i64 {{.*}}, 1000
+// NNEG: uitofp nneg
 float ranged_in_memory(const umlaut::ranged<unsigned long, 0, 1000> *values) { return values[1]; }
 
 // CHECK-LABEL: @ranged_to_the_top(

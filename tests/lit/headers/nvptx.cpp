@@ -1,7 +1,7 @@
 // REQUIRES: ptxas
 // RUN: . %S/../Inputs/release.sh
 // RUN: umlaut build %s --target nvptx --arch sm_90 -o %t.ptx -- -Wall -Wextra -Werror && FileCheck %s <%t.ptx \
-// RUN:   --check-prefixes=CHECK$(since 19 echo ,CONSTANT)$(since 20 echo ,SHAPE)
+// RUN:   --check-prefixes=CHECK$(needs 19 echo ,CONSTANT)$(needs 20 echo ,SHAPE) -DWORD=$(pick 21 b32 f32)
 // RUN: ptxas -arch=sm_90 -v --entry hungry,limited %t.ptx -o %t.cubin 2>&1 | grep -E 'Compiling|Used' | paste - - \
 // RUN:   | FileCheck %s --check-prefix=REPORT
 // RUN: umlaut build %s --target nvptx --arch sm_90 --emit obj -o %t.cubin -- -O0
@@ -52,9 +52,9 @@ extern "C" [[umlaut::kernel]] void warp(double *wide, int *narrow) {
 
 // Only the promised loads go through the read-only cache.
 // CHECK-LABEL: .entry cached(
-// CHECK: ld.global.nc.{{[bf]}}32
-// CHECK: ld.global.nc.{{[bf]}}32
-// CHECK: ld.global.{{[bf]}}32
+// CHECK: ld.global.nc.[[WORD]]
+// CHECK: ld.global.nc.[[WORD]]
+// CHECK: ld.global.[[WORD]]
 extern "C" [[umlaut::kernel]] void cached(float *out, const float *a, [[nvptx::read_only]] const float *b, float *c) {
   out[0] = nv::load_read_only(a);
   out[1] = *b;

@@ -1,9 +1,9 @@
 // RUN: . %S/../Inputs/release.sh
 // RUN: build() { umlaut build %s --target $1 --emit ir -o -; }
-// RUN: if since 20; then build spirv | FileCheck %s --check-prefixes=CHECK,SPV --implicit-check-not=llvm.assume --implicit-check-not='i32 noundef undef'; fi
+// RUN: if needs 20; then build spirv | FileCheck %s --check-prefixes=CHECK,SPV --implicit-check-not=llvm.assume --implicit-check-not='i32 noundef undef'; fi
 // RUN: build nvptx | FileCheck %s --implicit-check-not='i32 undef,'
 // RUN: build amdgcn | FileCheck %s --check-prefixes=CHECK,AMD --implicit-check-not='i32 undef,'
-// RUN: for level in -O0 -O2; do umlaut build %s --target ${spirv:+spirv,}nvptx,amdgcn -o %t$level -- $level || exit; done
+// RUN: for level in -O0 -O2; do umlaut build %s --target $(spirv ,)nvptx,amdgcn -o %t$level -- $level || exit; done
 #include <umlaut/device.hpp>
 
 // Bytes without a value may move between lanes. Passed as `noundef`, they made LLVM take the branch in every lane.

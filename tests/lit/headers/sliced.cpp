@@ -1,6 +1,6 @@
 // An intrinsic for 8 lanes, on vectors that are narrower, as wide, wider, and not a multiple.
 // RUN: . %S/../Inputs/release.sh
-// RUN: umlaut-cxx -O0 -Wall -Wextra $(since 22 || echo -Wno-psabi) -Werror %s -o %t && %t
+// RUN: umlaut-cxx -O0 -Wall -Wextra $(pick 22 '' -Wno-psabi) -Werror %s -o %t && %t
 // RUN: umlaut-cxx -O2 %s -o %t && %t
 // RUN: umlaut-cxx -O2 -S %s -o - | FileCheck %s
 #include <cassert>

@@ -5,7 +5,7 @@
 // RUN: . %S/../Inputs/release.sh
 // RUN: for level in -O0 -O2; do \
 // RUN:   umlaut build %s --target spirv -o %t.spv -- $level -Wall -Wextra -Werror && "$UMLAUT_SPIRV_TRANSLATOR/bin/spirv-val" %t.spv && \
-// RUN:   "$UMLAUT_SPIRV_TRANSLATOR/bin/spirv-dis" %t.spv | FileCheck %s --check-prefixes=CHECK$(since 22 echo ,BOUNDED) || exit; \
+// RUN:   "$UMLAUT_SPIRV_TRANSLATOR/bin/spirv-dis" %t.spv | FileCheck %s --check-prefixes=CHECK$(needs 22 echo ,BOUNDED) || exit; \
 // RUN: done
 #include <umlaut/device.hpp>
 

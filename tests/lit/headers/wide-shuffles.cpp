@@ -1,19 +1,19 @@
 // A shuffle reaches every lane of the wave. From gfx10 to gfx11, `ds_bpermute` stays within a half of 64 lanes.
 // RUN: . %S/../Inputs/release.sh
 // RUN: build() { umlaut build %s --target $1 --emit asm -o - -- $2 $3; }
-// RUN: if since 22; then build amdgcn:gfx1100 -mwavefrontsize64 | grep v_permlane64; fi
-// RUN: since 22 || build amdgcn:gfx1100 -mwavefrontsize64 | FileCheck %s --check-prefix=READS $(since 20 echo --implicit-check-not=ds_bpermute)
-// RUN: build amdgcn:gfx1030 -mwavefrontsize64 | FileCheck %s --check-prefix=READS $(since 20 echo --implicit-check-not=ds_bpermute)
+// RUN: ! since 22 || build amdgcn:gfx1100 -mwavefrontsize64 | grep v_permlane64
+// RUN: since 22 || build amdgcn:gfx1100 -mwavefrontsize64 | FileCheck %s --check-prefix=READS $(needs 20 echo --implicit-check-not=ds_bpermute)
+// RUN: build amdgcn:gfx1030 -mwavefrontsize64 | FileCheck %s --check-prefix=READS $(needs 20 echo --implicit-check-not=ds_bpermute)
 // RUN: build amdgcn:gfx1030 -mwavefrontsize64 -O0 | FileCheck %s --check-prefix=READS
 // RUN: build amdgcn:gfx700 | FileCheck %s --check-prefix=READS
-// RUN: for arch in gfx90a gfx1030 gfx1100; do \
-// RUN:   build amdgcn:$arch | FileCheck %s --check-prefix=PULLS --implicit-check-not=v_permlane64 || exit; \
-// RUN: done
+// RUN: pulls() { build amdgcn:$1 | FileCheck %s --check-prefix=PULLS -DPULL=$2 --implicit-check-not=v_permlane64; }
+// RUN: pulls gfx90a ds_bpermute_b32
+// RUN: for arch in gfx1030 gfx1100; do pulls $arch $(pick 23 _dpp ds_bpermute_b32) || exit; done
 // READS: v_readlane_b32
-// PULLS: {{ds_bpermute_b32|ds_swizzle_b32|_dpp |v_permlanex16}}
+// PULLS: [[PULL]]
 
 // Lanes count round on SPIR-V, as they do elsewhere.
-// RUN: if since 20; then build spirv | FileCheck %s --check-prefix=SPV; fi
+// RUN: if needs 20; then build spirv | FileCheck %s --check-prefix=SPV; fi
 // SPV: [[LANE:%[0-9]+]] = OpUMod
 // SPV: OpGroupNonUniformShuffle {{.*}} [[LANE]]
 

@@ -1,6 +1,6 @@
 // RUN: . %S/../Inputs/release.sh
-// RUN: for level in 0 2; do umlaut-cxx -std=c++20 -O$level -g -Wall -Wextra $(since 22 || echo -Wno-psabi) -Werror %s -o %t && %t || exit; done
-// RUN: %ir $(since 22 || echo -Wno-psabi) %s | FileCheck %s --implicit-check-not=umlaut_
+// RUN: for level in 0 2; do umlaut-cxx -std=c++20 -O$level -g -Wall -Wextra $(pick 22 '' -Wno-psabi) -Werror %s -o %t && %t || exit; done
+// RUN: %ir $(pick 22 '' -Wno-psabi) %s | FileCheck %s --implicit-check-not=umlaut_
 #include <cassert>
 #define IR(text) [[llvm::function::ir(text)]]
 template <class T, int N> using vec __attribute__((ext_vector_type(N))) = T;

@@ -1,7 +1,7 @@
 // REQUIRES: spirv-val
 // RUN: . %S/../Inputs/release.sh
-// RUN: if since 20; then umlaut-cc --target=spirv64 -fintegrated-objemitter -cl-std=CL2.0 -O2 -Wall -Werror -c %s -o a.spv && spirv-val a.spv; fi
-// RUN: if since 20; then spirv-dis a.spv | FileCheck %s; fi
+// RUN: if needs 20; then umlaut-cc --target=spirv64 -fintegrated-objemitter -cl-std=CL2.0 -O2 -Wall -Werror -c %s -o a.spv && spirv-val a.spv; fi
+// RUN: if needs 20; then spirv-dis a.spv | FileCheck %s; fi
 // Clang's annotations are ill-typed on each of these.
 // RUN: for target in nvptx64 amdgcn spirv32; do umlaut-cc --target=$target -nogpulib -S -emit-llvm %s -o - | grep llvm.ctpop || exit; done
 // RUN: umlaut-cc --target=spir64 -cl-std=CL1.2 -S -emit-llvm -Xclang -disable-llvm-passes %s -o - | FileCheck %s --check-prefix=IR

@@ -1,6 +1,6 @@
 // A flag lands on the operators of the source, at their own types. What is left off draws no warning.
 // RUN: . %S/../Inputs/release.sh
-// RUN: %ir -Wall -Wextra -Werror %s | FileCheck %s --check-prefixes=CHECK$(since 21 echo ,SIGNS)
+// RUN: %ir -Wall -Wextra -Werror %s | FileCheck %s --check-prefixes=CHECK$(needs 21 echo ,SIGNS)
 // RUN: for flag in -fsanitize=undefined -ftrapv; do umlaut-cxx -O2 -Werror $flag -c %s -o %t.o || exit; done
 // RUN: for flags in -O0 -O2 "-O1 --umlaut-check"; do umlaut-cxx $flags %s -o %t && %t || exit; done
 // The names by which it is found do not reach the output.

@@ -1,6 +1,6 @@
 // A header can ask for a directive, for one with its arguments, and for an intrinsic.
 // RUN: . %S/../Inputs/release.sh
-// RUN: %ir -Wall -Wextra -Werror -DRELEASE=$UMLAUT_CLANG_RELEASE %s | FileCheck %s --check-prefixes=CHECK$(since 21 echo ,SIGNS)
+// RUN: %ir -Wall -Wextra -Werror -DRELEASE=$UMLAUT_CLANG_RELEASE %s | FileCheck %s --check-prefixes=CHECK$(needs 21 echo ,SIGNS)
 // RUN: echo '#if !__has_c_attribute(llvm::function::attribute::cold) || __has_c_attribute(llvm::function::attribute::clod)' > %t.c
 // RUN: printf '#error\n#endif\n' >> %t.c && umlaut-cc -Werror -fsyntax-only %t.c
 static_assert(__has_cpp_attribute(llvm::function::attribute::cold));

@@ -1,17 +1,18 @@
 // A neighbour's store is seen after a barrier, also through a restricted parameter.
 // RUN: . %S/../Inputs/release.sh
 // RUN: umlaut-cxx -O2 -DHOST %s -o %t && %t
-// RUN: for target in nvptx amdgcn ${spirv:-spir}; do umlaut build %s --target $target --emit ir -o - | FileCheck %s || exit; done
+// RUN: waits() { umlaut build %s --target $1 --emit ir -o - | FileCheck %s -DWAIT=$2; }
+// RUN: waits nvptx $(pick 21 barrier bar.sync) && waits amdgcn barrier && waits $(pick 20 spirv spir) arrier
 // RUN: umlaut explain %s | grep -q 'left off: other work-items may write'
 // RUN: umlaut build %s --target nvptx -o - -- -DFENCE | grep -q 'entry fenced'
 // RUN: umlaut build %s --target amdgcn --emit ir -o - | not grep -q amdgpu.no.fine.grained.memory
-// RUN: if since 20; then not umlaut build %s --target spirv --arch v1.0 -o %t.spv -- -DSHUFFLE 2>&1 | FileCheck %s --check-prefix=OLD; fi
+// RUN: if needs 20; then not umlaut build %s --target spirv --arch v1.0 -o %t.spv -- -DSHUFFLE 2>&1 | FileCheck %s --check-prefix=OLD; fi
 #include <umlaut/cpu.hpp>
 #include <umlaut/device.hpp>
 
 // CHECK: @shift(ptr {{[^,]*}}%{{[^,]*}}, ptr {{[^,]*}}%{{[^,]*}}, ptr {{[^,]*}}noalias
-// CHECK: {{[bB]arrier|bar\.sync}}
-// CHECK: {{[bB]arrier|bar\.sync}}
+// CHECK: [[WAIT]]
+// CHECK: [[WAIT]]
 // CHECK: load i32
 extern "C" [[umlaut::kernel]] void shift([[umlaut::restricted]] int *tile, int *__restrict out, [[umlaut::restricted]] const int *in) {
   auto i = umlaut::local_id();

@@ -1,15 +1,15 @@
 // No host runs a device's initialisers or destructors. They are evaluated, left out as host code, or reported.
 // RUN: . %S/../Inputs/release.sh
-// RUN: for target in $spirv spir nvptx amdgcn fpga-intel fpga-xilinx; do for level in -O0 -O2; do \
+// RUN: for target in $(spirv) spir nvptx amdgcn fpga-intel fpga-xilinx; do for level in -O0 -O2; do \
 // RUN:   umlaut build %s --target $target --emit ir -o - -- $level -Werror \
 // RUN:     | FileCheck %s --implicit-check-not=global_ctors --implicit-check-not=atexit || exit; \
 // RUN: done; done
-// RUN: for target in $spirv nvptx amdgcn; do \
+// RUN: for target in $(spirv) nvptx amdgcn; do \
 // RUN:   not umlaut build %s --target $target -o %t -- -DBAD 2>%t.said && \
 // RUN:   FileCheck %s --check-prefix=BAD <%t.said && test $(grep -c 'error: \|warning: ' %t.said) = 4 || exit; \
 // RUN: done
 // RUN: umlaut build %s --target nvptx -o - -- -DINLINE -O0 | grep '.global .* shared_by_units = 9;'
-// RUN: for target in $spirv amdgcn; do umlaut build %s --target $target --emit ir -o - -- -DINLINE -O0 | grep '@shared_by_units = .* i32 9' || exit; done
+// RUN: for target in $(spirv) amdgcn; do umlaut build %s --target $target --emit ir -o - -- -DINLINE -O0 | grep '@shared_by_units = .* i32 9' || exit; done
 // RUN: echo 'int get(); int table = get(); int read() { return table; }' >library.cpp
 // RUN: umlaut build library.cpp --target nvptx -o %t 2>&1 | grep 'library.cpp:1:.* warning: this initialiser would never'
 #include <umlaut/device.hpp>

@@ -3,18 +3,18 @@
 
 // Of a file with no kernel, all do, and their directives are checked.
 // RUN: . %S/../Inputs/release.sh
-// RUN: for target in $spirv spir nvptx amdgcn fpga-intel fpga-xilinx; do \
+// RUN: for target in $(spirv) spir nvptx amdgcn fpga-intel fpga-xilinx; do \
 // RUN:   umlaut build %s --target $target --emit ir -o - -- -Werror | FileCheck %s --check-prefix=LIBRARY || exit; \
 // RUN: done
-// RUN: if since 20; then umlaut build %s --target spirv -o %t.spv && spirv-val %t.spv; fi
+// RUN: if needs 20; then umlaut build %s --target spirv -o %t.spv && spirv-val %t.spv; fi
 // RUN: not umlaut build %s --target fpga-intel --emit ir -o - -- -DWRONG 2>&1 | grep 'kept.cpp:.* error: no good'
 // LIBRARY: define {{.*}} @first({{.*}} noalias
 
 // A calling convention is enough to make a kernel.
-// RUN: if since 20; then umlaut build %s --target spirv --emit asm -o - -- -DRAW | grep 'OpEntryPoint Kernel .* "raw"'; fi
+// RUN: if needs 20; then umlaut build %s --target spirv --emit asm -o - -- -DRAW | grep 'OpEntryPoint Kernel .* "raw"'; fi
 
 // What SYCL calls external stays beside a kernel.
-// RUN: if since 22; then umlaut build %s --target fpga-intel --emit ir -o - -- -DEXTERNAL | FileCheck %s --check-prefix=SYCL --implicit-check-not=@first; fi
+// RUN: if needs 22; then umlaut build %s --target fpga-intel --emit ir -o - -- -DEXTERNAL | FileCheck %s --check-prefix=SYCL --implicit-check-not=@first; fi
 // SYCL-DAG: define {{.*}} @exported(
 // SYCL-DAG: define {{.*}} @entry(
 

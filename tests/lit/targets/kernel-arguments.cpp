@@ -3,7 +3,7 @@
 // RUN: for level in -O0 -O2 "-O2 -g"; do \
 // RUN:   umlaut build %s --target amdgcn -o %t.s -- $level -Werror && FileCheck %s --check-prefix=AMD <%t.s || exit; \
 // RUN: done
-// RUN: for target in $spirv spir fpga-intel fpga-xilinx nvptx; do \
+// RUN: for target in $(spirv) spir fpga-intel fpga-xilinx nvptx; do \
 // RUN:   umlaut build %s --target $target --emit ir -o - | FileCheck %s --check-prefix=BYVAL || exit; \
 // RUN: done
 // RUN: umlaut build %s --target amdgcn --emit ir -o - | FileCheck %s --check-prefix=VALUES

@@ -1,8 +1,8 @@
 // Ordinary code that a device's front end or back end would refuse without help.
 // REQUIRES: spirv-val
 // RUN: . %S/../Inputs/release.sh
-// RUN: umlaut build %s --target ${spirv:+spirv,}nvptx,amdgcn -o out -- -std=c++20 -Werror
-// RUN: if since 20; then spirv-val out/plain-code.spirv.spv && spirv-dis out/plain-code.spirv.spv | FileCheck %s; fi
+// RUN: umlaut build %s --target $(spirv ,)nvptx,amdgcn -o out -- -std=c++20 -Werror
+// RUN: if needs 20; then spirv-val out/plain-code.spirv.spv && spirv-dis out/plain-code.spirv.spv | FileCheck %s; fi
 // RUN: umlaut build %s --target nvptx -o - -- -DTHREAD 2>&1 | grep 'warning: .* a device has no thread-local storage'
 #include <atomic>
 #include <mutex>

@@ -1,6 +1,6 @@
 // Each way to give shared memory an initial value is an error, and nothing else is.
 // RUN: . %S/../Inputs/release.sh
-// RUN: for target in $spirv nvptx amdgcn; do \
+// RUN: for target in $(spirv) nvptx amdgcn; do \
 // RUN:   umlaut build %s --target $target -o %t -- -Werror && \
 // RUN:   not umlaut build %s --target $target -o %t -- -DBAD 2>&1 | FileCheck %s --implicit-check-not=error: || exit; \
 // RUN: done

@@ -8,9 +8,9 @@
 // RUN: for level in -O0 -O2; do \
 // RUN:   umlaut build %s --target spirv -o %t.spv -- $level -Werror && spirv-val %t.spv && timeout 100 ./host %t.spv || exit; \
 // RUN: done
-// RUN: if since 21; then not umlaut build %s --target spirv -o %t.spv -- -DVECTOR 2>&1 | FileCheck %s --check-prefix=VECTOR; fi
+// RUN: if needs 21; then not umlaut build %s --target spirv -o %t.spv -- -DVECTOR 2>&1 | FileCheck %s --check-prefix=VECTOR; fi
 // RUN: not umlaut build %s --target spirv -o %t.spv -- -DWIDE 2>&1 | FileCheck %s --check-prefix=WIDE
-// RUN: if since 22; then not umlaut build %s --target spirv -o %t.spv -- -DROTATE 2>&1 | FileCheck %s --check-prefix=ROTATE; fi
+// RUN: if needs 22; then not umlaut build %s --target spirv -o %t.spv -- -DROTATE 2>&1 | FileCheck %s --check-prefix=ROTATE; fi
 using Signed = _BitInt(24);
 using Unsigned = unsigned _BitInt(24);
 constexpr int count = 11;
