@@ -17,11 +17,12 @@
 //! has an address of its own, which makes the copies hash differently.
 //!
 //! Precompiled headers and modules outlive the run that wrote them, so their tags are JSON that describes itself. Any
-//! other tag is only a number in the run's [`Table`]. The digit after [`FAMILY`] is the format's version. Version 2 adds
-//! to version 1, whose variants stay readable.
+//! other tag is only a number in the run's [`Table`]. The digit after [`FAMILY`] is the format's version. Each adds to the
+//! one before, whose variants stay readable.
 
 use crate::catalog::{self, Spec};
 use crate::diagnostic::{Diagnostic, Origin, Warning};
+use crate::formula::Operator;
 use serde::{Deserialize, Serialize};
 use std::rc::Rc;
 
@@ -129,9 +130,60 @@ pub struct Directive {
     pub arguments: Vec<Shape>,
     pub origin: Origin,
     pub from_type: Option<FromType>,
+    #[serde(default, skip_serializing_if = "Clause::is_plain")]
+    pub clause: Clause,
+}
+
+/// What the body of a definition says around a directive.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Clause {
+    /// The same for the directives of one use, if they depend on each other. Else empty.
+    pub usage: String,
+    /// Its place among those.
+    pub position: u32,
+    /// It is applied only if all are true. Their values follow those of its arguments.
+    pub conditions: Vec<Shape>,
+    pub target: Option<Target>,
+    /// Whether it yields to any other, and may find nothing.
+    pub is_default: bool,
+}
+
+impl Clause {
+    fn is_plain(&self) -> bool {
+        *self == Self::default()
+    }
+}
+
+/// Where a directive lands in place of its subject.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub enum Target {
+    /// The loop around it, or else around each call of its function.
+    Loop,
+    /// The function that it is in.
+    Function,
+    /// Each function that calls that.
+    Caller,
+    /// A new call of `llvm.sideeffect`, which the directives of one use with this number share.
+    SideEffect(u32),
+    /// Its values come last.
+    Object(Shape),
 }
 
 impl Directive {
+    /// Whether it needs the arguments of a call.
+    pub fn names_call(&self) -> bool {
+        self.has(|shape| matches!(shape, Shape::CallArgument | Shape::Apply(Operator::CallArguments, _)))
+    }
+
+    pub fn names_subject(&self) -> bool {
+        self.has(|shape| matches!(shape, Shape::Apply(Operator::Subject, _)))
+    }
+
+    fn has(&self, test: fn(&Shape) -> bool) -> bool {
+        let object = if let Some(Target::Object(object)) = &self.clause.target { Some(object) } else { None };
+        self.arguments.iter().chain(&self.clause.conditions).chain(object).any(|shape| shape.has(test))
+    }
+
     /// The warning for a directive whose subject is in the IR without it.
     pub fn lost(&self) -> Diagnostic {
         let message = format!("'{}' has no effect: clang emitted its subject without it", self.text);
@@ -167,6 +219,29 @@ pub enum Shape {
     CallArgument,
     /// `umlaut::operand(x)`: the value if `x` is an integer, else the [`Payload::Object`] with this key.
     Operand(String),
+    /// The address that the [`Payload::Object`] with this key holds. Takes no value.
+    Address(String),
+    /// A [formula](crate::formula).
+    Apply(Operator, Vec<Shape>),
+}
+
+impl Shape {
+    fn has(&self, test: fn(&Self) -> bool) -> bool {
+        match self {
+            _ if test(self) => true,
+            Self::Tuple(inner) | Self::Apply(_, inner) => inner.iter().any(|shape| shape.has(test)),
+            _ => false,
+        }
+    }
+
+    /// Whether it may stand for any number of arguments.
+    pub fn spreads(&self) -> bool {
+        match self {
+            Self::Pack | Self::Apply(Operator::CallArguments | Operator::Part, _) => true,
+            Self::Apply(Operator::Convert(_), inner) => inner.iter().any(Self::spreads),
+            _ => false,
+        }
+    }
 }
 
 /// Where a carrier sits, and what it stands for there.
@@ -192,6 +267,8 @@ pub enum Site {
     Copy,
     /// In a mark, or on a local just before one. The subject is the statement or loop of that mark's [`Point`].
     Marked,
+    /// On a local in a statement or a loop. The subject is that of the mark which expects the directive.
+    Expected,
     /// On a local pointer to the class, in a function of the class's own, or on the class's first field.
     Type,
     /// Anywhere: the directive has no subject.
@@ -247,7 +324,7 @@ impl Table {
                 let index = str::from_utf8(number).ok().and_then(|number| number.parse::<usize>().ok());
                 index.and_then(|index| self.0.get(index)).cloned()
             }
-            [b'1' | b'2', json @ ..] => {
+            [b'1'..=b'3', json @ ..] => {
                 // Tuples nest as deep as the parser lets brackets, which is past serde's own limit.
                 let mut reader = serde_json::Deserializer::from_slice(json);
                 reader.disable_recursion_limit();
@@ -278,7 +355,7 @@ impl Tag {
     /// The text that describes itself. It is printable ASCII, since clang takes no numeric escape in an annotation.
     pub fn to_json(&self) -> String {
         let json = serde_json::to_string(self).expect("a tag has no maps, so it always serialises");
-        let mut text = format!("{FAMILY}2");
+        let mut text = format!("{FAMILY}3");
         for unit in json.encode_utf16() {
             match u8::try_from(unit) {
                 Ok(byte @ ..0x7F) => text.push(byte as char),

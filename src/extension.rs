@@ -206,4 +206,6 @@ pub struct Call<'s, 'c> {
     pub builder: &'s Builder<'c>,
     /// The whole module.
     pub module: &'s Module<'c>,
+    /// The instruction that the builder stands before.
+    pub(crate) place: ir::Value<'c>,
 }

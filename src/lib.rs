@@ -8,6 +8,7 @@ mod diagnostic;
 mod driver;
 mod explain;
 pub mod extension;
+mod formula;
 mod ir;
 mod library;
 mod llvm;

@@ -116,7 +116,9 @@ UMLAUT_HEADER_BEGIN
     intel_detail::positive("num_simd_work_items", n), intel_detail::attach("num_simd_work_items", n), \
     intel::fpga::group("num_simd_work_items", n)
 #pragma umlaut attribute intel::no_global_work_offset on function = intel::no_global_work_offset(true)
-#pragma umlaut attribute intel::no_global_work_offset(on) on function = intel::fpga::flag("no_global_work_offset", !!on)
+#pragma umlaut attribute intel::no_global_work_offset(on) on function = \
+    if (on) llvm::function::metadata::named("no_global_work_offset"), \
+    intel::fpga::agree("global offset", on ? "no_global_work_offset" : "no_global_work_offset(false)", !!on)
 #pragma umlaut attribute intel::scheduler_target_fmax_mhz(n) on function = \
     intel_detail::natural("scheduler_target_fmax_mhz", n), intel_detail::attach("scheduler_target_fmax_mhz", n)
 #pragma umlaut attribute intel::reqd_sub_group_size(n) on function = \
@@ -135,6 +137,26 @@ UMLAUT_HEADER_BEGIN
 #pragma umlaut attribute intel::disable_loop_pipelining on function = \
     intel_detail::attach("pipeline_kernel", 0), intel_detail::pipelined("disable_loop_pipelining", 0)
 
+#pragma umlaut attribute intel::prefer_dsp on function = intel_detail::attach("prefer_dsp", 1)
+#pragma umlaut attribute intel::prefer_softlogic on function = intel_detail::attach("prefer_dsp", 0)
+#pragma umlaut attribute intel::propagate_dsp_preference on function = intel_detail::attach("propagate_dsp_preference", 1)
+
+// The generic attributes behind SYCL's lists of properties: an optional list of the names to keep, all the names, and
+// then all the values.
+#pragma umlaut attribute intel_detail::pair(name, value) on function = llvm::function::attribute::named(name, value)
+#pragma umlaut attribute intel_detail::pair(name, value) on parameter = llvm::parameter::attribute::named(name, value)
+#pragma umlaut attribute intel_detail::pair(name, value) on type = llvm::variable::attribute::named(name, value)
+#pragma umlaut attribute intel_detail::pair(name, value) on field = llvm::variable::annotate("sycl-properties", name, {value})
+#pragma umlaut attribute intel_detail::pairs(names...: string, values...) = \
+    { if (!umlaut::in(names, "")) intel_detail::pair(names, values) }...
+#pragma umlaut attribute intel_detail::pairs(kept: list, names...: string, values...) = \
+    { if (!umlaut::in(names, "") && umlaut::in(names, kept)) intel_detail::pair(names, values) }...
+#pragma umlaut attribute __sycl_detail__::add_ir_attributes_function(all...) on function = intel_detail::pairs(all...)
+#pragma umlaut attribute __sycl_detail__::add_ir_attributes_kernel_parameter(all...) on parameter = intel_detail::pairs(all...)
+#pragma umlaut attribute __sycl_detail__::add_ir_attributes_global_variable(all...) on type = intel_detail::pairs(all...)
+#pragma umlaut attribute __sycl_detail__::add_ir_annotations_member(all...) on field = \
+    llvm::variable::annotate("sycl-properties"), intel_detail::pairs(all...)
+
 // SYCL's own, which stand beside those in most kernels.
 #pragma umlaut attribute sycl::reqd_sub_group_size(n) on function = \
     llvm::function::metadata::intel_reqd_sub_group_size(n)
@@ -147,6 +169,18 @@ UMLAUT_HEADER_BEGIN
 #endif
 
 #if defined(__cplusplus) && !__has_builtin(__builtin_intel_fpga_reg)
+#ifdef __UMLAUT__
+#pragma umlaut builtin __builtin_intel_fpga_reg
+#pragma umlaut builtin __builtin_intel_fpga_mem(pointer, flags: int, cache_bytes: int(0), anchor: int, \
+                                                target_anchor: int, type: int, cycles: int) = \
+    llvm::function::ir("ret $R %0"), \
+    llvm::result::annotation("{params:", flags, "}{cache-size:", cache_bytes, "}{anchor-id:", anchor, \
+                             "}{target-anchor:", target_anchor, "}{type:", type, "}{cycle:", cycles, "}")
+#pragma umlaut builtin __builtin_intel_sycl_ptr_annotation(pointer, names...: string, values...: i64) = \
+    llvm::function::ir("ret $R %0"), llvm::result::annotate("sycl-properties"), \
+    llvm::result::annotate("sycl-properties", names, {values})...
+#endif
+
 // The translator reads an annotation's string only from global memory.
 #if defined(__SPIR__) || defined(__SPIRV__)
 #define UMLAUT_SPACE "addrspace(1)"
@@ -204,9 +238,12 @@ template <class Value> UMLAUT_INLINE umlaut::intel::raw::object<Value> __builtin
 /// The pointer, with a style for the accesses through it. The bits of `flags`: 1 coalesces bursts, 2 caches, 4 rules
 /// out static coalescing, 8 prefetches. The rest constrain the latency.
 template <class Value>
-[[umlaut::intrinsic("intel::fpga::mem")]]
 Value *__builtin_intel_fpga_mem(Value *pointer, int /*flags*/, int /*cache bytes*/, int /*anchor*/ = -1,
                                 int /*target anchor*/ = 0, int /*type*/ = 0, int /*cycles*/ = 0) { return pointer; }
+
+/// The pointer, with properties for the accesses through it: all the names, and then all the values.
+template <class Value, class... Properties>
+Value *__builtin_intel_sycl_ptr_annotation(Value *pointer, Properties... all) { return (void)sizeof...(all), pointer; }
 
 #undef UMLAUT_REGISTER_AS
 #undef UMLAUT_REGISTER_OPERANDS
@@ -216,6 +253,7 @@ Value *__builtin_intel_fpga_mem(Value *pointer, int /*flags*/, int /*cache bytes
 
 UMLAUT_HEADER_END
 
+#include <umlaut/detail/intel_opencl.h>
 #include <umlaut/detail/intel_types.hpp>
 
 #endif

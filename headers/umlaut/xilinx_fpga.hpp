@@ -1,6 +1,4 @@
 // AMD/Xilinx FPGAs: the loop tuples, operand bundles and attributes that Vitis HLS reads.
-//
-// `xilinx::hls::…` are the directives of umlaut's own extension, for what a definition cannot say.
 #ifndef UMLAUT_XILINX_FPGA_HPP
 #define UMLAUT_XILINX_FPGA_HPP
 
@@ -37,19 +35,26 @@ typedef _BitInt(2) umlaut_xilinx_style;
 #pragma umlaut attribute xilinx_detail::bundle(tag, values...) = llvm::call::bundle(tag, values...)
 #pragma umlaut attribute xilinx_detail::require(condition, message) = umlaut::check::that(condition, message)
 #pragma umlaut attribute xilinx_detail::at_loop = umlaut::marker::loop
-#pragma umlaut attribute xilinx_detail::at_scope = umlaut::marker::scope
+#pragma umlaut attribute xilinx_detail::at_scope = umlaut::marker::scope, umlaut::marker::through_helpers
+#pragma umlaut attribute xilinx_detail::through_helpers = umlaut::marker::through_helpers
 #pragma umlaut attribute xilinx_detail::at_function = umlaut::marker::function
 #pragma umlaut attribute xilinx_detail::at_object = umlaut::marker::argument(0)
 #pragma umlaut attribute xilinx_detail::decorator = umlaut::marker::decorator
 
 // The function that becomes the hardware, and further arguments for the tool that builds it.
-#pragma umlaut attribute xilinx::top on function = xilinx::hls::own_name("fpga.top.func", "fpga.demangled.name")
+#pragma umlaut attribute xilinx::top on function = llvm::function::attribute::named("fpga.top.func", umlaut::subject()), \
+    llvm::function::attribute::named("fpga.demangled.name", umlaut::subject())
 #pragma umlaut attribute xilinx::kernel_param(text) on function = \
     llvm::function::attribute::named("fpga.vpp.extraargs", text)
 
 // The bank of memory behind a pointer parameter of the top function.
-#pragma umlaut attribute xilinx::ddr_bank(bank) on parameter = xilinx::hls::port("ddrmem", bank)
-#pragma umlaut attribute xilinx::hbm_bank(bank) on parameter = xilinx::hls::port("hbmem", bank)
+#pragma umlaut attribute xilinx_detail::port(memory, bank, unset = umlaut::i64(-1)) = \
+    umlaut::check::that(umlaut::bits(umlaut::subject()) == 0, "a memory bank is for a pointer that is a parameter"), \
+    llvm::parameter::attribute::named("xlx.port.bundle", {memory, bank}), \
+    on sideeffect llvm::call::bundle("xlx_m_axi", umlaut::subject(), umlaut::chars({memory, bank}), unset, \
+                                     umlaut::chars("slave"), umlaut::chars(""), unset, unset, unset, unset, unset, unset)
+#pragma umlaut attribute xilinx::ddr_bank(bank: int(0)) on parameter = xilinx_detail::port("ddrmem", bank)
+#pragma umlaut attribute xilinx::hbm_bank(bank: int(0)) on parameter = xilinx_detail::port("hbmem", bank)
 
 // What the decorators below do, and the hints that have none.
 #pragma umlaut attribute xilinx::pipeline = xilinx::pipeline(-1)
@@ -70,8 +75,11 @@ typedef _BitInt(2) umlaut_xilinx_style;
     xilinx_detail::loop("llvm.loop.tripcount", (int)least, (int)most, (int)usual)
 #endif
 
+#include <umlaut/detail/vitis_pragmas.hpp>
+
 // The pseudo-intrinsics of Vivado HLS. They overload a C++ source's own declarations with `...`, and win.
 // In a loop the first two are for that loop, and elsewhere for the function. Unnamed parameters are not read.
+// Vivado inlined the helpers that call them, so they act through those.
 #define UMLAUT_SSDM __attribute__((__overloadable__)) static inline void
 #define UMLAUT_KIND(name) __attribute__((__enable_if__(__builtin_strcmp(kind, name) == 0, "the kind is not " name)))
 
@@ -80,18 +88,19 @@ typedef _BitInt(2) umlaut_xilinx_style;
 UMLAUT_SSDM _ssdm_op_SpecPipeline(int interval, int, int, int, const char *) {}
 [[xilinx_detail::at_scope, xilinx_detail::dataflow_loop, xilinx_detail::dataflow_function]]
 UMLAUT_SSDM _ssdm_op_SpecDataflowPipeline(int, const char *) {}
-[[xilinx_detail::at_loop, xilinx_detail::loop("llvm.loop.tripcount", umlaut::arg(0), umlaut::arg(1), umlaut::arg(2))]]
+[[xilinx_detail::at_loop, xilinx_detail::through_helpers,
+  xilinx_detail::loop("llvm.loop.tripcount", umlaut::arg(0), umlaut::arg(1), umlaut::arg(2))]]
 UMLAUT_SSDM _ssdm_op_SpecLoopTripCount(int least, int most, int usual, const char *) {}
-[[xilinx_detail::at_loop, xilinx_detail::loop("llvm.loop.name", umlaut::arg(0))]]
+[[xilinx_detail::at_loop, xilinx_detail::through_helpers, xilinx_detail::loop("llvm.loop.name", umlaut::arg(0))]]
 UMLAUT_SSDM _ssdm_op_SpecLoopName(const char *name) {}
 
-[[xilinx_detail::partition(umlaut::arg(0), 0, umlaut::arg(3), umlaut::arg(1))]]
+[[xilinx_detail::partition(umlaut::arg(0), 0, umlaut::arg(3), umlaut::arg(1)), xilinx_detail::through_helpers]]
 UMLAUT_SSDM _ssdm_SpecArrayPartition(const void *array, int dimension, const char *kind, int factor,
                                      const char *) UMLAUT_KIND("CYCLIC") {}
-[[xilinx_detail::partition(umlaut::arg(0), 1, umlaut::arg(3), umlaut::arg(1))]]
+[[xilinx_detail::partition(umlaut::arg(0), 1, umlaut::arg(3), umlaut::arg(1)), xilinx_detail::through_helpers]]
 UMLAUT_SSDM _ssdm_SpecArrayPartition(const void *array, int dimension, const char *kind, int factor,
                                      const char *) UMLAUT_KIND("BLOCK") {}
-[[xilinx_detail::partition(umlaut::arg(0), 2, umlaut::arg(3), umlaut::arg(1))]]
+[[xilinx_detail::partition(umlaut::arg(0), 2, umlaut::arg(3), umlaut::arg(1)), xilinx_detail::through_helpers]]
 UMLAUT_SSDM _ssdm_SpecArrayPartition(const void *array, int dimension, const char *kind, int factor,
                                      const char *) UMLAUT_KIND("COMPLETE") {}
 __attribute__((__overloadable__, __unavailable__("the kind must be \"CYCLIC\", \"BLOCK\" or \"COMPLETE\"")))
@@ -126,8 +135,10 @@ inline void partition(const void *array, int kind, int factor, int dimension, bo
 [[xilinx_detail::at_object,
   xilinx_detail::bundle("xlx_bind_storage", umlaut::arg(0), umlaut::arg(1), umlaut::arg(2), umlaut::arg(3))]]
 inline void bind_storage(const void *array, int operation, int implementation, int latency) {}
-[[xilinx_detail::at_object, xilinx::ddr_bank(umlaut::arg(1))]] inline void ddr_bank(const void *slot, int bank) {}
-[[xilinx_detail::at_object, xilinx::hbm_bank(umlaut::arg(1))]] inline void hbm_bank(const void *slot, int bank) {}
+template <class Pointer>
+[[xilinx_detail::at_object, xilinx::ddr_bank(umlaut::arg(1))]] void ddr_bank(Pointer parameter, int bank) {}
+template <class Pointer>
+[[xilinx_detail::at_object, xilinx::hbm_bank(umlaut::arg(1))]] void hbm_bank(Pointer parameter, int bank) {}
 
 template <int Kind, int Factor, int Dimension> struct partitioning {
   static constexpr int kind = Kind, factor = Factor, dimension = Dimension;
@@ -232,11 +243,11 @@ template <int Implementation, int Latency = -1, class Array>
 }
 
 /// As the attributes, from inside the function.
-template <int Bank, class Pointer> [[xilinx_detail::decorator]] UMLAUT_INLINE void ddr_bank(Pointer &parameter) {
-  raw::ddr_bank(__builtin_addressof(parameter), Bank);
+template <int Bank, class Pointer> [[xilinx_detail::decorator]] UMLAUT_INLINE void ddr_bank(Pointer parameter) {
+  raw::ddr_bank(parameter, Bank);
 }
-template <int Bank, class Pointer> [[xilinx_detail::decorator]] UMLAUT_INLINE void hbm_bank(Pointer &parameter) {
-  raw::hbm_bank(__builtin_addressof(parameter), Bank);
+template <int Bank, class Pointer> [[xilinx_detail::decorator]] UMLAUT_INLINE void hbm_bank(Pointer parameter) {
+  raw::hbm_bank(parameter, Bank);
 }
 
 } // namespace xilinx

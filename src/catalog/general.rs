@@ -51,6 +51,7 @@ const FLAGS: &[(&str, Flag, &str)] = &[
     ("fast", Flag::FastMath(127), "All of the fast-math flags."),
 ];
 
+const ANNOTATE: &[Parameter] = &[one("text", Kind::Text), many("value", Kind::Any)];
 const SECTION: &[Parameter] = &[one("section", Kind::Name)];
 
 #[rustfmt::skip]
@@ -76,6 +77,9 @@ const SINGLES: &[(&str, &str, Operation, &[Parameter], &str)] = &[
     ("llvm::function", "ir", Operation::InlineIr, &[one("body", Kind::Name)], "Calls become this IR. `%0` is a parameter, `$T0` its type, `$R` the result's."),
     ("llvm::variable", "address_space", Operation::AddressSpace, &[one("number", Kind::Integer { bits: 32, min: 0, max: 0xFF_FFFF })], "Moves the variable there, with casts at its uses."),
     ("llvm::variable", "annotation", Operation::Annotation, &[some("piece", Kind::Any)], "An annotation for a back end. Pieces are joined into one string."),
+    ("llvm::variable", "annotate", Operation::Annotation, ANNOTATE, "An annotation of its own, as clang's `annotate` makes. The values for one text are joined into its last operand."),
+    ("llvm::result", "annotation", Operation::ResultAnnotation, &[some("piece", Kind::Any)], "As on a variable, for the pointer that each call of a pseudo-intrinsic gives."),
+    ("llvm::result", "annotate", Operation::ResultAnnotation, ANNOTATE, "The same."),
     ("llvm::call", "bundle", Operation::Bundle, &[one("tag", Kind::Name), many("value", Kind::Any)], "An operand bundle on each call."),
     ("llvm::call::tail", "must", Operation::MustTail, &[], "Each `return f(…)` is a guaranteed tail call."),
     ("llvm::module", "flag", Operation::ModuleFlag, &[one("behaviour", BEHAVIOURS), one("key", Kind::Name), one("value", Kind::Any)], "A module flag. The behaviour is a word or LLVM's number for it."),
@@ -83,11 +87,15 @@ const SINGLES: &[(&str, &str, Operation, &[Parameter], &str)] = &[
     ("umlaut::pointee", "restrict", Operation::Restrict, &[], "C's `restrict`, also on locals, fields and captures."),
     ("umlaut::function", "allocsize", Operation::AllocationSize, &[one("size", INDEX)], "The parameter of the source, from 0, that gives an allocation's size. `this` counts."),
     ("umlaut::check", "that", Operation::Check, &[one("condition", Kind::Bound), one("message", Kind::Text), many("piece", Kind::Any)], "An error when the condition is false. Further pieces join the message."),
+    ("umlaut::check", "integer", Operation::Check, &[one("value", Kind::Any), one("what", Kind::Text), one("least", Kind::Bound), one("greatest", Kind::Bound)], "An error unless the value is a constant integer within the bounds."),
+    ("umlaut::check", "string", Operation::Check, &[one("value", Kind::Any), one("what", Kind::Text)], "An error unless the value is a constant string."),
+    ("umlaut::check", "warning", Operation::Check, &[one("message", Kind::Text), many("piece", Kind::Any)], "A warning of the header's own, under `-Wumlaut-vendor`."),
     ("umlaut::marker", "loop", Operation::Marker(Marker::Loop), &[], "Calls vanish; the other directives land on the loop around each."),
     ("umlaut::marker", "function", Operation::Marker(Marker::Function), &[], "Calls vanish; the other directives land on the calling function."),
     ("umlaut::marker", "scope", Operation::Marker(Marker::Scope), &[], "Calls vanish. In a loop, the loop properties land on it; elsewhere, the other directives land on the function."),
     ("umlaut::marker", "argument", Operation::Marker(Marker::Argument), &[one("index", INDEX)], "Calls vanish; the other directives land on what this argument points to."),
     ("umlaut::marker", "decorator", Operation::Marker(Marker::Decorator), &[], "Markers inside it act at each of its calls."),
+    ("umlaut::marker", "through_helpers", Operation::Marker(Marker::ThroughHelpers), &[], "On a marker: it also acts at the calls of small helpers that are not marked as decorators."),
 ];
 
 pub fn specs() -> Vec<Spec> {

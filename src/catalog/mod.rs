@@ -11,7 +11,7 @@ mod releases;
 
 pub use attributes::Form;
 pub use metadata::Instructions;
-pub use parameter::{Arity, Kind, Parameter, find_word};
+pub use parameter::{Arity, Kind, Parameter, find_word, integer_problem};
 pub use releases::translate;
 
 use crate::diagnostic::nearest;
@@ -36,14 +36,24 @@ pub enum Subject {
     Variable,
     Field,
     Type,
+    /// Only in a definition: the type between which and a `*` the attribute stands.
+    Pointee,
     /// A lone `;`, a namespace, an enumerator: a place with nothing in the IR.
     Other,
 }
 
 impl Subject {
     /// The subjects that can follow `on` in a definition.
-    pub const NAMED: [Self; 7] =
-        [Self::Loop, Self::Statement, Self::Function, Self::Parameter, Self::Variable, Self::Field, Self::Type];
+    pub const NAMED: [Self; 8] = [
+        Self::Loop,
+        Self::Statement,
+        Self::Function,
+        Self::Parameter,
+        Self::Variable,
+        Self::Field,
+        Self::Type,
+        Self::Pointee,
+    ];
 
     pub fn name(self) -> &'static str {
         match self {
@@ -54,6 +64,7 @@ impl Subject {
             Self::Variable => "variable",
             Self::Field => "field",
             Self::Type => "type",
+            Self::Pointee => "pointee",
             Self::Other => "declaration of this kind",
         }
     }
@@ -86,6 +97,8 @@ pub enum Marker {
     Scope,
     Argument,
     Decorator,
+    /// No marker itself: it lets one climb out of helpers that are not marked as decorators.
+    ThroughHelpers,
 }
 
 /// What a directive does. Where it does so is the subject's business.
@@ -103,6 +116,8 @@ pub enum Operation {
     VariableMetadata,
     AddressSpace,
     Annotation,
+    /// On a pseudo-intrinsic, for the pointer that each call gives.
+    ResultAnnotation,
     Metadata(Instructions),
     PointeeMetadata(Instructions),
     Restrict,
@@ -125,7 +140,7 @@ impl Marker {
             Self::Loop => &[Subject::Loop],
             Self::Scope => &[Subject::Loop, Subject::Function],
             Self::Argument => &[Subject::Variable, Subject::Parameter],
-            Self::Function | Self::Decorator => &[Subject::Function],
+            Self::Function | Self::Decorator | Self::ThroughHelpers => &[Subject::Function],
         }
     }
 }
@@ -142,6 +157,7 @@ impl Operation {
             Self::FunctionMetadata | Self::Convention(_) | Self::Linkage(_) | Self::Visibility(_) => &[Function],
             Self::Collector | Self::AllocationSize | Self::Intrinsic | Self::InlineIr | Self::Marker(_) => &[Function],
             Self::Annotation => &[Variable, Field, Type],
+            Self::ResultAnnotation => &[Function],
             Self::Metadata(_) | Self::Flag(_) => &[Function, Statement, Loop, Variable, Parameter, Field, Type],
             Self::PointeeMetadata(_) | Self::Restrict => &[Variable, Parameter, Field, Type],
             Self::LoopProperty | Self::Attribute(Position::Call, _) | Self::Bundle => {
@@ -212,6 +228,14 @@ impl Spec {
     pub fn signature(&self) -> String {
         let parameters: Vec<_> = self.parameters.iter().map(Parameter::to_string).collect();
         if parameters.is_empty() { self.path.clone() } else { format!("{}({})", self.path, parameters.join(", ")) }
+    }
+
+    /// Whether the rewriter must tell clang of it, and so must know for certain that it holds, and for what.
+    pub fn changes_source(&self) -> bool {
+        use Operation::*;
+        self.operation.makes_pseudo_intrinsic()
+            || matches!(self.operation, Linkage(_) | Visibility(_) | MustTail | AllocationSize | Marker(_))
+            || self.name == "naked"
     }
 
     /// The parameter that takes argument `index`.

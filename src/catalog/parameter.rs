@@ -79,6 +79,20 @@ pub fn find_word<'w>(words: &[&'w str], text: &str) -> Option<&'w str> {
     words.iter().copied().find(|known| fold(known) == fold(text))
 }
 
+/// Why a value fails `umlaut::check::integer`, if it does. One that is no integer comes as it is spelled, if it can be.
+pub fn integer_problem(what: &str, value: Result<i128, Option<String>>, (low, high): (i128, i128)) -> Option<String> {
+    match value {
+        Ok(value) if (low..=high).contains(&value) => None,
+        // The bound of a wide type would say nothing.
+        Ok(value) if value < low && high >= i32::MAX.into() => {
+            Some(format!("{what} must be at least {low}, not {value}"))
+        }
+        Ok(value) => Some(format!("{what} must be from {low} to {high}, not {value}")),
+        Err(Some(spelled)) => Some(format!("{what} must be an integer, not {spelled}")),
+        Err(None) => Some(format!("{what} must be a constant integer")),
+    }
+}
+
 pub const INDEX: Kind = Kind::Integer { bits: 32, min: 0, max: i32::MAX as i128 };
 pub const COUNT: Kind = Kind::Integer { bits: 32, min: 1, max: i32::MAX as i128 };
 pub const UNSIGNED: Kind = Kind::Integer { bits: 32, min: 0, max: u32::MAX as i128 };

@@ -26,6 +26,9 @@ pub(super) struct Arguments {
     /// The output, or - for the standard output. With several targets or architectures, a folder
     #[arg(short, long, value_name = "OUT")]
     output: PathBuf,
+    /// A function that becomes the hardware, for fpga-xilinx. It may be repeated
+    #[arg(long = "top", value_name = "NAME")]
+    tops: Vec<String>,
     /// The program to run for a tool that an output needs, such as ptxas or llvm-spirv
     #[arg(long = "tool", value_name = "NAME=PATH", value_parser = named_tool)]
     tools: Vec<(String, PathBuf)>,
@@ -103,6 +106,7 @@ impl Arguments {
         // Clang names a depfile and its rule after the output.
         let compiler = Compiler::with_extensions(machine.clone(), extensions).arguments(&self.clang);
         let compiler = compiler.arguments(["-o".as_ref(), self.output.as_os_str()]);
+        let compiler = self.tops.iter().fold(compiler, Compiler::top);
         let mut compiler = self.tools.iter().fold(compiler, |compiler, (name, path)| compiler.tool(name, path));
         let output = compiler.compile(&self.file).and_then(|program| {
             say(&program.messages().text);
@@ -175,6 +179,7 @@ impl Arguments {
         let emit = self.emit.and_then(|emit| emit.to_possible_value());
         let tools = self.tools.iter().map(|(name, path)| format!("--tool={name}={}", path.display()));
         let options = emit.map(|emit| format!("--emit={}", emit.get_name())).into_iter().chain(tools);
+        let options = options.chain(self.tops.iter().map(|name| format!("--top={name}")));
         line.extend(options.chain([format!("--target={machine}"), "--".into()]).map(OsString::from));
         let clang = crate::driver::Arguments::parse(self.clang.iter().cloned())?;
         line.extend(clang.terminal_gives_colour().then(|| "-fcolor-diagnostics".into()));

@@ -52,7 +52,8 @@ impl Arguments {
         let mut arguments = with(&[&format!("--target={}", explain::triple(lowered)?).into()]);
         arguments.clang =
             arguments.items().filter(|item| !item.matches(FOR_SOURCE)).flat_map(|item| item.0).cloned().collect();
-        let back = driver::back_end(&compiler, lowered, &front.report.landings, &self.file, &arguments, &output)?;
+        let back =
+            driver::back_end(&compiler, lowered, (&front.report.landings, &|| None), &self.file, &arguments, &output)?;
         say(&back.messages);
         if back.failed() {
             return Ok(ExitCode::FAILURE);

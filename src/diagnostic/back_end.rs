@@ -87,6 +87,11 @@ impl Messages {
         self.0.iter().any(|entry| entry.is_lost)
     }
 
+    /// What they say, without their places.
+    pub fn text(&self) -> String {
+        self.0.iter().map(|message| message.text.as_str()).collect::<Vec<_>>().join("\n")
+    }
+
     pub fn has_errors(&self) -> bool {
         self.0.iter().any(|entry| entry.level == Some(Level::Error))
     }

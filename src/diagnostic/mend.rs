@@ -126,8 +126,8 @@ impl Carriers<'_> {
         note.text.strip_prefix("expanded from macro '")?.strip_suffix('\'').filter(|name| is_carrier_macro(name))
     }
 
-    /// For a message about a directive's argument, where the user wrote that. `next` is the message after it.
-    fn argument(&self, message: &Message, next: Option<&Message>, renderer: &mut Renderer) -> Option<Origin> {
+    /// For a message about a directive's argument, the directive and the token at fault. `next` is the message after it.
+    fn directive(&self, message: &Message, next: Option<&Message>) -> Option<(Origin, Vec<u8>)> {
         let (code, column) = match next.and_then(|note| Some((self.macro_of(note)?, note.location.as_ref()?))) {
             Some((name, at)) => (format!("#define {name} {}", self.macros.get(name)?), at.column),
             None => {
@@ -146,14 +146,30 @@ impl Carriers<'_> {
                 _ => {}
             }
         }
-        let origin: Origin = depth.and(origin)?;
+        depth.and(origin).map(|origin| (origin, word.into()))
+    }
+
+    /// The same, as the place where the user wrote that token.
+    fn argument(&self, message: &Message, next: Option<&Message>, renderer: &mut Renderer) -> Option<Origin> {
+        let (origin, word) = self.directive(message, next)?;
         // A token that the use does not have comes out of a macro or a definition, which the notes show.
         Some(
             renderer
-                .in_arguments(&origin.location, word)
+                .in_arguments(&origin.location, &word)
                 .map_or(origin, |location| Origin { location, notes: Vec::new() }),
         )
     }
+}
+
+/// The lines of the directives that a front end's errors are about. `None` if one is about anything else.
+pub fn failed_directives(output: &str, carriers: &Carriers) -> Option<Vec<Location>> {
+    let messages = messages(output);
+    let errors = groups(&messages).filter(|group| group[0].level == Some(Level::Error));
+    let line = |group: &[Message]| match carriers.directive(&group[0], group.get(1)) {
+        Some((origin, _)) => Some(origin.location),
+        None => group[0].location.clone().filter(|_| group.iter().any(|note| carriers.macro_of(note).is_some())),
+    };
+    errors.map(line).collect()
 }
 
 /// Mends a front end's messages.

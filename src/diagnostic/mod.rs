@@ -36,10 +36,12 @@ pub enum Warning {
     Inert,
     /// The clang is newer than any that umlaut knows. `-Werror` alone leaves this a warning.
     Untested,
+    /// `-Wumlaut-vendor`: a header's own warning.
+    Vendor,
 }
 
 impl Warning {
-    pub(crate) const ALL: [Self; 3] = [Self::Unapplied, Self::Inert, Self::Untested];
+    pub(crate) const ALL: [Self; 4] = [Self::Unapplied, Self::Inert, Self::Untested, Self::Vendor];
 
     /// The name that follows `-W`.
     pub fn name(self) -> &'static str {
@@ -47,6 +49,7 @@ impl Warning {
             Self::Unapplied => "umlaut-unapplied",
             Self::Inert => "umlaut-inert",
             Self::Untested => "umlaut-untested",
+            Self::Vendor => "umlaut-vendor",
         }
     }
 }

@@ -2,15 +2,16 @@
 
 use super::again::Again;
 use super::arguments::Arguments;
-use super::crash;
 use super::front::{self, FrontEnd};
 use super::preprocess::FORMAT_OPTIONS;
 use super::rewriting::Rewriting;
 use super::session::{Request, Session};
+use super::{crash, probe};
 use crate::clang::job::{BACK_END_OUTPUTS, DEPENDENCY_OPTIONS, Job, LINK_OPTIONS, LINKS_LATE, PRELUDE_OPTIONS};
 use crate::clang::overlay::{self, main_file};
 use crate::clang::process::{self, failure};
 use crate::clang::{Compiler, Context, Result, back_end};
+use crate::diagnostic::Diagnostic;
 use crate::diagnostic::back_end::Messages;
 use crate::diagnostic::pragmas::Pragmas;
 use crate::ir::names::text_without_value_names;
@@ -43,11 +44,11 @@ impl BackEnd {
 }
 
 /// Optimises and emits bitcode. `arguments` are for clang's driver, and name neither input nor output. `source` becomes
-/// the module's identifier. A failure leaves no output.
+/// the module's identifier. `located` gives the module with a line table. A failure leaves no output.
 pub fn back_end(
     compiler: &Compiler,
     bitcode: &[u8],
-    landings: &[Landing],
+    (landings, located): (&[Landing], &dyn Fn() -> Option<Vec<u8>>),
     source: &Path,
     arguments: &Arguments,
     output: &Path,
@@ -66,7 +67,13 @@ pub fn back_end(
         if index == 0 && job.is_front_end() {
             let job = job.with(["-main-file-name".as_ref(), source.file_name().unwrap_or_default()]);
             let (status, messages) = run(&session, &job.clone().with_input("ir", source), bitcode, landings)?;
-            back.messages += &messages.render(&source.to_string_lossy(), &mut session.renderer(&job));
+            let mut renderer = session.renderer(&job);
+            let said = messages.render(&source.to_string_lossy(), &mut session.renderer(&job));
+            let module = may_be_refused_call(status, landings).then(located).flatten();
+            back.messages += &match refused_calls(&session, &job.with_input("ir", source), module, &said) {
+                errors if errors.is_empty() => said,
+                errors => renderer.diagnostics(&errors),
+            };
             back.status = status;
         } else {
             let output = job.process()?.capture_messages()?;
@@ -85,6 +92,14 @@ pub(super) fn finish(session: &mut Session, rewriting: &Rewriting, front: &mut F
     let job = &rewriting.job;
     let trace = job.value("-ftime-trace=").map(|file| (Path::new(file), read_trace(file.as_ref())));
     let (mut status, mut messages) = run(session, job, bitcode, &front.report.landings)?;
+    if may_be_refused_call(status, &front.report.landings) {
+        let located = front::with_line_table(session, rewriting)?.and_then(|lowered| lowered.bitcode);
+        let errors = refused_calls(session, job, located, &messages.text());
+        if !errors.is_empty() {
+            front.add(&errors);
+            return Ok(());
+        }
+    }
     messages.leave_out(&front.messages());
     let had_errors = messages.has_errors();
     let pragmas = if messages.has_warnings() { read_pragmas(session, job)? } else { Pragmas::default() };
@@ -103,6 +118,20 @@ pub(super) fn finish(session: &mut Session, rewriting: &Rewriting, front: &mut F
     front.add_text(&text);
     front.status = status;
     Ok(())
+}
+
+fn may_be_refused_call(status: ExitStatus, landings: &[Landing]) -> bool {
+    let is_expansion = |landing: &Landing| matches!(&*landing.path, "llvm::function::intrinsic" | "llvm::function::ir");
+    !status.success() && landings.iter().any(is_expansion)
+}
+
+fn refused_calls(session: &Session, job: &Job, located: Option<Vec<u8>>, said: &str) -> Vec<Diagnostic> {
+    let Some(located) = located else { return Vec::new() };
+    let job = session.again(job, Again::Probes).without(BACK_END_OUTPUTS).with_action("-S", Path::new("/dev/null"));
+    let job = job.with(["-disable-llvm-passes", "-w"]);
+    probe::refused_calls(&located, said, |probe| {
+        run_as_it_is(session, &job, probe, &[]).is_ok_and(|ended| ended.0.success())
+    })
 }
 
 fn read_pragmas(session: &Session, job: &Job) -> Result<Pragmas> {

@@ -5,14 +5,14 @@ use crate::diagnostic::mend::without_colour;
 use crate::lower::Landing;
 
 /// The names that follow `llvm.` in the intrinsics of one target.
-const TARGETS: &[&str] = &["x86", "aarch64", "arm", "riscv", "ppc", "wasm", "nvvm", "amdgcn", "spv"];
+#[rustfmt::skip]
+const TARGETS: &[&str] = &[
+    "x86", "aarch64", "arm", "riscv", "ppc", "wasm", "nvvm", "amdgcn", "r600", "spv", "loongarch", "mips", "hexagon", "s390",
+    "bpf", "ve", "xcore",
+];
 
-fn is_target_intrinsic(landing: &Landing) -> bool {
-    landing
-        .key
-        .strip_prefix("llvm.")
-        .and_then(|rest| rest.split('.').next())
-        .is_some_and(|name| TARGETS.contains(&name))
+pub fn is_target_intrinsic(name: &str) -> bool {
+    name.strip_prefix("llvm.").and_then(|rest| rest.split('.').next()).is_some_and(|name| TARGETS.contains(&name))
 }
 
 pub fn explain(output: &str, landings: &[Landing]) -> Messages {
@@ -36,7 +36,7 @@ pub fn explain(output: &str, landings: &[Landing]) -> Messages {
             || landing.text.contains(&format!("\"{word}\""))
     };
     let named = candidates().find(is_named);
-    let suspect = candidates().find(|landing| named.is_none() && is_target_intrinsic(landing));
+    let suspect = candidates().find(|landing| named.is_none() && is_target_intrinsic(&landing.key));
     problem.extend(suspect.map(|landing| format!("; '{}' may need a target feature that is off", landing.key)));
     let blamed = named.or(suspect).or_else(|| landings.iter().find(is_in_function));
     Messages::error(blamed.map(|landing| landing.origin.location.clone()), problem)

@@ -9,7 +9,7 @@ use crate::clang::job::{BACK_END_OUTPUTS, DEPENDENCY_OPTIONS, Job, VERIFY};
 use crate::clang::overlay::{self, main_file};
 use crate::clang::process::failure;
 use crate::diagnostic::render::{Renderer, distinct};
-use crate::diagnostic::{Diagnostic, mend};
+use crate::diagnostic::{Diagnostic, Location, mend};
 use crate::ir::patch;
 use crate::lower::{self, Lowered, Report};
 use std::path::Path;
@@ -24,6 +24,8 @@ pub struct FrontEnd {
     pub(super) status: ExitStatus,
     messages: String,
     pub(super) renderer: Renderer,
+    /// If all of clang's errors are in the arguments of directives, the lines of those.
+    failed_lines: Vec<Location>,
 }
 
 impl FrontEnd {
@@ -64,8 +66,8 @@ pub fn front_end(request: Request) -> Result<FrontEnd> {
 pub(super) fn run(session: &Session, rewriting: &Rewriting, job: Job) -> Result<FrontEnd> {
     let mut renderer = rewriting.renderer(session);
     if rewriting.route == Route::Refused {
-        let (report, messages) = Default::default();
-        return Ok(FrontEnd { bitcode: None, report, status: failure(), messages, renderer });
+        let (report, messages, failed_lines) = Default::default();
+        return Ok(FrontEnd { bitcode: None, report, status: failure(), messages, renderer, failed_lines });
     }
     // An error in a directive's argument comes once for each copy of it, and the repeats must not count.
     let limit = (renderer.style.error_limit * 64).to_string();
@@ -75,7 +77,8 @@ pub(super) fn run(session: &Session, rewriting: &Rewriting, job: Job) -> Result<
     let carriers = mend::Carriers { macros: &rewriting.macros, origin: Box::new(origin) };
     let messages = mend::front_end(&text, &mut renderer, &carriers);
     let status = if rewriting.failed && output.status.success() { failure() } else { output.status };
-    Ok(FrontEnd { bitcode: None, report: Report::default(), status, messages, renderer })
+    let failed_lines = mend::failed_directives(&text, &carriers).unwrap_or_default();
+    Ok(FrontEnd { bitcode: None, report: Report::default(), status, messages, renderer, failed_lines })
 }
 
 /// Runs the front end and the lowering.
@@ -106,9 +109,23 @@ pub(super) fn lowered(session: &mut Session, rewriting: &Rewriting) -> Result<Fr
         }
         (front.bitcode, front.report) = (bitcode, report);
     }
+    diagnostics.extend(other_errors(session, rewriting, std::mem::take(&mut front.failed_lines))?);
     front.add(&diagnostics);
     replay(session, rewriting, &mut front)?;
     Ok(front)
+}
+
+/// The errors that the lowering finds once the directives on some lines are left out.
+fn other_errors(session: &mut Session, rewriting: &Rewriting, failed_lines: Vec<Location>) -> Result<Vec<Diagnostic>> {
+    let is_first_try = session.failed_lines.is_empty();
+    let Some(accounts) = rewriting.accounts.as_ref().filter(|_| is_first_try && !failed_lines.is_empty()) else {
+        return Ok(Vec::new());
+    };
+    session.failed_lines = failed_lines;
+    let job = session.again(&accounts.job, Again::OtherErrors);
+    let front = rewrite(session, &job, false).and_then(|rest| lowered(session, &rest));
+    session.failed_lines.clear();
+    Ok(front?.report.diagnostics.into_iter().filter(|diagnostic| diagnostic.warning().is_none()).collect())
 }
 
 /// Has clang itself report umlaut's diagnostics, where it does more with them than print them.

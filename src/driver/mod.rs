@@ -18,6 +18,7 @@
 //! | [`rewriting`] | Puts carriers in the source |
 //! | [`front`] | Runs the front end and the lowering |
 //! | [`crash`] | Explains a back end that gave up |
+//! | [`probe`] | Finds the calls that it gave up on |
 //! | [`back`] | Runs the back end |
 //! | [`wrap`] | Runs all jobs of a command |
 //! | [`mod@expand`] | Stops after the rewriting, and shows it |
@@ -34,6 +35,7 @@ mod expand;
 mod front;
 pub mod headers;
 mod preprocess;
+mod probe;
 mod rewriting;
 pub mod scan;
 mod session;

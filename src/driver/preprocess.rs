@@ -5,11 +5,11 @@
 use super::again::Again;
 use super::scan::Walk;
 use super::session::Session;
+use crate::clang::Result;
 use crate::clang::input::Kind;
-use crate::clang::job::{DEPENDENCY_OPTIONS, Job, SIDE_EFFECTS, VERIFY};
+use crate::clang::job::{DEPENDENCY_OPTIONS, Job, PRELUDE_OPTIONS, SIDE_EFFECTS, VERIFY};
 use crate::clang::overlay::{self, Texts, main_file, real_name};
 use crate::clang::process::{say, write_output};
-use crate::clang::{Result, contains};
 use crate::diagnostic::mend;
 use crate::source::mention::mentions_language;
 use crate::source::prepare::{self, Spellings};
@@ -108,11 +108,9 @@ impl Protected {
             }
         }
         // A file with no mention may still ask `__has_cpp_attribute` about an attribute that another defines.
-        let scopes: BTreeSet<_> = self.defined.iter().filter_map(|path| path.split("::").next()).collect();
-        let signs: Vec<_> = scopes.iter().flat_map(|scope| [format!("{scope}::"), format!("{scope}__::")]).collect();
-        for name in names.filter(|_| !signs.is_empty()) {
-            let has_sign = |text: &[u8]| signs.iter().any(|sign| contains(text, sign));
-            if self.files.glance(name, &mut buffer).is_some_and(has_sign)
+        let may_ask = prepare::query_finder(&self.defined);
+        for name in names.filter(|_| !self.defined.is_empty()) {
+            if self.files.glance(name, &mut buffer).is_some_and(&may_ask)
                 && self
                     .files
                     .get(name)
@@ -189,6 +187,14 @@ pub fn attempt(session: &Session, job: &Job) -> Result<Preprocessed> {
     let mut protected = Protected::guess(session, job);
     let output = protected.preprocess(session, job)?;
     protected.complete(session, job, output)
+}
+
+/// Expands the macros of a text that defines all of them itself.
+pub fn macros_in(session: &Session, job: &Job, text: &[u8]) -> Result<Vec<u8>> {
+    let job = session.again(job, Again::PragmaMacros).without(&[PRELUDE_OPTIONS, FORMAT_OPTIONS, VERIFY].concat());
+    let language = job.language().trim_end_matches("cpp-output").trim_end_matches('-').to_owned();
+    let job = job.with_input(if language.is_empty() { "c" } else { &language }, &session.scratch.write("text", text)?);
+    Ok(job.with_action("-E", Path::new("-")).with(["-undef", "-w", "-P"]).process()?.capture()?.stdout)
 }
 
 /// Runs the user's own `-E` or `-M`. The output keeps the directives, so that it compiles again.

@@ -108,7 +108,8 @@ pub fn rewrite_preprocessed(
     let Preprocessed { mut protected, stream, numbers, output } = preprocessed;
     let mut aligner = Aligner::new(&stream, &mut protected.files, &protected.spellings, &numbers);
     let parse = |text: &[u8], reason: &str| session.parse(&job, text, reason);
-    let mut plan = rewrite::plan(&stream, &mut aligner, &dialect(session, &job, &stream, readable), &parse);
+    let expand = |text: &[u8]| preprocess::macros_in(session, &job, text).map_err(|error| error.to_string());
+    let mut plan = rewrite::plan(&stream, &mut aligner, &dialect(session, &job, &stream, readable), &parse, &expand);
     if let Some(origin) = first_use(&plan, &job) {
         let compiler = session.request.compiler;
         if let Err(why) = compiler.check() {
@@ -294,5 +295,6 @@ fn dialect(session: &Session, job: &Job, stream: &Stream, readable: bool) -> Dia
         namespaces: session.request.extensions.iter().map(|extension| extension.namespace().into()).collect(),
         reader: arguments.reader,
         loss: arguments.loss,
+        failed_lines: session.failed_lines.clone(),
     }
 }

@@ -8,6 +8,7 @@ use crate::clang::job::{self, Action, DEPENDENCY_OPTIONS, Job, SIDE_EFFECTS};
 use crate::clang::overlay::{self, Texts, main_file};
 use crate::clang::process::{self, Process, Scratch, say};
 use crate::clang::{Compiler, Context, Result, back_end, contains, libclang};
+use crate::diagnostic::Location;
 use crate::diagnostic::render::{Renderer, Style};
 use crate::extension::Extension;
 use crate::ir::text;
@@ -50,6 +51,8 @@ pub struct Session<'r> {
     pub scratch: Scratch,
     pub headers: PathBuf,
     pub overlays: Rc<Overlays>,
+    /// As in [`crate::rewrite::Dialect`]. Empty but for [`Again::OtherErrors`].
+    pub failed_lines: Vec<Location>,
 }
 
 /// What clang's driver makes of a command.
@@ -74,7 +77,13 @@ impl<'r> Session<'r> {
             }
         }
         let overlays = Rc::new(request.arguments.overlays());
-        Ok(Self { request, scratch: Scratch::new()?, headers: headers::include_dir()?, overlays })
+        Ok(Self {
+            request,
+            scratch: Scratch::new()?,
+            headers: headers::include_dir()?,
+            overlays,
+            failed_lines: Vec::new(),
+        })
     }
 
     /// Runs clang's driver with an option that keeps it from running the jobs.

@@ -32,7 +32,7 @@ impl Compiler {
         }
         let described = Described::new(toolchain.source_name(), || {
             let toolchain = toolchain.beside(DEBUG_INFORMATION);
-            Module::parse(&context, &self.run_front_end(&toolchain, file).ok()?.bitcode?).ok()
+            Module::parse(&context, &toolchain.run_front_end(file, &mut self.extensions).ok()?.bitcode?).ok()
         });
         let mut findings = toolchain.machine.adapt(&module, landings, &described, toolchain.mentions("long double"));
         // One error is enough for a declaration.
@@ -69,7 +69,7 @@ impl Compiler {
         let mut plain = toolchain.beside(&["-w"]);
         plain.language = Language::Cxx;
         plain.machine = machine;
-        let outcome = self.run_front_end(&plain, file).ok()?;
+        let outcome = plain.run_front_end(file, &mut self.extensions).ok()?;
         let mut errors = outcome.messages.diagnostics;
         errors.retain(|one| one.warning.is_none());
         (outcome.bitcode.is_some() || !errors.is_empty()).then_some(errors)

@@ -79,13 +79,19 @@ impl Program {
         let back = crate::driver::back_end(
             &toolchain.clang,
             &module.bitcode(),
-            &self.landings,
+            (&self.landings, &|| self.located()),
             &toolchain.file,
             &arguments,
             &output,
         )?;
         messages.text += &back.messages;
         if back.failed() { Err(Error::Rejected(messages.clone())) } else { read(&output) }
+    }
+
+    /// The lowered module with a line table. `None` if the source needs an extension of the user's.
+    fn located(&self) -> Option<Vec<u8>> {
+        let toolchain = self.toolchain.beside(&["-gline-tables-only", "-fdebug-compilation-dir=.", "-w"]);
+        toolchain.run_front_end(&self.toolchain.file, &mut crate::vendor::extensions()).ok()?.bitcode
     }
 
     fn translate(

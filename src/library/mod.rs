@@ -13,16 +13,15 @@ pub use program::{Directive, Function, Program};
 pub(crate) use toolchain::{find_tool, llvm_tools};
 
 use crate::diagnostic::Diagnostic;
-use crate::driver::{self, Request, scan};
+use crate::driver::scan;
 use crate::extension::Extension;
-use crate::lower::Landing;
-use crate::source::STDIN;
-use crate::target::{Findings, Language};
+use crate::ir::{Context, Module, Value};
+use crate::target::{Findings, Language, mark_tops};
 use std::collections::BTreeMap;
 use std::ffi::OsString;
 use std::fmt;
 use std::path::{Path, PathBuf};
-use toolchain::Toolchain;
+use toolchain::{Lowered, Toolchain};
 
 /// The front end: compiles sources for one machine.
 ///
@@ -40,6 +39,7 @@ pub struct Compiler {
     arguments: Vec<OsString>,
     tools: BTreeMap<String, PathBuf>,
     extensions: Vec<Box<dyn Extension>>,
+    tops: Vec<String>,
 }
 
 impl Compiler {
@@ -49,7 +49,7 @@ impl Compiler {
     }
 
     pub(crate) fn with_extensions(machine: Machine, extensions: Vec<Box<dyn Extension>>) -> Self {
-        Self { machine, arguments: Vec::new(), tools: BTreeMap::new(), extensions }
+        Self { machine, arguments: Vec::new(), tools: BTreeMap::new(), extensions, tops: Vec::new() }
     }
 
     /// Adds arguments for clang, such as `-O3` and `-DSIZE=8`, or umlaut's own `--umlaut-…`.
@@ -61,6 +61,12 @@ impl Compiler {
     /// Names the program to run for a tool such as `ptxas`, in place of the one on `PATH`.
     pub fn tool(mut self, name: impl Into<String>, program: impl Into<PathBuf>) -> Self {
         self.tools.insert(name.into(), program.into());
+        self
+    }
+
+    /// Names a function that becomes the hardware, as `--top` does. Other targets than Xilinx's only check that it is there.
+    pub fn top(mut self, name: impl Into<String>) -> Self {
+        self.tops.push(name.into());
         self
     }
 
@@ -100,33 +106,24 @@ impl Compiler {
     }
 
     fn lower(&mut self, toolchain: Toolchain, file: &Path) -> Result<Program, Error> {
-        let Lowered { bitcode, landings, messages } = self.run_front_end(&toolchain, file)?;
+        let Lowered { bitcode, landings, messages } = toolchain.run_front_end(file, &mut self.extensions)?;
         let Some(mut bitcode) = bitcode else { return Err(Error::Rejected(messages)) };
+        if !self.tops.is_empty() {
+            let context = Context::create();
+            let module = Module::parse(&context, &bitcode)?;
+            let is_omitted =
+                toolchain.language == Language::Sycl && module.functions().into_iter().all(Value::is_declaration);
+            if !is_omitted {
+                mark_tops(&toolchain.machine, &module, &self.tops)?;
+                bitcode = module.bitcode();
+            }
+        }
         let mut findings = Findings::default();
         if toolchain.machine.target.device().is_some() {
             findings = self.adapt(&toolchain, file, &mut bitcode, &landings)?;
         }
         Program::new(toolchain, bitcode, landings, findings, messages)
     }
-
-    fn run_front_end(&mut self, toolchain: &Toolchain, file: &Path) -> Result<Lowered, Error> {
-        let arguments = toolchain.front_end_arguments()?;
-        let mut request = Request::new(&toolchain.clang, &arguments, &mut self.extensions);
-        let name = if file == Path::new("-") { Path::new(STDIN) } else { file };
-        request.texts.extend(toolchain.text.clone().map(|text| (name.into(), text)));
-        let front = driver::front_end(request)?;
-        let messages = Messages { text: front.messages(), diagnostics: front.report.diagnostics.clone() };
-        let failed = front.failed();
-        Ok(Lowered { bitcode: front.bitcode.filter(|_| !failed), landings: front.report.landings, messages })
-    }
-}
-
-/// What one run of the front end gave.
-struct Lowered {
-    /// `None` after an error.
-    bitcode: Option<Vec<u8>>,
-    landings: Vec<Landing>,
-    messages: Messages,
 }
 
 /// What clang and umlaut had to say.

@@ -4,7 +4,9 @@ use super::{Error, Messages};
 use crate::clang::process::{self, Process};
 use crate::diagnostic::Diagnostic;
 use crate::diagnostic::render::{Renderer, Style};
-use crate::driver::{Arguments, headers, scan};
+use crate::driver::{self, Arguments, Request, headers, scan};
+use crate::extension::Extension;
+use crate::lower::Landing;
 use crate::release::Feature;
 use crate::source::STDIN;
 use crate::target::{Language, Machine, Tool};
@@ -48,6 +50,14 @@ pub struct Toolchain {
     pub language: Language,
     user: Arguments,
     tools: BTreeMap<String, PathBuf>,
+}
+
+/// What one run of the front end gave.
+pub struct Lowered {
+    /// `None` after an error.
+    pub bitcode: Option<Vec<u8>>,
+    pub landings: Vec<Landing>,
+    pub messages: Messages,
 }
 
 impl Toolchain {
@@ -118,6 +128,17 @@ impl Toolchain {
         let mut after = if borrows { self.host_headers()? } else { Vec::new() };
         after.extend(["-Qunused-arguments".into(), "-c".into(), self.file.clone().into()]);
         Ok(self.around_user(flags, after))
+    }
+
+    pub fn run_front_end(&self, file: &Path, extensions: &mut [Box<dyn Extension>]) -> Result<Lowered, Error> {
+        let arguments = self.front_end_arguments()?;
+        let mut request = Request::new(&self.clang, &arguments, extensions);
+        let name = if file == Path::new("-") { Path::new(STDIN) } else { file };
+        request.texts.extend(self.text.clone().map(|text| (name.into(), text)));
+        let front = driver::front_end(request)?;
+        let messages = Messages { text: front.messages(), diagnostics: front.report.diagnostics.clone() };
+        let failed = front.failed();
+        Ok(Lowered { bitcode: front.bitcode.filter(|_| !failed), landings: front.report.landings, messages })
     }
 
     /// For a further run on the same source, which leaves no file behind and has these arguments last.

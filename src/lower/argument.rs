@@ -3,6 +3,7 @@
 use super::Outcome;
 use crate::carrier::{Shape, Sign};
 use crate::catalog::{self, Kind, Operation, Spec};
+use crate::formula::{Datum, Operator};
 use crate::ir::{Linkage, Module, Opcode, Value, pointer};
 
 /// A value with its [`Sign`]. Only an argument of a call can be other than constant.
@@ -20,6 +21,8 @@ pub enum Argument<'c> {
     Distinct(Vec<u8>),
     /// `umlaut::arg(N)`, until a call fills it in.
     OfCall(usize),
+    /// A formula, until it is computed.
+    Apply(Operator, Vec<Self>),
 }
 
 /// The bytes from a constant pointer into a constant array of characters to the array's end, and whether that is a literal.
@@ -80,9 +83,12 @@ impl<'c> Argument<'c> {
             match shape {
                 Shape::Value => arguments.push(next()?),
                 Shape::Words(words) => arguments.push(Self::Words(words.clone())),
-                &Shape::Integer { bits, value } => {
-                    let sign = if value < 0 { Sign::NEGATIVE } else { 0 };
-                    arguments.push(Self::Value(Constant { value: module.integer(bits).constant(value.into()), sign }));
+                &Shape::Integer { bits, value } => arguments.push(Self::integer_of(module, bits, value.into())),
+                Shape::Address(key) => {
+                    arguments.push(Self::of(operand(key).ok_or("lost an object on the way through clang")?))
+                }
+                Shape::Apply(operator, inner) => {
+                    arguments.push(Self::Apply(operator.clone(), Self::decode(module, inner, values, operand)?))
                 }
                 Shape::Distinct => {
                     arguments.push(Self::Distinct(next()?.text().ok_or("needs a string in 'umlaut::distinct'")?));
@@ -93,7 +99,7 @@ impl<'c> Argument<'c> {
                 }
                 Shape::Operand(key) => {
                     let integer = next()?;
-                    arguments.push(operand(key).map_or(integer, |value| Self::Value(Constant { value, sign: 0 })));
+                    arguments.push(operand(key).map_or(integer, Self::of));
                 }
                 Shape::Pack => {
                     arguments.extend((&mut *values).take_while(|one| one.sign != Sign::END_OF_PACK).map(Self::Value))
@@ -104,14 +110,57 @@ impl<'c> Argument<'c> {
         Ok(arguments)
     }
 
-    /// Puts a call's arguments in the place of each `umlaut::arg`.
-    pub fn fill(arguments: &[Self], of_call: &mut dyn FnMut(usize) -> Outcome<Constant<'c>>) -> Outcome<Vec<Self>> {
-        let one = |argument: &Self| match argument {
-            Self::OfCall(index) => of_call(*index).map(Self::Value),
-            Self::Tuple(inner) => Self::fill(inner, of_call).map(Self::Tuple),
-            other => Ok(other.clone()),
-        };
-        arguments.iter().map(one).collect()
+    pub fn of(value: Value<'c>) -> Self {
+        Self::Value(Constant { value, sign: 0 })
+    }
+
+    pub fn integer_of(module: &Module<'c>, bits: u32, value: i128) -> Self {
+        let sign = if value < 0 { Sign::NEGATIVE } else { 0 };
+        Self::Value(Constant { value: module.integer(bits).constant(value), sign })
+    }
+
+    /// Puts a call's arguments in the place of each `umlaut::arg` and `umlaut::args`. `None` is one that is not known.
+    pub fn fill(arguments: &[Self], call: &[Option<Constant<'c>>]) -> Outcome<Vec<Self>> {
+        let given = |one: &Option<Constant<'c>>| one.map(Self::Value).ok_or("needs a constant argument in this call");
+        let mut filled = Vec::new();
+        for argument in arguments {
+            match argument {
+                Self::OfCall(index) => filled.push(given(call.get(*index).ok_or(NO_ARGUMENT)?)?),
+                Self::Apply(Operator::CallArguments, first) => {
+                    let first = first.first().and_then(|first| usize::try_from(first.integer()?).ok());
+                    for one in first.and_then(|first| call.get(first..)).ok_or(NO_ARGUMENT)? {
+                        filled.push(given(one)?);
+                    }
+                }
+                Self::Apply(operator, inner) => filled.push(Self::Apply(operator.clone(), Self::fill(inner, call)?)),
+                Self::Tuple(inner) => filled.push(Self::Tuple(Self::fill(inner, call)?)),
+                other => filled.push(other.clone()),
+            }
+        }
+        Ok(filled)
+    }
+
+    pub fn is_formula(&self) -> bool {
+        match self {
+            Self::Apply(..) => true,
+            Self::Tuple(inner) => inner.iter().any(Self::is_formula),
+            _ => false,
+        }
+    }
+
+    /// As an operand of a formula.
+    pub fn datum(&self) -> Datum {
+        match (self, self.integer().zip(self.value().and_then(|value| value.ty().bits()))) {
+            (Self::Tuple(inner), _) => Datum::List(inner.iter().map(Self::datum).collect()),
+            (_, Some((value, bits))) => Datum::Integer { bits, value },
+            _ if self.is_null() => Datum::Text(Vec::new()),
+            _ => self.text().map_or(Datum::Other, Datum::Text),
+        }
+    }
+
+    /// Whether it is `nullptr`, which stands for no value.
+    pub fn is_null(&self) -> bool {
+        self.value().is_some_and(|value| value.ty().is_pointer() && pointer::plain(value).is_null())
     }
 
     pub fn value(&self) -> Option<Value<'c>> {
@@ -146,6 +195,7 @@ impl<'c> Argument<'c> {
         }
         let value = self.value();
         let spelled = match self.integer() {
+            _ if self.is_null() => Some(String::new()),
             Some(on) if value.and_then(|value| value.ty().bits()) == Some(1) => {
                 Some(switch[usize::from(on != 0)].into())
             }
@@ -202,11 +252,13 @@ impl<'c> Argument<'c> {
             }
             Self::Tuple(inner) => inner.iter().try_for_each(Self::check_constant),
             Self::OfCall(_) => Err(NO_CALL.into()),
+            Self::Apply(..) => Err("cannot take a formula".into()),
             _ => Ok(()),
         }
     }
 }
 
+const NO_ARGUMENT: &str = "names an argument that this call does not have";
 pub const NO_CALL: &str = "uses 'umlaut::arg', which only a pseudo-intrinsic can";
 const UNREAD_TEXT: &str = "names an array of characters that clang did not emit; use a string literal";
 

@@ -123,7 +123,8 @@ impl<'c> Ledger<'c> {
             let Payload::Mark { expected, .. } = &mark.tag.payload else { continue };
             for directive in expected {
                 let has_come = [mark.function(), None].iter().any(|&place| came.contains(&(&directive.id, place)));
-                if !has_come && !is_dead(mark.object) && reported.insert(&directive.id) {
+                if !has_come && !directive.clause.is_default && !is_dead(mark.object) && reported.insert(&directive.id)
+                {
                     self.report.diagnostics.push(directive.lost());
                 }
             }
@@ -160,7 +161,11 @@ impl<'c> Ledger<'c> {
         &mut self.entries[index]
     }
 
-    pub fn report(&mut self, task: &Task, diagnostic: crate::diagnostic::Diagnostic) {
+    pub fn report(&mut self, task: &Task, mut diagnostic: crate::diagnostic::Diagnostic) {
+        let function = task.clause.host.filter(|_| diagnostic.warning.is_none());
+        let trace = function.map_or_else(Vec::new, super::trace::instantiations);
+        self.report.wants_line_table |= trace.iter().any(|note| note.location.is_none());
+        diagnostic.notes.extend(trace.into_iter().filter(|note| note.location.is_some()));
         self.entry(&task.directive).failed |= diagnostic.warning.is_none();
         self.report.wants_line_table |= task.is_misplaced;
         self.report.diagnostics.push(diagnostic);
@@ -175,6 +180,11 @@ impl<'c> Ledger<'c> {
         outcome.map_err(|why| self.refuse(task, why)).ok()
     }
 
+    /// Notes that a directive is not to be blamed for what the verifier says: an error has been given for it already.
+    pub fn give_up(&mut self, task: &Task) {
+        self.entry(&task.directive).failed = true;
+    }
+
     pub fn inert(&mut self, task: &Task, why: &str) {
         self.reach(task);
         self.report(task, task.origin.warning(Warning::Inert, format!("'{}' {why}", task.directive.text)));
@@ -182,7 +192,7 @@ impl<'c> Ledger<'c> {
 
     /// Notes that a directive found nothing here. It is reported if it finds nothing anywhere.
     pub fn miss(&mut self, task: &Task, why: impl Into<String>) {
-        if !task.from_type {
+        if !task.from_type && !task.directive.clause.is_default {
             let entry = self.entry(&task.directive);
             entry.miss.get_or_insert_with(|| (task.origin.clone(), why.into()));
             entry.missed_in.push(task.subject.function().map(Value::name));

@@ -25,10 +25,13 @@ mod resolve;
 mod task;
 #[cfg(test)]
 mod tests;
+mod trace;
 mod written;
 
 pub use architecture::{KERNEL, is_kernel};
 pub use report::{Landing, Omission, Place, Report, Symbol, TRACE};
+pub use trace::{instantiations, location_of};
+pub use written::mangling::demangled;
 
 use crate::carrier::{Directive, Table};
 use crate::clang::Compiler;

@@ -1,9 +1,11 @@
 //! A directive on a subject. Where it sits and what it does are apart: subjects are a closed set, and operations open.
 
-use super::argument::Argument;
+use super::Outcome;
+use super::argument::{Argument, Constant};
+use super::trace::location_of;
 use crate::carrier::Directive;
 use crate::catalog::{Kind, Operation, Spec};
-use crate::diagnostic::{Location, Note, Origin};
+use crate::diagnostic::{Note, Origin};
 use crate::ir::Value;
 use std::ops::Range;
 use std::rc::Rc;
@@ -152,6 +154,23 @@ pub struct Task<'c> {
     pub from_type: bool,
     /// It comes from a function that the subject only wraps, so it yields to the subject's own.
     pub is_copy: bool,
+    pub clause: Clause<'c>,
+}
+
+/// The values of a [`crate::carrier::Clause`], and where it acts.
+#[derive(Clone, Default)]
+pub struct Clause<'c> {
+    /// Empty once they have been found to hold.
+    pub conditions: Vec<Argument<'c>>,
+    /// What follows `on object`.
+    pub object: Option<Argument<'c>>,
+    /// The instruction at which the directive stands: its mark, or the call that brought it.
+    pub point: Option<Value<'c>>,
+    /// The function that holds that. Unlike the mark, it lasts to the end.
+    pub host: Option<Value<'c>>,
+    pub is_at_call: bool,
+    /// Which element of its `umlaut::each` it is for.
+    pub element: usize,
 }
 
 impl<'c> Task<'c> {
@@ -192,33 +211,58 @@ impl<'c> Task<'c> {
 
     /// Whether, on a pseudo-intrinsic, it acts at each call rather than once.
     pub fn is_for_calls(&self) -> bool {
-        let names_argument = Argument::fill(&self.arguments, &mut |_| Err(String::new())).is_err();
-        names_argument || !self.operation().is_some_and(Operation::is_standalone)
+        let is_warning = self.operation() == Some(Operation::Check) && self.known_name() == "warning";
+        self.directive.names_call() || is_warning || !self.operation().is_some_and(Operation::is_standalone)
+    }
+
+    pub fn all_arguments(&self) -> impl Iterator<Item = &Argument<'c>> {
+        self.arguments.iter().chain(&self.clause.conditions).chain(&self.clause.object)
+    }
+
+    pub fn all_arguments_mut(&mut self) -> impl Iterator<Item = &mut Argument<'c>> {
+        self.arguments.iter_mut().chain(&mut self.clause.conditions).chain(&mut self.clause.object)
+    }
+
+    /// The same directive, with the arguments of a call filled in.
+    pub fn with_call(&self, call: &[Option<Constant<'c>>]) -> Outcome<Self> {
+        let clause = Clause {
+            conditions: Argument::fill(&self.clause.conditions, call)?,
+            object: Argument::fill(self.clause.object.as_slice(), call)?.pop(),
+            ..self.clause.clone()
+        };
+        Ok(Self { arguments: Argument::fill(&self.arguments, call)?, clause, ..self.clone() })
+    }
+
+    /// Whether it is another's directive, or the same line of a definition on another declaration.
+    pub fn repeats(&self, other: &Self) -> bool {
+        let (own, others) = (&self.directive, &other.directive);
+        let is_same_line =
+            own.path == others.path && own.text == others.text && own.origin.notes == others.origin.notes;
+        own.id == others.id
+            || is_same_line
+                && own.origin.location != others.origin.location
+                && self.all_arguments().eq(other.all_arguments())
     }
 
     pub fn breadth(&self) -> usize {
-        match &self.subject {
-            IrSubject::Function(_) => usize::MAX - usize::from(!self.is_copy),
+        let of_subject = match &self.subject {
+            IrSubject::Function(_) => usize::MAX / 2 - usize::from(!self.is_copy),
             IrSubject::Statement(extent) => extent.size + 1,
-            IrSubject::Expansion { .. } => usize::MAX / 2,
+            IrSubject::Expansion { .. } => usize::MAX / 4,
             _ => 0,
-        }
+        };
+        2 * of_subject + usize::from(self.directive.clause.is_default)
     }
 
     /// The same directive, as one that a call brings.
     pub fn at_call(&self, call: Value<'c>) -> Self {
-        let Some((folder, file, line, column)) = call.is_instruction().then(|| call.source_position()).flatten() else {
-            return Self { is_misplaced: call.is_instruction(), ..self.clone() };
+        let point = Some(call).filter(|call| call.is_instruction());
+        let clause = Clause { point, host: point.map(Value::function), is_at_call: true, ..self.clause.clone() };
+        let Some(location) = location_of(call) else {
+            return Self { is_misplaced: call.is_instruction(), clause, ..self.clone() };
         };
-        // Clang moves what a file's path shares with the working folder into the folder's name.
-        let is_here = std::env::current_dir().is_ok_and(|here| here == folder) || !folder.join(&file).exists();
-        let file = if is_here { file } else { folder.join(file).to_string_lossy().into() };
-        let file = file.trim_start_matches("./").into();
         let note = Note { location: Some(self.origin.location.clone()), message: "the directive is here".into() };
         let notes = std::iter::once(note).chain(self.origin.notes.iter().cloned()).collect();
-        Self {
-            origin: Rc::new(Origin { location: Location { file, line, column: column.max(1) }, notes }),
-            ..self.clone()
-        }
+        Self { origin: Rc::new(Origin { location, notes }), clause, ..self.clone() }
     }
 }

@@ -32,6 +32,10 @@ impl Load {
         Self { expected: directives.into_iter().map(|encoded| encoded.directive.clone()).collect(), ..Self::default() }
     }
 
+    pub fn add_annotations(&mut self, annotations: Annotations) {
+        self.annotations.0.extend(annotations.0);
+    }
+
     fn append(&mut self, other: Self) {
         self.carried.extend(other.carried);
         self.annotations.0.extend(other.annotations.0);
@@ -53,6 +57,20 @@ struct Entry {
 pub fn if_class(expression: &str, test: &str) -> String {
     let test = test.replace("CLASS", &format!("__builtin_classify_type({expression})"));
     format!("__builtin_choose_expr({test}, {expression}, 0)")
+}
+
+/// What `umlaut::iN(operand)` is in C. It is 0 for an operand that is no integer, which a check then reports.
+pub fn integer_cast(dialect: &Dialect, bits: u32, operand: &str) -> String {
+    let cast = match bits {
+        1 => "!!".into(),
+        _ if bits == dialect.int_bits => "(int)".into(),
+        8 => "(signed char)".into(),
+        16 => "(short)".into(),
+        64 if dialect.language.opencl => "(long)".into(),
+        64 => "(long long)".into(),
+        _ => format!("__extension__(_BitInt({bits}))"),
+    };
+    format!("({cast}{})", if_class(operand, IS_INTEGER))
 }
 
 /// A number that tells the arithmetic types apart. Clang hashes a value without its type, so where the leading `""`
@@ -81,11 +99,20 @@ pub struct Writer<'w> {
     entries: BTreeMap<Spot, Entry>,
     /// The places of the parameters that have been given a name.
     pub named: HashSet<usize>,
+    /// The `)` of each `for` that has been given an increment.
+    pub incremented: HashSet<usize>,
 }
 
 impl<'w> Writer<'w> {
     pub fn new(dialect: &'w Dialect, plan: Plan) -> Self {
-        Self { dialect, plan, ids: HashMap::new(), entries: BTreeMap::new(), named: HashSet::new() }
+        Self {
+            dialect,
+            plan,
+            ids: HashMap::new(),
+            entries: BTreeMap::new(),
+            named: HashSet::new(),
+            incremented: HashSet::new(),
+        }
     }
 
     pub fn finish(mut self) -> Plan {
@@ -120,7 +147,9 @@ impl<'w> Writer<'w> {
 
     /// Notes what shows that directives should arrive.
     pub fn account(&mut self, directives: &[Encoded], evidence: &Evidence) {
-        for encoded in directives.iter().filter(|encoded| !encoded.is_from_type()) {
+        for encoded in
+            directives.iter().filter(|encoded| !encoded.is_from_type() && !encoded.directive.clause.is_default)
+        {
             self.plan.sent.push(Sent { directive: encoded.directive.clone(), evidence: evidence.clone() });
         }
     }
@@ -265,7 +294,9 @@ impl Writer<'_> {
     pub fn load<'e>(&mut self, directives: impl IntoIterator<Item = &'e Encoded>, site: &Site) -> Load {
         let mut load = Load::default();
         for encoded in directives {
-            if encoded.values.is_empty() {
+            if encoded.is_evaluated_apart {
+                load.append(Load::expecting([encoded]));
+            } else if encoded.values.is_empty() {
                 load.carried.push(Tag { id: String::new(), payload: Self::payload(encoded, site) }.into());
             } else {
                 load.append(Load { annotations: self.annotations([encoded], site), ..Load::expecting([encoded]) });

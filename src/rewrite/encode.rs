@@ -1,13 +1,16 @@
 //! Splits the arguments of a directive into what its tag can say and what clang must evaluate.
 
-use super::carriers::{IS_INTEGER, Writer, if_class};
-use super::encoded::{Encoded, Value, is_literal};
-use crate::carrier::{Directive, Shape};
-use crate::catalog::{Kind, Operation, Spec, Subject, find_word};
+use super::carriers::{IS_INTEGER, Writer, if_class, integer_cast};
+use super::definitions::{self, Expanded};
+use super::encoded::{Encoded, Value};
+use crate::carrier::{Clause, Directive, Shape, Target};
+use crate::catalog::{self, Kind, Operation, find_word};
 use crate::diagnostic::{Origin, nearest, suggestion};
+use crate::formula::{self, Datum, Operator, is_formula};
 use crate::syntax::lexer::Lexer;
 use crate::syntax::literal::unquote;
-use crate::syntax::{Argument, Attribute, parse_attribute, spell_arguments};
+use crate::syntax::term::Term;
+use crate::syntax::{Argument, parse_attribute, spell_arguments};
 
 struct Encoder<'e, 'w> {
     writer: &'e mut Writer<'w>,
@@ -16,16 +19,20 @@ struct Encoder<'e, 'w> {
     objects: Vec<(String, String)>,
 }
 
+/// `usage` and `position` are as in a [`Clause`]. `has_room` says whether statements can stand beside the directive.
 pub fn encode(
     writer: &mut Writer,
-    attribute: &Attribute,
-    spec: Option<&Spec>,
-    origin: &Origin,
-    subject: Subject,
+    Expanded { attribute, origin, context }: &Expanded,
+    (usage, position): (&str, u32),
+    has_room: bool,
 ) -> Result<Encoded, String> {
-    if attribute.text.ends_with("...") {
-        return Err("a directive cannot be expanded as a pack; put the '...' after an argument".into());
+    if attribute.text.ends_with("...") && !context.is_opaque {
+        return Err(
+            "a directive cannot be expanded as a pack; put the '...' after an argument, in 'umlaut::each' to repeat it"
+                .into(),
+        );
     }
+    let spec = catalog::find(&attribute.path);
     let (id, operation) = (writer.fresh_id(&origin.location), spec.map(|spec| spec.operation));
     let mut encoder = Encoder { writer, origin, values: Vec::new(), objects: Vec::new() };
     let mut arguments = Vec::new();
@@ -54,19 +61,35 @@ pub fn encode(
             _ => encoder.shape(argument)?,
         });
     }
-    let Encoder { values, objects, .. } = encoder;
-    if !objects.is_empty() && (spec.is_some() || !matches!(subject, Subject::Loop | Subject::Statement)) {
+    if arguments.iter().any(|shape| matches!(shape, Shape::Operand(_))) && (spec.is_some() || !has_room) {
         return Err("'umlaut::operand' is for an extension's directive on a statement or a loop".into());
     }
-    if let Some(spec) = spec.filter(|_| !arguments.contains(&Shape::Pack)) {
+    if let Some(spec) = spec.filter(|_| !arguments.iter().any(Shape::spreads)) {
         spec.check_count(attribute.arguments.len())?;
     }
+    let conditions = context.conditions.iter().map(|text| encoder.expression(text)).collect::<Result<_, _>>()?;
+    let target = match &context.target {
+        None | Some(definitions::Target::Parameter(_)) => None,
+        Some(definitions::Target::Loop) => Some(Target::Loop),
+        Some(definitions::Target::Function) => Some(Target::Function),
+        Some(definitions::Target::Caller) => Some(Target::Caller),
+        Some(definitions::Target::SideEffect(number)) => Some(Target::SideEffect(*number)),
+        Some(definitions::Target::Object(text)) if is_formula(text) => Some(Target::Object(encoder.expression(text)?)),
+        Some(definitions::Target::Object(text)) => Some(Target::Object(encoder.object(text))),
+    };
+    let Encoder { values, objects, .. } = encoder;
+    if !objects.is_empty() && !has_room {
+        return Err("an object can be named only on a statement or a loop, or by a pragma in a function".into());
+    }
+    let position = if usage.is_empty() { 0 } else { position };
+    let clause = Clause { usage: usage.into(), position, conditions, target, is_default: context.is_default };
     let (path, text, origin) = (attribute.path.clone(), attribute.text.clone(), origin.clone());
     Ok(Encoded {
-        directive: Directive { id, path, text, arguments, origin, from_type: None }.into(),
-        operation,
+        operation: operation.filter(|operation| clause.target.is_none() || operation.is_standalone()),
+        directive: Directive { id, path, text, arguments, origin, from_type: None, clause }.into(),
         values,
         objects,
+        is_evaluated_apart: false,
     })
 }
 
@@ -90,43 +113,93 @@ impl Encoder<'_, '_> {
         }
     }
 
+    fn shapes(&mut self, arguments: &[Argument]) -> Result<Vec<Shape>, String> {
+        arguments.iter().map(|argument| self.shape(argument)).collect()
+    }
+
     fn shape(&mut self, argument: &Argument) -> Result<Shape, String> {
-        let text = match argument {
-            Argument::Tuple(elements) => {
-                return elements.iter().map(|element| self.shape(element)).collect::<Result<_, _>>().map(Shape::Tuple);
-            }
-            Argument::Expression(text) => text,
-        };
+        match argument {
+            Argument::Tuple(elements) => self.shapes(elements).map(Shape::Tuple),
+            Argument::Expression(text) => self.expression(text),
+        }
+    }
+
+    fn evaluated(&mut self, shape: Shape, value: Value) -> Result<Shape, String> {
+        self.values.push(value);
+        Ok(shape)
+    }
+
+    fn expression(&mut self, text: &str) -> Result<Shape, String> {
         if let Some(shape) = self.literal(text) {
             return Ok(shape);
         }
-        let own = text.contains("umlaut").then(|| parse_attribute(text.as_bytes()).ok()).flatten();
-        let (shape, value) = match own.as_ref().map(|own| (own.path.as_str(), own.arguments.as_slice())) {
-            Some(("umlaut::distinct", [Argument::Expression(name)])) if !text.ends_with("...") => {
-                (Shape::Distinct, Value::One(name.clone()))
+        let pattern = text.strip_suffix("...").map(str::trim_end);
+        let own =
+            (text.starts_with("umlaut") && pattern.is_none()).then(|| parse_attribute(text.as_bytes()).ok()).flatten();
+        match (own.as_ref().map(|own| (own.path.as_str(), own.arguments.as_slice())), pattern) {
+            (Some(("umlaut::distinct", [Argument::Expression(name)])), _) => {
+                self.evaluated(Shape::Distinct, Value::One(self.in_c(name)?))
             }
-            Some(("umlaut::arg", [Argument::Expression(index)])) if !text.ends_with("...") => {
-                (Shape::CallArgument, Value::One(index.clone()))
-            }
-            Some(("umlaut::operand", [Argument::Expression(operand)])) if !text.ends_with("...") => {
-                let (key, operand) = (self.writer.fresh_id(&self.origin.location), format!("({operand})"));
+            (Some(("umlaut::operand", [Argument::Expression(operand)])), _) => {
+                let (key, operand) =
+                    (self.writer.fresh_id(&self.origin.location), format!("({})", self.in_c(operand)?));
                 let test = IS_INTEGER.replace("CLASS", &format!("__builtin_classify_type({operand})"));
                 self.objects.push((key.clone(), format!("__builtin_choose_expr({test}, \"\", {operand})")));
-                (Shape::Operand(key), Value::One(if_class(&operand, IS_INTEGER)))
+                self.evaluated(Shape::Operand(key), Value::One(if_class(&operand, IS_INTEGER)))
             }
-            Some((path @ ("umlaut::distinct" | "umlaut::arg" | "umlaut::operand"), _)) => {
-                return Err(format!("'{path}' takes one argument"));
+            (Some((path @ ("umlaut::distinct" | "umlaut::operand"), _)), _) => {
+                Err(format!("'{path}' takes one argument"))
             }
-            _ if text.replace(' ', "").contains("umlaut::arg(") && !is_literal(text) => {
-                return Err("'umlaut::arg' must be a whole argument; it cannot be part of an expression".into());
-            }
-            _ => match text.strip_suffix("...") {
-                Some(pattern) => (Shape::Pack, Value::Pack(pattern.into())),
-                None => (Shape::Value, Value::One(text.clone())),
+            (_, Some(pattern)) => match formula::call(pattern).as_ref().map(|(operator, given)| (operator, &given[..]))
+            {
+                Some((Operator::Part | Operator::CallArguments, _)) => self.expression(pattern),
+                Some((operator @ Operator::Convert(_), [Argument::Expression(each)])) => {
+                    Ok(Shape::Apply(operator.clone(), vec![self.expression(&format!("{each}..."))?]))
+                }
+                _ => self.evaluated(Shape::Pack, Value::Pack(self.in_c(pattern)?)),
             },
+            _ if is_formula(text) => self.term(&Term::parse(text)),
+            _ => self.evaluated(Shape::Value, Value::One(text.into())),
+        }
+    }
+
+    fn in_c(&self, text: &str) -> Result<String, String> {
+        let cast = |bits, operand: &str| integer_cast(self.writer.dialect, bits, operand);
+        formula::in_c(text, &cast)
+            .ok_or_else(|| format!("only C's operators can take a value that the IR gives, unlike in '{text}'"))
+    }
+
+    fn object(&mut self, name: &str) -> Shape {
+        let key = self.writer.fresh_id(&self.origin.location);
+        self.objects.push((key.clone(), format!("({name})")));
+        Shape::Apply(Operator::Object, vec![Shape::Address(key)])
+    }
+
+    /// A part of a formula.
+    fn term(&mut self, term: &Term) -> Result<Shape, String> {
+        if let Some(Datum::Integer { bits, value }) = formula::fold_term(term)
+            && let Ok(value) = i64::try_from(value)
+        {
+            return Ok(Shape::Integer { bits, value });
+        }
+        if !is_formula(term.text) {
+            return self.expression(term.text);
+        }
+        if !term.operands.is_empty() {
+            let operands = term.operands.iter().map(|operand| self.term(operand)).collect::<Result<_, _>>()?;
+            return Ok(Shape::Apply(Operator::C(term.operator.into()), operands));
+        }
+        let Some((operator, given)) = formula::call(term.text) else {
+            return self.evaluated(Shape::Value, Value::One(self.in_c(term.text)?));
         };
-        self.values.push(value);
-        Ok(shape)
+        match (&operator, &given[..]) {
+            _ if !operator.takes(given.len()) => Err(format!("'{}' has the wrong number of arguments", term.text)),
+            (Operator::CallArgument, [index]) => {
+                self.evaluated(Shape::CallArgument, Value::One(self.in_c(&index.spell())?))
+            }
+            (Operator::Object, [name]) => Ok(self.object(&self.in_c(&name.spell())?)),
+            _ => Ok(Shape::Apply(operator, self.shapes(&given)?)),
+        }
     }
 }
 

@@ -16,11 +16,13 @@ pub enum Value {
 #[derive(Clone)]
 pub struct Encoded {
     pub directive: Rc<Directive>,
-    /// `None` for an extension's.
+    /// `None` for an extension's, and for one that `on` sends elsewhere.
     pub operation: Option<Operation>,
     pub values: Vec<Value>,
     /// The run-time operands, each with its key.
     pub objects: Vec<(String, String)>,
+    /// Whether an annotation elsewhere brings it, so that the marks of its subject only expect it.
+    pub is_evaluated_apart: bool,
 }
 
 /// Whether an expression names nothing.

@@ -19,11 +19,11 @@ mod linkage;
 mod objects;
 pub mod output;
 mod parameters;
+mod pragmas;
 mod pseudo;
 mod resolve;
 mod standalone;
 mod statements;
-mod substitution;
 #[cfg(test)]
 mod tests;
 mod types;
@@ -31,19 +31,23 @@ mod types;
 pub use accounts::{Evidence, Sent};
 
 use crate::carrier::Table;
-use crate::diagnostic::{Diagnostic, Location};
+use crate::catalog;
+use crate::diagnostic::{Diagnostic, Location, Origin};
 use crate::release::Release;
 use crate::source::align::Aligner;
 use crate::source::ast::text::Hidden;
 use crate::source::model::{Definition, Spot, Subject};
+use crate::source::placement::Holder;
 use crate::source::specifiers::{Entry, Push, Run};
 use crate::source::{Language, Parse, Reader, Refusal, Stream, Subjects};
+use crate::syntax::literal::quote;
+use crate::syntax::{Argument, Attribute};
 use carriers::Writer;
-use definitions::Definitions;
+use definitions::{Definitions, Form, Stance, Use};
 use edits::Edits;
 use encoded::Encoded;
-use resolve::{Resolved, Resolver};
-use std::collections::HashSet;
+use resolve::{Resolved, Resolver, Standing, plain_use};
+use std::collections::{BTreeMap, HashSet};
 use std::ops::Range;
 
 /// What carriers must know about the language and options of a job.
@@ -77,7 +81,12 @@ pub struct Dialect {
     pub namespaces: Vec<String>,
     pub reader: Reader,
     pub loss: Option<Loss>,
+    /// The lines whose directives are left out, as clang has found errors in their arguments.
+    pub failed_lines: Vec<Location>,
 }
+
+/// Runs the preprocessor on a text.
+pub type Expand<'e> = dyn Fn(&[u8]) -> Result<Vec<u8>, String> + 'e;
 
 /// Which carriers a test leaves out, to see that their directives are reported.
 #[derive(Clone, Copy, PartialEq)]
@@ -122,24 +131,67 @@ struct Rewriter<'r, 's> {
     pseudo_intrinsics: pseudo::Supplied,
 }
 
-pub fn plan<'s>(stream: &'s Stream, aligner: &mut Aligner<'s>, dialect: &Dialect, parse: &Parse) -> Plan {
+/// Something to put carriers in for. These are done in the order of their tokens, so outer constructs come first.
+enum Step {
+    /// By its index.
+    Run(usize),
+    /// A pragma before its subject.
+    Before(Use),
+    /// What the pragmas inside a subject, and its label, put on it.
+    Held(Holder, Vec<Encoded>),
+    InPlace(pragmas::InPlace),
+    /// The name of a function that a definition gives a meaning to.
+    Named(String),
+}
+
+pub fn plan<'s>(
+    stream: &'s Stream,
+    aligner: &mut Aligner<'s>,
+    dialect: &Dialect,
+    parse: &Parse,
+    expand: &Expand,
+) -> Plan {
     stream.set_language(dialect.language);
     let mut plan = Plan::default();
     let definitions = Definitions::read(stream, aligner, &mut plan);
     let resolver = Resolver { stream, aligner, dialect, definitions: &definitions };
     let (mut runs, mut pushes) = (stream.runs(), stream.pushes());
+    if definitions.have_gnu_spelling() {
+        runs.extend(stream.gnu_runs());
+        runs.sort_by_key(|run| run.tokens.start);
+        for run in &mut runs {
+            run.entries.iter_mut().for_each(|entry| resolver.recognise(entry, run.is_gnu));
+        }
+    }
     runs.retain(|run| run.is_generic || run.entries.iter().any(|entry| resolver.is_ours(entry)));
     pushes.retain(|push| push.entries.iter().any(|entry| resolver.is_ours(entry)));
+    let has = |form| definitions.of_form(&[form]).next().is_some();
+    let claimed = if has(Form::Pragma) { pragmas::claimed(&resolver) } else { Vec::new() };
+    let mut labels = if has(Form::Label) { stream.labelled_loops() } else { Vec::new() };
+    labels.retain(|&(label, _)| definitions.is_defined(&Form::Label.key(""), label));
     let hidden = Hidden {
         runs: runs.iter().map(|run| run.tokens.clone()).collect(),
         pushed: pushes.iter().map(|push| push.span.clone()).collect(),
+        first_other: claimed.iter().map(|pragma| pragma.0).chain(labels.iter().map(|label| label.0)).min(),
     };
 
     let subjects = Subjects::new(stream, &hidden, dialect.reader, parse);
     let (types, pseudo_intrinsics) = Default::default();
     let mut rewriter =
         Rewriter { resolver, subjects: &subjects, writer: Writer::new(dialect, plan), types, pseudo_intrinsics };
-    (0..runs.len()).for_each(|index| rewriter.rewrite_run(&runs, index));
+    let uses = pragmas::uses(&mut rewriter.resolver, &claimed, expand, &mut rewriter.writer);
+    let mut steps = rewriter.steps(uses, &labels);
+    steps.extend(runs.iter().enumerate().map(|(index, run)| (run.tokens.start, Step::Run(index))));
+    steps.sort_by_key(|step| step.0);
+    for (token, step) in steps {
+        match step {
+            Step::Run(index) => rewriter.rewrite_run(&runs, index),
+            Step::Before(usage) => rewriter.rewrite_pragma(&usage),
+            Step::Held(holder, directives) => rewriter.rewrite_holder(holder, directives),
+            Step::InPlace(pragma) => pragma.carry(&mut rewriter.writer, &subjects),
+            Step::Named(path) => rewriter.rewrite_function(token, &path),
+        }
+    }
     pushes.iter().for_each(|push| rewriter.rewrite_push(push));
     rewriter.decorate_uses();
     if let Some((token, message)) = subjects.failure() {
@@ -150,33 +202,176 @@ pub fn plan<'s>(stream: &'s Stream, aligner: &mut Aligner<'s>, dialect: &Dialect
     Plan { hidden: hidden.clone(), ..plan }
 }
 
+fn standing(subject: &Subject) -> Standing {
+    let parameters = match subject {
+        Subject::Function(function) => {
+            Some(function.signature.parameters.iter().take_while(|one| !one.is_pack).count())
+        }
+        _ => None,
+    };
+    Standing { parameters, ..Standing::on(subject.kind()) }
+}
+
 impl Rewriter<'_, '_> {
     fn error(&mut self, token: usize, message: &str) {
         let location = self.resolver.aligner.location(token);
         self.writer.plan.diagnostics.push(Diagnostic::error(&location, message));
     }
 
-    fn rewrite_run(&mut self, runs: &[Run], index: usize) {
-        let Run { tokens, entries, .. } = &runs[index];
-        self.writer.plan.edits.replace(tokens.clone(), "");
-        let subjects = match self.subjects.of(tokens, self.resolver.suits(entries)) {
-            Ok(subjects) => subjects,
-            Err(Refusal { place: Some(place), .. }) if entries.iter().all(resolve::is_standalone) => {
-                vec![Subject::Other(place)]
+    /// The steps for all that is no specifier, each with its token. A label comes with the keyword of its loop.
+    fn steps(&mut self, pragmas: Vec<(Use, Stance)>, labels: &[(usize, usize)]) -> Vec<(usize, Step)> {
+        let (mut steps, mut held) = (Vec::new(), BTreeMap::<_, Vec<_>>::new());
+        for &(label, keyword) in labels {
+            let name = Argument::Expression(quote(self.resolver.stream.bytes(label)));
+            let text = format!("{}:", self.resolver.stream.name(label));
+            let attribute = Attribute { text, ..Attribute::new(&Form::Label.key(""), vec![name]) };
+            let usage = plain_use(attribute, self.resolver.aligner.origin(label..label + 1), label);
+            let directives = self.resolve(&[usage], Standing::on(catalog::Subject::Loop)).directives;
+            held.entry(Holder::Loop(keyword)).or_default().extend(directives);
+        }
+        for (usage, stance) in pragmas {
+            if stance == Stance::Before {
+                steps.push((usage.token, Step::Before(usage)));
+            } else if let Some((holder, directives, in_place)) =
+                pragmas::resolve_inside(&self.resolver, self.subjects, &mut self.writer, &usage)
+            {
+                held.entry(holder).or_default().extend(directives);
+                steps.push((usage.token, Step::InPlace(in_place)));
             }
-            Err(_) if self.subjects.failure().is_some() => return,
-            Err(refusal) => return self.error(tokens.start, &refusal.reason),
-        };
+        }
+        held.retain(|_, directives| !directives.is_empty());
+        steps.extend(held.into_iter().map(|(holder, directives)| (holder.token(), Step::Held(holder, directives))));
+        for (path, defined_at) in self.resolver.definitions.of_form(&[Form::Function, Form::Builtin]) {
+            let (before, after): (Vec<_>, Vec<_>) =
+                self.subjects.namings(path).into_iter().partition(|&at| at < defined_at);
+            let key = Form::Function.key(path);
+            if after.is_empty() && !before.is_empty() && self.resolver.definitions.has_body(&key) {
+                self.error(defined_at, &format!("'{path}' is declared before this definition, which must come first"));
+            }
+            let after = after.into_iter().filter(|_| self.resolver.definitions.has_body(&key));
+            steps.extend(after.map(|name| (name, Step::Named(path.into()))));
+        }
+        steps
+    }
+
+    fn resolve(&mut self, uses: &[Use], standing: Standing) -> Resolved {
+        let mut resolved = Resolved::default();
+        for usage in uses {
+            self.resolver.resolve(usage, standing, self.subjects, &mut self.writer, &mut resolved);
+        }
+        resolved
+    }
+
+    /// Those of some entries that are ours and that parse.
+    fn uses(&mut self, entries: &[Entry]) -> Vec<Use> {
+        let mut uses = Vec::new();
+        for entry in entries {
+            match self.resolver.is_ours(entry).then(|| self.resolver.use_of(entry)) {
+                Some(Ok(usage)) => uses.push(usage),
+                Some(Err(error)) => self.writer.plan.diagnostics.push(error),
+                None => {}
+            }
+        }
+        uses
+    }
+
+    /// The subjects of what stands at some tokens. None after an error.
+    fn subjects_at(&mut self, tokens: &Range<usize>, uses: &[Use], is_standalone: bool) -> Vec<Subject> {
+        let suits = self.resolver.suits(uses.iter().map(|usage| (usage.attribute.path.as_str(), usage.token)));
+        match self.subjects.of(tokens, suits) {
+            Ok(subjects) => return subjects,
+            Err(Refusal { place: Some(place), .. }) if is_standalone => return vec![Subject::Other(place)],
+            Err(_) if self.subjects.failure().is_some() => {}
+            Err(refusal) => self.error(tokens.start, &refusal.reason),
+        }
+        Vec::new()
+    }
+
+    fn rewrite_run(&mut self, runs: &[Run], index: usize) {
+        let Run { tokens, entries, is_gnu, .. } = &runs[index];
+        self.writer.plan.edits.replace(tokens.clone(), "");
+        let mut uses = self.uses(entries);
+        let mut theirs: Vec<_> =
+            entries.iter().filter(|entry| !self.resolver.is_ours(entry)).map(resolve::spell).collect();
+        let levels = self.subjects.pointer_levels_after(tokens);
+        for usage in &mut uses {
+            usage.is_on_pointee =
+                levels > 0 && self.resolver.definitions.is_for_pointee(&usage.attribute.path, usage.token);
+        }
+        // These may stand in any type, where nothing is declared.
+        let on_types: Vec<_> =
+            uses.extract_if(.., |usage| usage.is_on_pointee && self.resolver.is_only_clangs(usage)).collect();
+        theirs.extend(self.resolve(&on_types, Standing::on(catalog::Subject::Other)).kept);
+        if levels > 1 && uses.iter().any(|usage| usage.is_on_pointee) {
+            return self
+                .error(tokens.start, "a directive for a pointee needs a pointer that points directly to that type");
+        }
+        if uses.is_empty() && !on_types.is_empty() {
+            return self.writer.plan.edits.insert(Spot::After(tokens.start), &specifier(&theirs, *is_gnu));
+        }
+        let class = self.subjects.class_before(tokens).filter(|_| *is_gnu).map(|after_key| after_key..after_key);
+        let subjects =
+            self.subjects_at(class.as_ref().unwrap_or(tokens), &uses, entries.iter().all(resolve::is_standalone));
         for (number, subject) in subjects.iter().enumerate() {
             // Any specifier of a function can make a marker of it, and so give the other directives another subject.
             let is_on_it = |run: &&Run| matches!(subject, Subject::Function(function) if function.head.contains(&run.tokens.start));
             let neighbours =
                 runs[..index].iter().rev().take_while(is_on_it).chain(runs[index..].iter().take_while(is_on_it));
-            let marker = self.resolver.marker(neighbours.flat_map(|run| &run.entries));
-            let mut resolved = self.resolver.resolve(entries, subject.kind(), marker, self.subjects, &mut self.writer);
+            let marker = self.resolver.marker_of_entries(neighbours.flat_map(|run| &run.entries));
+            let mut resolved = self.resolve(&uses, Standing { marker, ..standing(subject) });
+            resolved.kept.splice(..0, theirs.iter().cloned());
             resolved.kept.retain(|_| number == 0);
+            if *is_gnu {
+                self.writer
+                    .plan
+                    .edits
+                    .insert(Spot::After(tokens.start), &specifier(&std::mem::take(&mut resolved.kept), true));
+            }
             self.attach(subject, Some(tokens), resolved);
         }
+    }
+
+    fn rewrite_pragma(&mut self, usage: &Use) {
+        let uses = std::slice::from_ref(usage);
+        // The place of the pragma itself may be before others that must touch the subject, or before its label.
+        let start = self.resolver.stream.subject_after(usage.token);
+        if self.resolver.stream.is_end(start) {
+            return self.error(usage.token, &format!("'{}' must stand before its subject", usage.attribute.text));
+        }
+        for subject in self.subjects_at(&(start..start), uses, false) {
+            let resolved = self.resolve(uses, Standing { marker: self.resolver.marker(usage), ..standing(&subject) });
+            self.attach(&subject, None, resolved);
+        }
+    }
+
+    fn rewrite_holder(&mut self, holder: Holder, directives: Vec<Encoded>) {
+        if let Some(subject) = self.subjects.held_by(holder) {
+            self.attach(&subject, None, Resolved { directives, ..Resolved::default() });
+        }
+    }
+
+    /// The parameters of the definition are the arguments of each call.
+    fn rewrite_function(&mut self, name: usize, path: &str) {
+        let Some(subject) = self.subjects.function_named(name) else { return };
+        let mut arguments = Vec::new();
+        if let Subject::Function(function) = &subject {
+            for (index, parameter) in function.signature.parameters.iter().enumerate() {
+                let text = if parameter.is_pack {
+                    format!("umlaut::args({index})...")
+                } else {
+                    format!("umlaut::arg({index})")
+                };
+                arguments.push(Argument::Expression(text));
+            }
+        }
+        let attribute = Attribute { text: path.into(), ..Attribute::new(&Form::Function.key(path), arguments) };
+        let origin = Origin { location: self.resolver.aligner.location(name), notes: Vec::new() };
+        let usage = plain_use(attribute, origin, name);
+        let resolved = self.resolve(
+            std::slice::from_ref(&usage),
+            Standing { marker: self.resolver.marker(&usage), ..standing(&subject) },
+        );
+        self.attach(&subject, None, resolved);
     }
 
     fn rewrite_push(&mut self, push: &Push) {
@@ -200,22 +395,34 @@ impl Rewriter<'_, '_> {
                 _ => false,
             };
             if !has_no_code {
-                let resolved = self.resolver.resolve(&ours, subject.kind(), None, self.subjects, &mut self.writer);
+                let uses = self.uses(&ours);
+                let resolved = self.resolve(&uses, standing(&subject));
                 self.attach(&subject, None, resolved);
             }
         }
     }
 
     /// Puts directives on a subject. Clang's own attributes stay where the specifiers at `run` were.
-    fn attach(&mut self, subject: &Subject, run: Option<&Range<usize>>, Resolved { kept, directives }: Resolved) {
-        if let (Subject::Statement(statement), Some(run)) = (subject, run) {
-            return statements::carry(&mut self.writer, self.subjects, statement, run.start, kept, directives);
+    fn attach(&mut self, subject: &Subject, run: Option<&Range<usize>>, resolved: Resolved) {
+        let Resolved { kept, directives, on_parameters } = resolved;
+        if let Subject::Statement(statement) = subject {
+            let touching = run.map_or(Spot::Before(statement.tokens.start), |run| Spot::After(run.start));
+            return statements::carry(&mut self.writer, self.subjects, statement, touching, kept, directives);
         }
-        if let Some(spot) = place_of_kept(subject, run).filter(|_| !kept.is_empty()) {
-            self.writer.plan.edits.insert(spot, &format!("[[{}]]", kept.join(", ")));
+        if let Some(spot) = place_of_kept(subject, run) {
+            self.writer.plan.edits.insert(spot, &specifier(&kept, false));
         }
         if !directives.is_empty() {
             self.carry(subject, directives);
+        }
+        if let Subject::Function(function) = subject {
+            for (index, resolved) in on_parameters {
+                self.attach(
+                    &Subject::Parameter(function.signature.clone(), index, Some(function.clone())),
+                    None,
+                    resolved,
+                );
+            }
         }
     }
 
@@ -273,6 +480,19 @@ impl Rewriter<'_, '_> {
         }
         let aligner = &mut *self.resolver.aligner;
         self.types.finish(&mut self.writer, self.subjects, |token| aligner.location(token));
+    }
+}
+
+/// Clang's own attributes in one of its two spellings, or nothing if there are none.
+fn specifier(attributes: &[String], is_gnu: bool) -> String {
+    let without_namespace = |text: &String| {
+        let scope = ["gnu::", "clang::", "_Clang::"].iter().find_map(|scope| text.strip_prefix(scope));
+        scope.unwrap_or(text).to_owned()
+    };
+    match is_gnu {
+        _ if attributes.is_empty() => String::new(),
+        true => format!("__attribute__(({}))", attributes.iter().map(without_namespace).collect::<Vec<_>>().join(", ")),
+        false => format!("[[{}]]", attributes.join(", ")),
     }
 }
 

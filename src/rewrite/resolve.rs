@@ -1,17 +1,19 @@
 //! Tells our attributes from clang's, and resolves ours to checked directives.
 
 use super::Dialect;
-use super::carriers::Writer;
-use super::definitions::Definitions;
+use super::carriers::{Writer, integer_cast};
+use super::definitions::{self, Context, Definitions, Expanded, Form, Target, Use};
 use super::encode::encode;
 use super::encoded::{Encoded, Value};
-use crate::catalog::{self, Form, Marker, Operation, Subject};
-use crate::diagnostic::{Diagnostic, Origin, suggestion};
+use crate::catalog::{self, Marker, Operation, Subject, integer_problem};
+use crate::diagnostic::{Diagnostic, Origin, count, suggestion};
+use crate::formula::{self, Datum};
 use crate::source::align::Aligner;
 use crate::source::specifiers::Entry;
 use crate::source::{Stream, Subjects, Suits};
-use crate::syntax::literal::one_line;
-use crate::syntax::{Attribute, SyntaxError, lexer, parse_attribute};
+use crate::syntax::literal::{one_line, quote};
+use crate::syntax::{Argument, Attribute, SyntaxError, lexer, parse_arguments, parse_attribute};
+use std::collections::BTreeMap;
 
 pub struct Resolver<'r, 's> {
     pub stream: &'s Stream,
@@ -25,6 +27,30 @@ pub struct Resolved {
     /// Clang's own attributes.
     pub kept: Vec<String>,
     pub directives: Vec<Encoded>,
+    /// What a function's attributes send to its parameters, by index.
+    pub on_parameters: BTreeMap<usize, Resolved>,
+}
+
+/// What resolving must know of a subject.
+#[derive(Clone, Copy)]
+pub struct Standing {
+    pub subject: Subject,
+    pub marker: Option<Marker>,
+    /// For a function that is no lambda, how many parameters it has before any pack.
+    pub parameters: Option<usize>,
+    /// Whether statements can stand beside the use, as those that take the address of an object.
+    pub has_room: bool,
+}
+
+impl Standing {
+    pub fn on(subject: Subject) -> Self {
+        Self {
+            subject,
+            marker: None,
+            parameters: None,
+            has_room: matches!(subject, Subject::Loop | Subject::Statement),
+        }
+    }
 }
 
 pub fn is_standalone(entry: &Entry) -> bool {
@@ -41,13 +67,31 @@ fn parse(entry: &Entry) -> Result<Attribute, SyntaxError> {
     if let Some(parts) = &entry.arguments {
         attribute.arguments.clear();
         for part in parts {
-            attribute.arguments.extend(parse_attribute(format!("one({part})").as_bytes())?.arguments);
+            attribute.arguments.extend(parse_arguments(part)?);
         }
     }
     Ok(Attribute { path: entry.path.clone(), ..attribute })
 }
 
 impl Resolver<'_, '_> {
+    /// Gives an entry the key of the definition that it uses, where that is not its path.
+    pub fn recognise(&self, entry: &mut Entry, is_gnu: bool) {
+        let is_defined = |key: &String| self.definitions.is_defined(key, entry.tokens.start);
+        let is_annotation = match is_gnu {
+            true => entry.path == "annotate",
+            false => matches!(entry.path.as_str(), "clang::annotate" | "_Clang::annotate"),
+        };
+        if is_annotation
+            && let Ok(Attribute { arguments, .. }) = parse(entry)
+            && let Some(Datum::Text(name)) = arguments.first().and_then(formula::fold_argument)
+            && let Some(key) = Some(Form::Annotation.key(&String::from_utf8_lossy(&name))).filter(is_defined)
+        {
+            (entry.path, entry.arguments) = (key, Some(arguments[1..].iter().map(Argument::spell).collect()));
+        } else if is_gnu && !is_defined(&entry.path) && is_defined(&format!("gnu::{}", entry.path)) {
+            entry.path.insert_str(0, "gnu::");
+        }
+    }
+
     pub fn is_ours(&self, entry: &Entry) -> bool {
         entry.is_generic || self.claims(&entry.path, entry.tokens.start)
     }
@@ -57,12 +101,12 @@ impl Resolver<'_, '_> {
         path.split("::").count() > 2
             || path.starts_with("llvm::")
             || path.starts_with("umlaut::")
+            || self.definitions.is_defined(path, token)
             || self.definitions.nearest(path, token).is_some()
     }
 
-    pub fn suits(&self, entries: &[Entry]) -> Suits {
-        let suit =
-            |subject| entries.iter().all(|entry| self.definitions.suits(&entry.path, subject, entry.tokens.start));
+    pub fn suits<'u>(&self, uses: impl Iterator<Item = (&'u str, usize)> + Clone) -> Suits {
+        let suit = |subject| uses.clone().all(|(path, token)| self.definitions.suits(path, subject, token));
         match (suit(Subject::Function), suit(Subject::Variable) || suit(Subject::Field)) {
             (true, false) => Suits::Function,
             (false, true) => Suits::Object,
@@ -71,19 +115,20 @@ impl Resolver<'_, '_> {
     }
 
     /// The marker that some attributes make of a function.
-    pub fn marker<'e>(&self, entries: impl Iterator<Item = &'e Entry>) -> Option<Marker> {
-        let marker_at = |path: &str| match catalog::find(path)?.operation {
-            Operation::Marker(marker) if marker != Marker::Decorator => Some(marker),
-            _ => None,
-        };
+    pub fn marker_of_entries<'e>(&self, entries: impl Iterator<Item = &'e Entry>) -> Option<Marker> {
         entries.into_iter().find_map(|entry| {
             let token = entry.tokens.start;
             if !self.definitions.is_defined(&entry.path, token) {
                 return marker_at(&entry.path);
             }
-            let expansion = self.definitions.expand(parse(entry).ok()?, Origin::default(), Subject::Function, token);
-            expansion.ok()?.iter().find_map(|(attribute, _)| marker_at(&attribute.path))
+            self.marker(&plain_use(parse(entry).ok()?, Origin::default(), token))
         })
+    }
+
+    /// The same for one use of a definition.
+    pub fn marker(&self, usage: &Use) -> Option<Marker> {
+        let expansion = definitions::expand(self.definitions, usage, Subject::Function).ok()?;
+        expansion.iter().find_map(|one| marker_at(&one.attribute.path))
     }
 
     /// Reports what is wrong with attributes whatever they stand on, as a pragma may put them on nothing.
@@ -96,63 +141,105 @@ impl Resolver<'_, '_> {
         }
     }
 
-    /// Splits attributes into clang's own and directives, expanding those that a pragma defines.
-    pub fn resolve(
-        &mut self,
-        entries: &[Entry],
-        subject: Subject,
-        marker: Option<Marker>,
-        subjects: &Subjects,
-        writer: &mut Writer,
-    ) -> Resolved {
-        let mut resolved = Resolved::default();
-        for entry in entries {
-            if !self.is_ours(entry) {
-                resolved.kept.push(spell(entry));
-                continue;
-            }
-            let token = entry.tokens.start;
-            let expansion = match self.expand(entry, subject, marker) {
-                Ok(expansion) => expansion,
-                Err(error) => {
-                    writer.plan.diagnostics.push(error);
-                    continue;
-                }
-            };
-            for (attribute, origin) in expansion {
-                if self.definitions.is_defined(&entry.path, token) && !self.claims(&attribute.path, token) {
-                    resolved.kept.push(attribute.text);
-                    continue;
-                }
-                let problem = self
-                    .unknown(&attribute.path, Some(subject), token)
-                    .or_else(|| misfit(&attribute.path, subject, marker));
-                let translated = problem.map_or_else(|| catalog::translate(attribute, self.dialect.release), Err);
-                match translated.and_then(|one| encode(writer, &one, catalog::find(&one.path), &origin, subject)) {
-                    Ok(encoded) => resolved.directives.push(with_constants_read(encoded, subjects, token)),
-                    Err(message) => writer.plan.diagnostics.push(origin.error(message)),
-                }
-            }
-        }
-        resolved
-    }
-
-    fn expand(
-        &mut self,
-        entry: &Entry,
-        subject: Subject,
-        marker: Option<Marker>,
-    ) -> Result<Vec<(Attribute, Origin)>, Diagnostic> {
+    /// Parses one of our attributes.
+    pub fn use_of(&mut self, entry: &Entry) -> Result<Use, Diagnostic> {
         let token = entry.tokens.start;
         let attribute = parse(entry).map_err(|error| {
             let index = lexer::tokens(entry.text.get(..error.offset).unwrap_or_default()).len();
             let last = entry.tokens.end.min(self.stream.len() - 1);
             Diagnostic::error(&self.aligner.location((token + index).min(last)), error.message)
         })?;
-        let origin = self.aligner.origin(token..entry.path_end);
-        let expand = |&subject: &Subject| self.definitions.expand(attribute.clone(), origin.clone(), subject, token);
-        let for_marker = marker.into_iter().flat_map(Marker::subjects).find_map(|subject| expand(subject).ok());
-        for_marker.map_or_else(|| expand(&subject), Ok)
+        Ok(plain_use(attribute, self.aligner.origin(token..entry.path_end), token))
+    }
+
+    /// Whether a use stands for nothing but attributes of clang's.
+    pub fn is_only_clangs(&self, usage: &Use) -> bool {
+        let expansion = definitions::expand(self.definitions, usage, Subject::Other);
+        expansion.is_ok_and(|all| all.iter().all(|one| !self.claims(&one.attribute.path, usage.token)))
+    }
+
+    /// Adds what a use stands for, or reports why it cannot.
+    pub fn resolve(
+        &self,
+        usage: &Use,
+        standing: Standing,
+        subjects: &Subjects,
+        writer: &mut Writer,
+        into: &mut Resolved,
+    ) {
+        let location = &usage.origin.location;
+        if self.dialect.failed_lines.iter().any(|failed| (&failed.file, failed.line) == (&location.file, location.line))
+        {
+            return;
+        }
+        let expand = |&subject: &Subject| definitions::expand(self.definitions, usage, subject);
+        let for_marker =
+            standing.marker.into_iter().flat_map(Marker::subjects).find_map(|subject| expand(subject).ok());
+        let expansion = for_marker.map_or_else(|| expand(&standing.subject), Ok);
+        let expansion =
+            expansion.and_then(|all| spread_over_parameters(all, standing.parameters).map_err(|error| vec![error]));
+        let expansion = match expansion.and_then(|all| decide_checks(all).map_err(|error| vec![error])) {
+            Ok(expansion) => expansion,
+            Err(errors) => return writer.plan.diagnostics.extend(errors),
+        };
+        let is_shared = |one: &Expanded| {
+            matches!(one.context.target, Some(Target::SideEffect(_)))
+                || one.attribute.path.starts_with("umlaut::check::")
+        };
+        let is_group = expansion.len() > 1 && expansion.iter().any(|(_, one)| is_shared(one));
+        let id = if is_group { writer.fresh_id(location) } else { String::new() };
+        for (position, (parameter, one)) in (0..).zip(expansion) {
+            let (standing, into) = match parameter {
+                Some(index) => (Standing::on(Subject::Parameter), into.on_parameters.entry(index).or_default()),
+                None => (standing, &mut *into),
+            };
+            let is_defined = self.definitions.is_defined(&usage.attribute.path, usage.token);
+            let outcome = match is_defined && !self.claims(&one.attribute.path, usage.token) {
+                true => self.for_clang(&one).map(|text| into.kept.push(text)),
+                false => self.directive(usage, (&id, position), one.clone(), standing, writer).map(|encoded| {
+                    into.directives.push(with_constants_read(encoded, subjects, usage.token));
+                }),
+            };
+            writer.plan.diagnostics.extend(outcome.err().map(|message| one.origin.error(message)));
+        }
+    }
+
+    /// One of clang's attributes that a definition holds.
+    fn for_clang(&self, Expanded { attribute, context, .. }: &Expanded) -> Result<String, String> {
+        let path = &attribute.path;
+        if context.target.is_some() || context.is_default {
+            return Err(format!(
+                "'{path}' is clang's own, and so cannot follow 'default', or any 'on' but 'on parameter'"
+            ));
+        }
+        if !context.conditions.is_empty() {
+            return Err(format!("'{path}' is clang's own, and so needs a condition that holds only literals"));
+        }
+        let text = formula::in_c(&attribute.text, &|bits, operand| integer_cast(self.dialect, bits, operand));
+        text.ok_or_else(|| format!("'{path}' is clang's own, and cannot take a value that only the IR has"))
+    }
+
+    fn directive(
+        &self,
+        usage: &Use,
+        place_in_use: (&str, u32),
+        mut one: Expanded,
+        standing: Standing,
+        writer: &mut Writer,
+    ) -> Result<Encoded, String> {
+        let path = &one.attribute.path;
+        let subjects = match (&one.context.target, standing.marker) {
+            (Some(target), _) => target.subjects(),
+            (None, Some(marker)) => marker.subjects(),
+            (None, None) => std::slice::from_ref(&standing.subject),
+        };
+        let problem = self.unknown(path, Some(subjects[0]), usage.token);
+        let problem = problem.or_else(|| misfit(path, subjects, standing.marker.is_some(), &one.context));
+        one.attribute = problem.map_or_else(|| catalog::translate(one.attribute, self.dialect.release), Err)?;
+        if one.context.is_opaque {
+            one.attribute.text = usage.attribute.text.clone();
+        }
+        encode(writer, &one, place_in_use, standing.has_room)
     }
 
     /// The message for a path that is neither a directive nor an extension's.
@@ -167,12 +254,90 @@ impl Resolver<'_, '_> {
     }
 }
 
-/// Why a directive cannot stand on a subject, if it cannot.
-fn misfit(path: &str, subject: Subject, marker: Option<Marker>) -> Option<String> {
-    let subjects = marker.map_or(std::slice::from_ref(&subject), |marker| marker.subjects());
+pub fn plain_use(attribute: Attribute, origin: Origin, token: usize) -> Use {
+    Use { attribute, origin, token, condition: None, is_on_pointee: false }
+}
+
+fn marker_at(path: &str) -> Option<Marker> {
     match catalog::find(path)?.operation {
-        Operation::Attribute(_, Form::Refused(reason)) => Some(format!("'{path}' cannot be honoured: {reason}")),
-        Operation::Marker(_) if marker.is_some() => None,
+        operation @ Operation::Marker(marker) if operation.makes_pseudo_intrinsic() => Some(marker),
+        _ => None,
+    }
+}
+
+/// Pairs what `on parameter(n)` holds with that index. If only clang knows `n`, it goes on each, under a condition.
+fn spread_over_parameters(
+    all: Vec<Expanded>,
+    parameters: Option<usize>,
+) -> Result<Vec<(Option<usize>, Expanded)>, Diagnostic> {
+    let mut spread = Vec::new();
+    for mut one in all {
+        let Some(Target::Parameter(index)) = one.context.target.clone() else {
+            spread.push((None, one));
+            continue;
+        };
+        one.context.target = None;
+        let total = parameters.ok_or_else(|| one.origin.error("'on parameter' needs a function that is no lambda"))?;
+        let problem = format!("this names no parameter of the function, which has {}", count(total, "parameter"));
+        let condition = format!("umlaut::i64({index}) >= 0 && umlaut::i64({index}) < {total}");
+        let known = formula::fold(&index).and_then(|index| index.integer());
+        if let Some(index) = known.and_then(|index| usize::try_from(index).ok()).filter(|&index| index < total) {
+            spread.push((Some(index), one));
+            continue;
+        }
+        let arguments = [condition, quote(problem.as_bytes())].map(Argument::Expression);
+        spread.push((
+            None,
+            Expanded { attribute: Attribute::new("umlaut::check::that", arguments.into()), ..one.clone() },
+        ));
+        for candidate in (0..total).filter(|_| known.is_none()) {
+            let mut own = one.clone();
+            own.context.conditions.push(format!("umlaut::i64({index}) == {candidate}"));
+            spread.push((Some(candidate), own));
+        }
+    }
+    Ok(spread)
+}
+
+/// Tests the types of the arguments that are literals, so that their checks need not travel.
+fn decide_checks(all: Vec<(Option<usize>, Expanded)>) -> Result<Vec<(Option<usize>, Expanded)>, Diagnostic> {
+    let mut rest = Vec::new();
+    for (parameter, one) in all {
+        let Expanded { attribute, origin, context } = &one;
+        let is_typed =
+            context.is_opaque && matches!(&*attribute.path, "umlaut::check::integer" | "umlaut::check::string");
+        let arguments = attribute.arguments.iter().filter(|_| is_typed).map(formula::fold_argument);
+        let problem = match (attribute.path.ends_with("string"), arguments.collect::<Option<Vec<_>>>().as_deref()) {
+            (true, Some([Datum::Text(_), _])) => None,
+            (
+                false,
+                Some([value, Datum::Text(what), Datum::Integer { value: low, .. }, Datum::Integer { value: high, .. }]),
+            ) if context.conditions.is_empty() => {
+                let spelled = attribute.arguments[0].spell();
+                integer_problem(&String::from_utf8_lossy(what), value.integer().ok_or(Some(spelled)), (*low, *high))
+            }
+            _ => {
+                rest.push((parameter, one));
+                continue;
+            }
+        };
+        problem.map_or(Ok(()), |message| Err(origin.error(message)))?;
+    }
+    Ok(rest)
+}
+
+/// Why a directive cannot stand on any of some subjects, if it cannot.
+fn misfit(path: &str, subjects: &[Subject], is_on_marker: bool, context: &Context) -> Option<String> {
+    let spec = catalog::find(path)?;
+    match spec.operation {
+        Operation::Attribute(_, catalog::Form::Refused(reason)) => {
+            Some(format!("'{path}' cannot be honoured: {reason}"))
+        }
+        _ if spec.changes_source() && context.target.is_some() => Some(format!("'{path}' cannot follow an 'on'")),
+        _ if spec.changes_source() && !context.conditions.is_empty() => {
+            Some(format!("'{path}' needs a condition that holds only literals, since clang must be told of it"))
+        }
+        Operation::Marker(_) if is_on_marker => None,
         operation if subjects.iter().any(|subject| operation.subjects().contains(subject)) => None,
         operation => {
             let allowed: Vec<_> = operation.subjects().iter().map(|subject| subject.name()).collect();

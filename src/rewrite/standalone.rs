@@ -2,7 +2,7 @@
 
 use super::carriers::Writer;
 use super::encoded::Encoded;
-use crate::carrier::{Point, Shape, Site};
+use crate::carrier::{Point, Site};
 use crate::catalog::Operation;
 use crate::source::model::{Declaration, EnclosingClass, Place, Scope, Spot};
 
@@ -51,7 +51,8 @@ pub fn detach(
         encoded.is(Operation::is_standalone)
             && !encoded.is_from_type()
             && (is_free || fits_anywhere)
-            && !encoded.directive.arguments.contains(&Shape::CallArgument)
+            && !encoded.directive.names_call()
+            && !encoded.directive.names_subject()
     };
     let standalone: Vec<_> = directives.extract_if(.., detaches).collect();
     carry(writer, place, &standalone);

@@ -18,12 +18,12 @@ use crate::source::Subjects;
 use crate::source::model::{Loop, LoopBody, Spot, Statement};
 use std::ops::Range;
 
-/// `specifier` is the token where the directives stood, and `kept` are clang's own attributes from there.
+/// `kept` are clang's own attributes from among the directives, and `touching` is where those can go.
 pub fn carry(
     writer: &mut Writer,
     subjects: &Subjects,
     statement: &Statement,
-    specifier: usize,
+    touching: Spot,
     kept: Vec<String>,
     mut directives: Vec<Encoded>,
 ) {
@@ -32,11 +32,13 @@ pub fn carry(
     let (hints, others): (Vec<_>, Vec<_>) =
         kept.into_iter().partition(|kept| matches!(kept.trim_matches('_'), "likely" | "unlikely"));
     let statement = &Statement { is_assignment: statement.is_assignment && others.is_empty(), ..statement.clone() };
-    for (spot, list) in [(statement.opening, hints), (Spot::After(specifier), others)] {
-        if !list.is_empty() {
-            writer.plan.edits.insert(spot, &format!("[[{}]]", list.join(", ")));
-        }
-    }
+    let spell = |list: Vec<String>| if list.is_empty() { String::new() } else { format!("[[{}]]", list.join(", ")) };
+    writer.plan.edits.insert(statement.opening, &spell(hints));
+    carry_directives(writer, statement, directives);
+    writer.plan.edits.insert(touching, &spell(others));
+}
+
+fn carry_directives(writer: &mut Writer, statement: &Statement, directives: Vec<Encoded>) {
     if let Some(what) = statement.refusal {
         return writer.refuse(&directives, &format!("cannot stand on {what}"));
     }
@@ -50,7 +52,9 @@ pub fn carry(
         (Some(looping), _) if !on_loop.is_empty() => {
             let point = match *looping {
                 Loop::For(missing_increment) => {
-                    missing_increment.inspect(|&end| writer.plan.edits.insert(Spot::Before(end), "(void)0"));
+                    if let Some(end) = missing_increment.filter(|&end| writer.incremented.insert(end)) {
+                        writer.plan.edits.insert(Spot::Before(end), "(void)0");
+                    }
                     Point::BeforeFor
                 }
                 _ => Point::BeforeWhile,
@@ -106,10 +110,12 @@ fn loop_marks(writer: &mut Writer, point: Point, directives: &[Encoded]) -> Stri
     operand_marks(writer, directives) + &writer.mark_statement(point, load)
 }
 
-/// The statements that give the address of each `umlaut::operand`.
-fn operand_marks(writer: &mut Writer, directives: &[Encoded]) -> String {
+/// The statements that give the address of each `umlaut::operand` and `umlaut::object`.
+pub fn operand_marks(writer: &mut Writer, directives: &[Encoded]) -> String {
     let mut marks = String::new();
-    for (key, object) in directives.iter().flat_map(|encoded| &encoded.objects) {
+    for (key, object) in
+        directives.iter().filter(|encoded| !encoded.is_evaluated_apart).flat_map(|encoded| &encoded.objects)
+    {
         let annotation = writer.annotation(key.clone(), Payload::Object(key.clone()), &[]);
         marks += &format!("{}; ", writer.address_of(&annotation, object));
     }

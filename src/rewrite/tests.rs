@@ -13,7 +13,7 @@ fn rewrite(text: &str, cxx: bool, layout: Layout) -> (Option<Vec<u8>>, Vec<Diagn
     let (stream, spellings, numbers) = (Stream::new(text.into(), name), Vec::new(), Default::default());
     let mut aligner = Aligner::new(&stream, &mut files, &spellings, &numbers);
     let dialect = Dialect { language: Language { cxx, ..Language::default() }, int_bits: 32, ..Dialect::default() };
-    let plan = plan(&stream, &mut aligner, &dialect, &|_, _| Err("this test has none".into()));
+    let plan = plan(&stream, &mut aligner, &dialect, &|_, _| Err("this test has none".into()), &|text| Ok(text.into()));
     plan.in_stream(&stream, layout);
     let edits = plan
         .in_files(&stream, &mut aligner, layout)

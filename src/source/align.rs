@@ -62,6 +62,10 @@ impl<'s> Aligner<'s> {
         Some(&self.stream.text[line.name.end..line.line.end])
     }
 
+    pub fn is_macro(&self, name: &str, at: usize) -> bool {
+        self.expands(name, "(", at)
+    }
+
     fn expands(&self, name: &str, next: &str, at: usize) -> bool {
         BUILT_IN.contains(&name)
             || self.definition(name.as_bytes(), at).is_some_and(|rest| !rest.starts_with(b"(") || next == "(")

@@ -5,6 +5,9 @@ use crate::syntax::lexer::{Lexer, is_name_byte};
 use crate::syntax::plain_name;
 use memchr::memmem;
 
+/// What follows `umlaut` in a definition.
+const FORMS: [&str; 6] = ["attribute", "pragma", "annotation", "function", "builtin", "label"];
+
 /// Errs on the side of yes: a comment may count. What it misses, a name made by token pasting, stock clang rejects.
 pub fn mentions_language(text: &[u8]) -> bool {
     let after = |root: &'static str| memmem::find_iter(text, root).filter_map(move |at| following(text, at, root));
@@ -12,7 +15,7 @@ pub fn mentions_language(text: &[u8]) -> bool {
     let starts_attribute = |at: usize| text[..at].trim_ascii_end().ends_with(b"[[");
     after("llvm").any(|(first, second)| matches!(first, "::" | ":") && LLVM_GROUPS.contains(&plain_name(second)))
         || memmem::find_iter(text, "llvm::").any(starts_attribute)
-        || after("umlaut").any(|(first, _)| matches!(first, "::" | ":" | "/" | "attribute"))
+        || after("umlaut").any(|(first, _)| matches!(first, "::" | ":" | "/") || FORMS.contains(&first))
         || after("pragma").any(|(first, _)| first == "umlaut")
         || memmem::find(text, b"attribute::generic").is_some()
 }

@@ -21,6 +21,7 @@ mod keywords;
 pub mod mention;
 pub mod model;
 mod occurrences;
+pub mod placement;
 pub mod prepare;
 mod queries;
 mod skeleton;

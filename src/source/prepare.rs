@@ -9,6 +9,7 @@
 use super::{Edit, File, apply, line_endings};
 use crate::catalog::{self, Kind as Parameter, LLVM_GROUPS, Operation, Spec, UMLAUT_GROUPS};
 use crate::diagnostic::Location;
+use crate::formula::Operator;
 use crate::release::{Release, directives};
 use crate::syntax::lexer::{Kind, Lexer};
 use crate::syntax::literal::{one_line, unquote};
@@ -28,6 +29,9 @@ const END: &str = "_end";
 
 /// A query about any attribute that clang knows is true.
 const KNOWN: &str = "_Clang::__annotate__";
+
+/// What the name of a built-in follows, among those that are defined.
+const BUILTIN: &str = "builtin ";
 
 /// One that clang refuses at its line.
 const UNANSWERABLE: &str = "\"the name of the intrinsic must be a string literal\"";
@@ -72,7 +76,12 @@ fn span(file: &File, tokens: Range<usize>) -> Range<usize> {
 }
 
 fn answer_macro(path: &str) -> String {
-    format!("__has_umlaut_{}", path.replace("::", "__"))
+    format!("__has_umlaut_{}", path.replace("::", "__").replace(' ', "_"))
+}
+
+/// The macro that answers `__has_attribute` and `__has_builtin`, which take no namespace.
+fn bare_answer_macro(path: &str) -> String {
+    answer_macro(&format!("bare_{}", path.trim_start_matches("gnu::")))
 }
 
 /// The files that a text says its lines come from, as by `#line 7 "a.y"` or `# 7 "a.c" 1`.
@@ -90,9 +99,41 @@ pub fn claimed_names(text: &[u8]) -> Vec<PathBuf> {
     names
 }
 
-/// The attributes that a file's pragmas define, live or not.
+/// What a definition makes a query true of: the path of an attribute, or [`BUILTIN`] and the name of a built-in.
+fn queried_name(file: &File, line: &Range<usize>) -> Option<String> {
+    let path = (line.len() > 4 && is_name(file, line.start + 4)).then(|| path_at(file, line.start + 4).0)?;
+    match file.word(line.start + 3) {
+        "attribute" => Some(path),
+        "builtin" => Some(format!("{BUILTIN}{path}")),
+        _ => None,
+    }
+}
+
+/// The attributes and built-ins that a file's pragmas define, live or not.
 pub fn defined_names(file: &File) -> impl Iterator<Item = String> {
-    lines(file).filter(|line| is_definition(file, line) && line.len() > 4).map(|line| path_at(file, line.start + 4).0)
+    lines(file).filter(|line| is_definition(file, line)).filter_map(|line| queried_name(file, &line))
+}
+
+/// Whether a text may ask about one of those. It errs on the side of yes.
+pub fn query_finder(defined: &BTreeSet<String>) -> impl Fn(&[u8]) -> bool {
+    let scopes: BTreeSet<_> = defined.iter().filter_map(|path| Some(path.split_once("::")?.0)).collect();
+    let scopes: Vec<_> = scopes.iter().flat_map(|scope| [format!("{scope}::"), format!("{scope}__::")]).collect();
+    let bare = defined.iter().map(|path| path.trim_start_matches(BUILTIN).trim_start_matches("gnu::"));
+    let bare: HashSet<_> = bare.filter(|name| !name.contains("::")).map(String::from).collect();
+    move |text| {
+        let is_in_parentheses = |open: usize| {
+            let name = Lexer::at(text, open + 1).next().and_then(|token| str::from_utf8(token.of(text)).ok());
+            name.is_some_and(|name| bare.contains(plain_name(name)))
+        };
+        // All queries, and the macros that projects wrap them in, have names that end so.
+        let asks = |end: &str| {
+            let opens = memchr::memmem::find_iter(text, end)
+                .filter_map(|at| memchr::memchr(b'(', &text[at..]).map(|open| at + open));
+            opens.into_iter().any(is_in_parentheses)
+        };
+        scopes.iter().any(|scope| memchr::memmem::find(text, scope.as_bytes()).is_some())
+            || !bare.is_empty() && ["_attribute", "_ATTRIBUTE", "_builtin", "_BUILTIN"].into_iter().any(asks)
+    }
 }
 
 /// What `__has_cpp_attribute` is answered from.
@@ -130,6 +171,22 @@ fn after_parentheses(file: &File, start: usize, limit: usize) -> Option<usize> {
     (start..limit).find(is_outside).filter(|_| file.word(start) == "(").map(|close| close + 1)
 }
 
+/// For `QUERY(name)` at a token, makes it also true if a definition of that name is live.
+fn bare_query(file: &File, at: usize, answers: &Answers) -> Option<Edit> {
+    let query = (file.word(at + 1) == "(" && file.word(at + 3) == ")").then(|| file.word(at).to_lowercase())?;
+    let name = plain_name(file.word(at + 2));
+    let candidates = match &query {
+        query if query.ends_with("_builtin") => vec![format!("{BUILTIN}{name}")],
+        query if query.ends_with("_c_attribute") || query.ends_with("_cpp_attribute") => vec![name.into()],
+        query if query.ends_with("_attribute") => vec![name.into(), format!("gnu::{name}")],
+        _ => return None,
+    };
+    let defined = candidates.into_iter().find(|path| answers.defined.contains(path))?;
+    let span = span(file, at..at + 4);
+    let original = String::from_utf8_lossy(&file.text[span.clone()]);
+    Some(Edit { text: format!("({original} || __has_attribute({}))", bare_answer_macro(&defined)), span })
+}
+
 /// Redirects `__has_cpp_attribute` for directives and for the attributes that pragmas define.
 ///
 /// In a condition any such path counts, since a project's own macro often wraps the query.
@@ -138,6 +195,8 @@ pub fn queries(file: &File, answers: &Answers) -> Vec<Edit> {
     for line in lines(file) {
         let in_condition = matches!(directive(file, &line), "if" | "elif");
         let limit = line.end;
+        let is_query = |&at: &usize| in_condition || file.word(at).starts_with("__has_");
+        edits.extend(line.clone().filter(is_query).filter_map(|at| bare_query(file, at, answers)));
         for start in line.filter(|&start| start >= 2 && file.word(start + 1) == "::" && file.word(start - 1) != "::") {
             if !in_condition && !matches!(file.word(start - 2), "__has_cpp_attribute" | "__has_c_attribute") {
                 continue;
@@ -149,6 +208,9 @@ pub fn queries(file: &File, answers: &Answers) -> Vec<Edit> {
                 (Some(Some(true)), _) => KNOWN.into(),
                 (Some(None), _) => UNANSWERABLE.into(),
                 _ if path == "clang::attribute::generic" => KNOWN.into(),
+                _ if answers.defined.contains(&path) && path.starts_with("gnu::") => {
+                    format!("_Clang::{}", bare_answer_macro(&path))
+                }
                 _ if answers.defined.contains(&path) => answer_macro(&path),
                 (_, 3..) => answer_macro(&path),
                 _ => continue,
@@ -163,10 +225,12 @@ pub fn queries(file: &File, answers: &Answers) -> Vec<Edit> {
 }
 
 fn answer(file: &File, line: &Range<usize>) -> String {
-    if line.len() > 4 && is_name(file, line.start + 4) {
-        format!("#define {} {KNOWN}", answer_macro(&path_at(file, line.start + 4).0))
-    } else {
-        String::new()
+    match queried_name(file, line) {
+        Some(path) if !path.contains("::") => format!("#define {} __annotate__", bare_answer_macro(&path)),
+        // One line is all that there is room for, so `__has_cpp_attribute(gnu::name)` asks for this name too.
+        Some(path) if path.starts_with("gnu::") => format!("#define {} __annotate__", bare_answer_macro(&path)),
+        Some(path) => format!("#define {} {KNOWN}", answer_macro(&path)),
+        None => String::new(),
     }
 }
 
@@ -210,19 +274,22 @@ fn directive_names(file: &File, start: usize) -> Vec<usize> {
     names
 }
 
-/// The names in a definition that are not C: its head, its parameters wherever they occur, and its attributes.
+/// The names in a definition that are not C: its head, its parameters and their words wherever they occur, its
+/// attributes, and umlaut's own functions.
 fn definition_names(file: &File, line: Range<usize>) -> BTreeSet<usize> {
-    let equals = line.clone().find(|&at| file.word(at) == "=").unwrap_or(line.end);
-    let parameters: Vec<_> =
-        (line.start..equals).skip_while(|&at| file.word(at) != "(").take_while(|&at| file.word(at) != ")").collect();
-    let mut depth = 0;
-    let mut names = BTreeSet::new();
+    let (mut names, mut own, mut depth, mut is_in_body) = (BTreeSet::new(), HashSet::new(), 0, false);
     for at in line.start + 3..line.end {
-        depth += i32::from(file.word(at) == "(") - i32::from(file.word(at) == ")");
-        let is_macro = at > equals && is_macro_style(file.word(at)) && file.word(at - 1) != "::";
-        if is_name(file, at)
-            && ((depth == 0 && !is_macro) || parameters.iter().any(|&parameter| file.word(parameter) == file.word(at)))
-        {
+        let (word, before) = (file.word(at), file.word(at - 1));
+        depth += i32::from(word == "(") - i32::from(word == ")");
+        is_in_body |= word == "=" && depth == 0;
+        let is_in_list = !is_in_body && depth == 1;
+        if is_in_list && matches!(before, "(" | "," | "{") {
+            own.insert(word);
+        }
+        let is_macro = is_in_body && is_macro_style(word) && before != "::";
+        let is_function = |at: usize| file.word(at - 2) == "umlaut" && Operator::named(file.word(at)).is_some();
+        let is_own = own.contains(word) || (is_in_list && before == ":") || (before == "::" && is_function(at));
+        if is_name(file, at) && ((depth == 0 && !is_macro) || is_own) {
             names.insert(at);
         }
         names.extend(directive_names(file, at).into_iter().filter(|&name| name < line.end));

@@ -33,6 +33,8 @@ pub struct Run {
     pub entries: Vec<Entry>,
     /// Whether one has the generic namespace. It may be empty.
     pub is_generic: bool,
+    /// Whether it is one `__attribute__((…))`.
+    pub is_gnu: bool,
 }
 
 /// `#pragma clang attribute push([[…]], apply_to = …)`.
@@ -61,9 +63,23 @@ impl Stream {
             let specifiers: Vec<_> = self.siblings(start).take_while(|&open| open < at).collect();
             let is_generic = specifiers.iter().any(|&open| self.using(open).is_some_and(|(name, _)| name == GENERIC));
             let entries = specifiers.into_iter().flat_map(|open| self.entries(open)).collect();
-            runs.push(Run { tokens: start..at, entries, is_generic });
+            runs.push(Run { tokens: start..at, entries, is_generic, is_gnu: false });
         }
         runs
+    }
+
+    pub fn gnu_runs(&self) -> Vec<Run> {
+        let keywords = ["__attribute__", "__attribute"].into_iter().flat_map(|keyword| self.occurrences(keyword));
+        let is_closed = |&&at: &&usize| {
+            self.word(at + 1) == "(" && self.word(at + 2) == "(" && self.after(at + 2) + 1 == self.after(at + 1)
+        };
+        let run = |&at: &usize| Run {
+            tokens: at..self.after(at + 1),
+            entries: self.entries(at + 1),
+            is_generic: false,
+            is_gnu: true,
+        };
+        keywords.filter(is_closed).map(run).collect()
     }
 
     pub fn pushes(&self) -> Vec<Push> {

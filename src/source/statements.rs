@@ -32,7 +32,7 @@ impl Stream {
     }
 
     /// The first of the labels before a statement.
-    fn first_label(&self, start: usize) -> Option<usize> {
+    pub(super) fn first_label(&self, start: usize) -> Option<usize> {
         let mut first = self.rewind_attributes(start);
         while self.word_before(first) == ":" {
             first = self.rewind_attributes(self.label_before(first - 1)?);
@@ -49,7 +49,7 @@ impl Stream {
     }
 
     /// Whether nothing may stand between a pragma and the statement after it.
-    fn must_touch(&self, pragma: usize) -> bool {
+    pub(super) fn must_touch(&self, pragma: usize) -> bool {
         match self.pragma_words(pragma)[..] {
             ["clang", "loop", ..]
             | ["omp", "atomic" | "dispatch" | "sections", ..]

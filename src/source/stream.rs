@@ -194,6 +194,17 @@ impl Stream {
         &self.files[self.segment(index).file]
     }
 
+    /// What the preprocessor must read to go from its state at token `from` to that at `until`: macros, and the line.
+    pub fn directives_until(&self, from: usize, until: usize) -> Vec<u8> {
+        let position = |token: usize| self.macro_lines.partition_point(|line| line.before_token < token);
+        let mut text = Vec::new();
+        for line in &self.macro_lines[position(from)..position(until + 1)] {
+            text.extend(self.text[line.line.clone()].iter().chain(b"\n"));
+        }
+        text.extend(format!("#line {}\n", self.position(until).0.max(1)).bytes());
+        text
+    }
+
     /// The text with its `#define` lines and the given tokens turned into spaces. Offsets stay as they are.
     pub fn blanked(&self, tokens: impl IntoIterator<Item = usize>) -> Vec<u8> {
         let mut text = self.text.clone();

@@ -77,7 +77,8 @@ impl<'s> Subjects<'s> {
     /// A token that no subject lies before.
     pub(super) fn first_of_interest(&self) -> usize {
         let pushed = self.hidden.pushed.first().map(|span| self.stream.token_at(span.start));
-        let first = self.runs.first().copied().into_iter().chain(pushed).min().unwrap_or(0);
+        let first =
+            self.runs.first().copied().into_iter().chain(pushed).chain(self.hidden.first_other).min().unwrap_or(0);
         self.stream.enclosing(first).last().unwrap_or(first)
     }
 

@@ -1,12 +1,14 @@
 //! Text to attributes with spans. Knows neither clang nor LLVM, and no directive by name.
 
+pub mod definition;
 pub mod lexer;
 pub mod literal;
 mod parser;
+pub mod term;
 #[cfg(test)]
 pub mod tests;
 
-pub use parser::{parse_attribute, parse_definition};
+pub use parser::{parse_arguments, parse_attribute};
 
 /// One entry of an attribute list: a directive, an attribute defined by a pragma, or one of clang's.
 #[derive(Clone, Debug, PartialEq)]
@@ -20,6 +22,14 @@ pub struct Attribute {
     pub text: String,
 }
 
+impl Attribute {
+    /// One that nobody wrote.
+    pub fn new(path: &str, arguments: Vec<Argument>) -> Self {
+        let list = if arguments.is_empty() { String::new() } else { format!("({})", spell_arguments(&arguments)) };
+        Self { path: path.into(), name_offset: 0, arguments, text: format!("{path}{list}") }
+    }
+}
+
 #[derive(Clone, Debug, PartialEq)]
 pub enum Argument {
     /// Text for clang to evaluate, on one line. A pack expansion keeps its `...`.
@@ -28,23 +38,15 @@ pub enum Argument {
 }
 
 impl Argument {
+    pub fn spell(&self) -> String {
+        spell_arguments(std::slice::from_ref(self))
+    }
+
     /// What a pack expansion expands.
     pub fn pattern(&self) -> Option<&str> {
         let Self::Expression(text) = self else { return None };
         text.strip_suffix("...").map(str::trim_end)
     }
-}
-
-/// The contents of a `#pragma umlaut attribute`.
-#[derive(Clone, Debug, PartialEq)]
-pub struct Definition {
-    pub path: String,
-    pub name_offset: usize,
-    pub parameters: Vec<String>,
-    /// Whether the last parameter takes any number of arguments.
-    pub variadic: bool,
-    pub subject: Option<String>,
-    pub body: Vec<Attribute>,
 }
 
 #[derive(Debug, PartialEq)]

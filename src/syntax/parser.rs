@@ -2,7 +2,7 @@
 
 use super::lexer::{Lexer, Token};
 use super::literal::one_line;
-use super::{Argument, Attribute, Definition, SyntaxError, plain_name};
+use super::{Argument, Attribute, SyntaxError, plain_name};
 use pest::Parser;
 use pest::error::InputLocation;
 use pest::iterators::{Pair, Pairs};
@@ -12,42 +12,24 @@ pub const MAX_NESTING: usize = 128;
 
 #[derive(pest_derive::Parser)]
 #[grammar = "../grammar/umlaut.pest"]
-struct Grammar;
+pub(super) struct Grammar;
 
 pub fn parse_attribute(text: &[u8]) -> Result<Attribute, SyntaxError> {
     let hint = "an attribute is a name, optionally followed by arguments in parentheses";
     parse(Rule::lone_attribute, text, hint, |mut pairs| attribute(next(&mut pairs), text))
 }
 
-/// Parses what follows `#pragma umlaut`.
-pub fn parse_definition(text: &[u8]) -> Result<Definition, SyntaxError> {
-    let hint = "write '#pragma umlaut attribute vendor::name(parameters) on subject = attributes'";
-    parse(Rule::pragma, text, hint, |mut pairs| {
-        let (path, name_offset) = path(next(&mut pairs));
-        let mut definition =
-            Definition { path, name_offset, parameters: Vec::new(), variadic: false, subject: None, body: Vec::new() };
-        for pair in pairs {
-            match pair.as_rule() {
-                Rule::parameters => {
-                    for mut parameter in pair.into_inner().map(Pair::into_inner) {
-                        if definition.variadic {
-                            let message = "only the last parameter can be a pack".into();
-                            return Err(SyntaxError { offset: next(&mut parameter).as_span().start(), message });
-                        }
-                        definition.parameters.push(spelling(&next(&mut parameter), text));
-                        definition.variadic = parameter.next().is_some();
-                    }
-                }
-                Rule::subject => definition.subject = Some(plain_name(next(&mut pair.into_inner()).as_str()).into()),
-                Rule::body => definition.body = pair.into_inner().map(|pair| attribute(pair, text)).collect(),
-                _ => {}
-            }
-        }
-        Ok(definition)
-    })?
+/// Parses what could stand between the parentheses of an attribute.
+pub fn parse_arguments(text: &str) -> Result<Vec<Argument>, SyntaxError> {
+    parse_attribute(format!("list({text})").as_bytes()).map(|list| list.arguments)
 }
 
-fn parse<T>(rule: Rule, text: &[u8], hint: &str, build: impl FnOnce(Pairs<Rule>) -> T) -> Result<T, SyntaxError> {
+pub(super) fn parse<T>(
+    rule: Rule,
+    text: &[u8],
+    hint: &str,
+    build: impl FnOnce(Pairs<Rule>) -> T,
+) -> Result<T, SyntaxError> {
     check_nesting(text)?;
     // pest reads UTF-8, and a string literal may hold any bytes. Spans in this copy are spans in `text`.
     let ascii: String = text.iter().map(|&byte| if byte.is_ascii() { byte as char } else { '$' }).collect();
@@ -67,7 +49,12 @@ fn check_nesting(text: &[u8]) -> Result<(), SyntaxError> {
     for token in Lexer::at(text, 0) {
         match token.of(text) {
             b"(" | b"[" | b"{" | b"<" => open.push(token),
-            b")" | b"]" | b"}" => while open.pop().is_some_and(|opener| opener.of(text) == b"<") {},
+            b")" | b"]" | b"}" => {
+                while open.pop().is_some_and(|opener| !matches!(opener.of(text), b"(" | b"[" | b"{")) {}
+            }
+            // Each of these makes the parser recurse too, until the next item.
+            b"if" | b"on" | b"default" | b"?" => open.push(token),
+            b"," => while open.pop_if(|opener| !matches!(opener.of(text), b"(" | b"[" | b"{" | b"<")).is_some() {},
             b">" => _ = open.pop_if(|opener| opener.of(text) == b"<"),
             _ => {}
         }
@@ -79,21 +66,21 @@ fn check_nesting(text: &[u8]) -> Result<(), SyntaxError> {
     Ok(())
 }
 
-fn next<'i>(pairs: &mut Pairs<'i, Rule>) -> Pair<'i, Rule> {
+pub(super) fn next<'i>(pairs: &mut Pairs<'i, Rule>) -> Pair<'i, Rule> {
     pairs.next().expect("the grammar requires this child")
 }
 
-fn spelling(pair: &Pair<Rule>, text: &[u8]) -> String {
+pub(super) fn spelling(pair: &Pair<Rule>, text: &[u8]) -> String {
     one_line(&text[pair.as_span().start()..pair.as_span().end()])
 }
 
-fn path(pair: Pair<Rule>) -> (String, usize) {
+pub(super) fn path(pair: Pair<Rule>) -> (String, usize) {
     let names: Vec<_> = pair.into_inner().collect();
     let last = names.last().map_or(0, |name| name.as_span().start());
     (names.iter().map(|name| plain_name(name.as_str())).collect::<Vec<_>>().join("::"), last)
 }
 
-fn attribute(pair: Pair<Rule>, text: &[u8]) -> Attribute {
+pub(super) fn attribute(pair: Pair<Rule>, text: &[u8]) -> Attribute {
     let written = spelling(&pair, text);
     let mut pairs = pair.into_inner();
     let (path, name_offset) = path(next(&mut pairs));
@@ -101,10 +88,13 @@ fn attribute(pair: Pair<Rule>, text: &[u8]) -> Attribute {
     Attribute { path, name_offset, arguments: list.map_or_else(Vec::new, |list| arguments(list, text)), text: written }
 }
 
-fn arguments(list: Pair<Rule>, text: &[u8]) -> Vec<Argument> {
-    let argument = |pair: Pair<Rule>| match pair.as_rule() {
+pub(super) fn argument(pair: Pair<Rule>, text: &[u8]) -> Argument {
+    match pair.as_rule() {
         Rule::tuple => Argument::Tuple(arguments(pair, text)),
         _ => Argument::Expression(spelling(&pair, text)),
-    };
-    list.into_inner().map(argument).collect()
+    }
+}
+
+pub(super) fn arguments(list: Pair<Rule>, text: &[u8]) -> Vec<Argument> {
+    list.into_inner().map(|pair| argument(pair, text)).collect()
 }

@@ -30,7 +30,7 @@ fn argument() -> impl Strategy<Value = Argument> {
 }
 
 fn soup() -> impl Strategy<Value = Vec<u8>> {
-    let pieces = "llvm :: a ( ) { } [ ] < > , ... \" ' R\"( )\" \\ \n = on attribute 1 /* // \u{e9}".split(' ');
+    let pieces = "llvm :: a ( ) { } [ ] < > , ... \" ' R\"( )\" \\ \n = on in attribute pragma if else default : / ? 1 /* // \u{e9}".split(' ');
     prop::collection::vec(prop::sample::select(pieces.chain([" "]).collect::<Vec<_>>()), 0..40)
         .prop_map(|all| all.concat().into())
 }
@@ -51,7 +51,7 @@ proptest! {
 
     #[test]
     fn any_text_parses_or_fails_at_a_place_in_it(text in prop_oneof![soup(), any::<Vec<u8>>()]) {
-        let errors = [parse_attribute(&text).err(), parse_definition(&text).err()];
+        let errors = [parse_attribute(&text).err(), definition::parse(&text).err()];
         prop_assert!(errors.iter().flatten().all(|error| error.offset <= text.len()));
         prop_assert!(tokens(&text).windows(2).all(|pair| pair[0].start < pair[0].end && pair[0].end <= pair[1].start));
     }
@@ -64,13 +64,18 @@ proptest! {
 
 #[test]
 fn a_definition_has_its_parts() {
-    let definition = parse_definition(b"attribute __acme__::x(n, rest...) on loop = a::b::c(n), gnu::cold").unwrap();
-    assert_eq!(
-        (definition.path.as_str(), definition.variadic, definition.subject.as_deref()),
-        ("acme::x", true, Some("loop"))
-    );
-    assert_eq!(definition.parameters, ["n", "rest"]);
-    assert_eq!(definition.body.iter().map(|one| one.text.as_str()).collect::<Vec<_>>(), ["a::b::c(n)", "gnu::cold"]);
+    let text =
+        b"attribute __acme__::x(n: int(1) = 2, /, rest...) on loop = a::b::c(n), if (n) gnu::cold else { d::e }...";
+    let definition = definition::parse(text).unwrap();
+    assert_eq!((&definition.title[..], definition.subject.as_deref()), (&["acme::x".into()][..], Some("loop")));
+    let parameters = definition.parameters.iter().map(|one| (one.name.as_str(), one.is_positional, one.is_pack));
+    assert_eq!(parameters.collect::<Vec<_>>(), [("n", true, false), ("rest", false, true)]);
+    let spell = |item: &&definition::Item| match item {
+        definition::Item::Attribute(attribute) => attribute.text.clone(),
+        other => format!("{other:?}").split('(').next().unwrap().into(),
+    };
+    let items: Vec<_> = definition.items().iter().map(spell).collect();
+    assert_eq!(items, ["a::b::c(n)", "If", "gnu::cold", "Each", "Group", "d::e"]);
 }
 
 #[test]

@@ -43,12 +43,25 @@ impl Target for FpgaIntel {
         Some(spir::DEVICE)
     }
 
-    fn dialect(&self) -> Option<Dialect> {
-        Some(Dialect {
-            header: "umlaut/intel_fpga.hpp",
-            signs: &["intel::", "using intel", "SYCL_EXTERNAL", "__builtin_intel_fpga_"],
-            definition: "umlaut attribute intel::",
-        })
+    fn dialects(&self) -> &'static [Dialect] {
+        &[
+            Dialect {
+                header: "umlaut/intel_fpga.hpp",
+                signs: &[
+                    "intel::",
+                    "using intel",
+                    "SYCL_EXTERNAL",
+                    "__builtin_intel_",
+                    "add_ir_a",
+                    "pragma ivdep",
+                    "pragma ii ",
+                    "max_global_work_dim",
+                    "numbanks",
+                ],
+                definition: "umlaut attribute intel::",
+            },
+            Dialect { header: "umlaut/intel_channels.h", signs: &["cl_intel_channels"], definition: "define channel " },
+        ]
     }
 
     fn finish(&self, module: &mut Module) -> Result<(), String> {

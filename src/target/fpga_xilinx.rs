@@ -1,8 +1,12 @@
 //! AMD/Xilinx FPGAs: IR with the hints of Vitis HLS. Its own triple, `fpga64`, is unknown to LLVM; SPIR's is nearest.
 
 use super::fpga_intel::inline_wrappers;
-use super::{Device, Dialect, Emit, Route, Target, is_kernel, spir};
-use crate::ir::{Module, Slot};
+use super::{Device, Dialect, Emit, Route, Target, Unit, is_kernel, spir};
+use crate::diagnostic::{Diagnostic, Warning};
+use crate::ir::{Module, Slot, Value};
+use crate::lower::Landing;
+
+const TOP: &str = "fpga.top.func";
 
 pub struct FpgaXilinx;
 
@@ -20,21 +24,57 @@ impl Target for FpgaXilinx {
         Some(Device { generic_space: 0, global_space: None, takes_sycl: false, ..spir::DEVICE })
     }
 
-    fn dialect(&self) -> Option<Dialect> {
-        Some(Dialect {
+    fn dialects(&self) -> &'static [Dialect] {
+        &[Dialect {
             header: "umlaut/xilinx_fpga.hpp",
-            signs: &["xilinx::", "using xilinx", "umlaut::xilinx", "_ssdm_"],
+            signs: &[
+                "xilinx::",
+                "using xilinx",
+                "umlaut::xilinx",
+                "_ssdm_",
+                "pragma HLS",
+                "pragma hls",
+                "((xcl_",
+                "\"xilinx_",
+            ],
             definition: "umlaut attribute xilinx::",
-        })
+        }]
+    }
+
+    fn mark_top<'c>(&self, module: &Module<'c>, function: Value<'c>, name: &str) {
+        for key in [TOP, "fpga.demangled.name"] {
+            function.add_attribute(Slot::Function, module.text_attribute(key.as_bytes(), name.as_bytes()));
+        }
+    }
+
+    /// Vitis makes ports only for the top function. Without one, the source may be a library.
+    fn check(&self, unit: &Unit) -> Vec<Diagnostic> {
+        let is_top = |function: Value| is_kernel(function) || function.text_attribute(Slot::Function, TOP).is_some();
+        if !unit.module.functions().into_iter().any(is_top) {
+            return Vec::new();
+        }
+        let is_port = |landing: &&Landing| {
+            let is_mode = ["xlx_m_axi", "xlx_s_axilite", "xlx_axis", "xlx_bram"].contains(&&*landing.key);
+            is_mode || landing.key.starts_with("xlx_ap_") && !landing.key.starts_with("xlx_ap_ctrl_")
+        };
+        let strays = unit
+            .landings
+            .iter()
+            .filter(is_port)
+            .filter(|landing| !unit.module.function(&landing.symbol).is_some_and(is_top));
+        let warning = |landing: &Landing| {
+            landing
+                .origin
+                .warning(Warning::Unapplied, format!("'{}' has no effect outside the top function", landing.text))
+        };
+        strays.map(warning).collect()
     }
 
     /// A portable kernel is a top function.
     fn finish(&self, module: &mut Module) -> Result<(), String> {
         inline_wrappers(module);
         for kernel in module.functions().into_iter().filter(|&function| is_kernel(function)) {
-            for key in ["fpga.top.func", "fpga.demangled.name"] {
-                kernel.add_attribute(Slot::Function, module.text_attribute(key.as_bytes(), kernel.name().as_bytes()));
-            }
+            self.mark_top(module, kernel, &kernel.name());
         }
         Ok(())
     }

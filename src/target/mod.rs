@@ -21,14 +21,16 @@ mod spir;
 mod spirv;
 mod spirv_intrinsics;
 mod spirv_widths;
+mod top;
 mod unit;
 
 pub use described::Described;
 pub use math::supply as supply_math;
+pub use top::mark_tops;
 pub use unit::{Unit, is_kernel};
 
 use crate::diagnostic::{Diagnostic, Warning, nearest, suggestion};
-use crate::ir::{Context, Module};
+use crate::ir::{Context, Module, Value};
 use crate::lower::Landing;
 use crate::release::{Feature, Release, devices};
 use std::fmt;
@@ -155,9 +157,13 @@ pub trait Target: Sync {
         None
     }
 
-    fn dialect(&self) -> Option<Dialect> {
-        None
+    /// The first is always included, and the others for a source that has their signs.
+    fn dialects(&self) -> &'static [Dialect] {
+        &[]
     }
+
+    /// Makes a function the one that becomes the hardware, under this name.
+    fn mark_top<'c>(&self, _module: &Module<'c>, _function: Value<'c>, _name: &str) {}
 
     /// Whether an attribute or a kind of metadata by this name means something to this target and to no other kind.
     fn owns(&self, _key: &str) -> bool {
@@ -318,10 +324,11 @@ impl Machine {
 
     /// The arguments that include the headers of dialects. `has` tells whether the user's files hold a text.
     pub(crate) fn dialect_flags(&self, has: impl Fn(&str) -> bool) -> Vec<String> {
-        let is_used = |dialect: &Dialect| dialect.signs.iter().any(|sign| has(sign)) && !has(dialect.definition);
-        let dialects = match self.target.device() {
-            Some(_) => Vec::from_iter(self.target.dialect()),
-            None => ALL.iter().filter_map(|other| other.dialect()).filter(is_used).collect(),
+        let is_used = |dialect: &&Dialect| dialect.signs.iter().any(|sign| has(sign)) && !has(dialect.definition);
+        let dialects: Vec<_> = match (self.target.device(), self.target.dialects().split_first()) {
+            (Some(_), Some((first, others))) => std::iter::once(first).chain(others.iter().filter(is_used)).collect(),
+            (Some(_), None) => Vec::new(),
+            (None, _) => ALL.iter().flat_map(|other| other.dialects()).filter(is_used).collect(),
         };
         dialects.iter().flat_map(|dialect| strings(&["-include", dialect.header])).collect()
     }

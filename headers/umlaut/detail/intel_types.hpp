@@ -7,6 +7,22 @@ UMLAUT_HEADER_BEGIN
     intel::fpga::pointer(decorations, values, policies)
 #endif
 
+// The translator knows these functions by their mangled names. C has no type for the pipe that they pass.
+#define UMLAUT_PIPE(access, create, result, transfer)                                                                  \
+  "declare spir_func target(\"spirv.Pipe\", " access ") @" create "($T0)\n"                                            \
+  "declare spir_func " result " @" transfer "(target(\"spirv.Pipe\", " access "), $T1, i32, i32)\n"                    \
+  "%pipe = call spir_func target(\"spirv.Pipe\", " access ") @" create "($T0 %0)\n"                                    \
+  "call spir_func " result " @" transfer "(target(\"spirv.Pipe\", " access ") %pipe, $T1 %1, i32 %2, i32 %3)\n"
+#define UMLAUT_READING(result, transfer)                                                                               \
+  UMLAUT_PIPE("0", "_Z38__spirv_CreatePipeFromPipeStorage_readIcEK8ocl_pipePK19ConstantPipeStorage", result, transfer)
+#define UMLAUT_WRITING(result, transfer)                                                                               \
+  UMLAUT_PIPE("1", "_Z39__spirv_CreatePipeFromPipeStorage_writeIcEK8ocl_pipePK19ConstantPipeStorage", result, transfer)
+// Each takes the storage, the value's address, its size and its alignment. The last two give 0 on success.
+#define UMLAUT_READ_PIPE UMLAUT_READING("void", "_Z29__spirv_ReadPipeBlockingINTELIcEv8ocl_pipePT_ii") "ret void"
+#define UMLAUT_WRITE_PIPE UMLAUT_WRITING("void", "_Z30__spirv_WritePipeBlockingINTELIcEv8ocl_pipePKT_ii") "ret void"
+#define UMLAUT_TRY_READ_PIPE UMLAUT_READING("i32", "_Z16__spirv_ReadPipeIcEi8ocl_pipePT_ii") "ret i32 %4"
+#define UMLAUT_TRY_WRITE_PIPE UMLAUT_WRITING("i32", "_Z17__spirv_WritePipeIcEi8ocl_pipePKT_ii") "ret i32 %4"
+
 #ifdef __cplusplus
 namespace umlaut {
 namespace intel {
@@ -15,30 +31,10 @@ namespace raw {
 #if defined(__SPIR__) || defined(__SPIRV__)
 struct pipe_storage { int size, alignment, capacity; };
 
-// The translator knows these functions by their mangled names. C++ has no type for the pipe that they pass.
-#define UMLAUT_PIPE(access, create, result, transfer)                                                                  \
-  "declare spir_func target(\"spirv.Pipe\", " access ") @" create "($T0)\n"                                            \
-  "declare spir_func " result " @" transfer "(target(\"spirv.Pipe\", " access "), $T1, i32, i32)\n"                    \
-  "%pipe = call spir_func target(\"spirv.Pipe\", " access ") @" create "($T0 %0)\n"                                    \
-  "call spir_func " result " @" transfer "(target(\"spirv.Pipe\", " access ") %pipe, $T1 %1, i32 %2, i32 %3)\n"
-#define UMLAUT_READ(result, transfer)                                                                                  \
-  UMLAUT_PIPE("0", "_Z38__spirv_CreatePipeFromPipeStorage_readIcEK8ocl_pipePK19ConstantPipeStorage", result, transfer)
-#define UMLAUT_WRITE(result, transfer)                                                                                 \
-  UMLAUT_PIPE("1", "_Z39__spirv_CreatePipeFromPipeStorage_writeIcEK8ocl_pipePK19ConstantPipeStorage", result, transfer)
-
-[[intel_detail::ir(UMLAUT_READ("void", "_Z29__spirv_ReadPipeBlockingINTELIcEv8ocl_pipePT_ii") "ret void")]]
-void read_pipe(const pipe_storage *, void *, int size, int alignment);
-[[intel_detail::ir(UMLAUT_WRITE("void", "_Z30__spirv_WritePipeBlockingINTELIcEv8ocl_pipePKT_ii") "ret void")]]
-void write_pipe(const pipe_storage *, const void *, int size, int alignment);
-// These give 0 on success.
-[[intel_detail::ir(UMLAUT_READ("i32", "_Z16__spirv_ReadPipeIcEi8ocl_pipePT_ii") "ret i32 %4")]]
-int try_read_pipe(const pipe_storage *, void *, int size, int alignment);
-[[intel_detail::ir(UMLAUT_WRITE("i32", "_Z17__spirv_WritePipeIcEi8ocl_pipePKT_ii") "ret i32 %4")]]
-int try_write_pipe(const pipe_storage *, const void *, int size, int alignment);
-
-#undef UMLAUT_WRITE
-#undef UMLAUT_READ
-#undef UMLAUT_PIPE
+[[intel_detail::ir(UMLAUT_READ_PIPE)]] void read_pipe(const pipe_storage *, void *, int, int);
+[[intel_detail::ir(UMLAUT_WRITE_PIPE)]] void write_pipe(const pipe_storage *, const void *, int, int);
+[[intel_detail::ir(UMLAUT_TRY_READ_PIPE)]] int try_read_pipe(const pipe_storage *, void *, int, int);
+[[intel_detail::ir(UMLAUT_TRY_WRITE_PIPE)]] int try_write_pipe(const pipe_storage *, const void *, int, int);
 
 template <class Name, class Value, int Capacity, int Id> struct channel {
   [[intel_detail::io_pipe(Id)]] static constexpr inline pipe_storage storage{sizeof(Value), alignof(Value), Capacity};

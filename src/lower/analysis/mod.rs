@@ -41,6 +41,8 @@ pub struct Analysis<'m, 'c> {
     pub vanishing: IndexSet<Value<'c>>,
     /// The functions that no call will be left of.
     pub pseudo_intrinsics: HashSet<Value<'c>>,
+    /// The GEPs that stand for the results of their calls while those are annotated.
+    pub stand_ins: Vec<Value<'c>>,
     flows: ByFunction<'c, Rc<Flow<'c>>>,
     prologues: ByFunction<'c, Rc<Prologue<'c>>>,
     starts: ByFunction<'c, Value<'c>>,
@@ -59,6 +61,7 @@ impl<'m, 'c> Analysis<'m, 'c> {
             never_taken,
             vanishing,
             pseudo_intrinsics,
+            stand_ins: Vec::new(),
             flows,
             prologues,
             starts,

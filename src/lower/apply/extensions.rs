@@ -234,6 +234,7 @@ impl<'c> Offers<'_, 'c> {
             result: stand_in.ty().to_inkwell(),
             builder: &builder,
             module: self.analysis.module.inkwell(),
+            place: stand_in,
         };
         self.edits.replaced_calls.push(stand_in);
         let Some(result) = self.first_taker(task, &name, |one| one.pseudo_intrinsic(&call)) else { return Ok(()) };

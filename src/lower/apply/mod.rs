@@ -131,7 +131,13 @@ impl<'c> Families<'c> {
             Operation::Collector => globals::collector(ledger, task),
             Operation::VariableAttribute(form) => edits.variables.attribute(ledger, task, form),
             Operation::AddressSpace => edits.variables.address_space(ledger, task),
-            Operation::Annotation => {
+            Operation::ResultAnnotation if task.subject.object().is_none() => {
+                Err("needs a pseudo-intrinsic that gives a pointer".into())
+            }
+            Operation::Annotation | Operation::ResultAnnotation if spec.name == "annotate" => {
+                edits.variables.annotate_with_values(ledger, task)
+            }
+            Operation::Annotation | Operation::ResultAnnotation => {
                 edits.variables.annotate(ledger, task, argument::join(&task.arguments, "", ["0", "1"])?)
             }
             Operation::Restrict => self.restricted.add(analysis, ledger, task),
@@ -140,8 +146,8 @@ impl<'c> Families<'c> {
             Operation::Flag(flag) => flags::flag(analysis, ledger, edits, task, flag),
             Operation::ModuleFlag => standalone::module_flag(module, ledger, nodes, task),
             Operation::ModuleMetadata => standalone::module_metadata(module, ledger, nodes, task),
-            Operation::Check => standalone::check_that(ledger, task),
-            Operation::MustTail
+            Operation::Check
+            | Operation::MustTail
             | Operation::AllocationSize
             | Operation::Intrinsic
             | Operation::InlineIr

@@ -1,11 +1,11 @@
-//! The directives that have no subject: module flags and metadata, and `umlaut::check::that`.
+//! The directives that have no subject: module flags and metadata.
 
 use super::nodes::Nodes;
 use crate::catalog::Kind;
 use crate::ir::Module;
 use crate::lower::ledger::{Fact, Key, Ledger};
 use crate::lower::task::Task;
-use crate::lower::{Outcome, Place, argument};
+use crate::lower::{Outcome, Place};
 
 pub fn module_metadata<'c>(
     module: &Module<'c>,
@@ -46,14 +46,6 @@ pub fn module_flag<'c>(
             None => module.add_named_metadata(FLAGS, module.node(&operands)),
         }
         ledger.land(task, None, Place::Module, &key);
-    }
-    Ok(())
-}
-
-pub fn check_that<'c>(ledger: &mut Ledger<'c>, task: &Task<'c>) -> Outcome {
-    if task.arguments[0].integer() == Some(0) {
-        let message = argument::join(&task.arguments[1..], "", ["false", "true"])?;
-        ledger.report(task, task.origin.error(String::from_utf8_lossy(&message)));
     }
     Ok(())
 }

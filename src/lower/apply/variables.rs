@@ -13,10 +13,19 @@ use std::collections::HashMap;
 
 pub struct Annotation<'c> {
     pub pieces: IndexSet<Vec<u8>>,
+    /// What its last operand points to.
+    pub values: Vec<Datum<'c>>,
     pub location: Location,
     /// For a local, the instruction that its annotation goes before.
     pub before: Option<Value<'c>>,
     pub is_field: bool,
+}
+
+/// One value of an annotation.
+pub enum Datum<'c> {
+    Text(Vec<u8>),
+    Null,
+    Constant(Value<'c>),
 }
 
 /// The attributes of a global that the C API cannot set, as IR text.
@@ -28,7 +37,8 @@ pub struct Texts {
 
 #[derive(Default)]
 pub struct Variables<'c> {
-    pub annotations: IndexMap<Value<'c>, Annotation<'c>>,
+    /// By the object, and the text of an annotation that has values. The pieces of an object are all in one.
+    pub annotations: IndexMap<(Value<'c>, Option<Vec<u8>>), Annotation<'c>>,
     /// Each variable's new address space, and the task that asks for it.
     pub moves: IndexMap<Value<'c>, (u32, Task<'c>)>,
     /// By the global's name.
@@ -86,6 +96,31 @@ impl<'c> Variables<'c> {
     }
 
     pub fn annotate(&mut self, ledger: &mut Ledger<'c>, task: &Task<'c>, piece: Vec<u8>) -> Outcome {
+        self.annotation(ledger, task, piece, false).map(drop)
+    }
+
+    pub fn annotate_with_values(&mut self, ledger: &mut Ledger<'c>, task: &Task<'c>) -> Outcome {
+        let datum = |one: &argument::Argument<'c>| match (one.text(), one.value()) {
+            _ if one.is_null() => Ok(Datum::Null),
+            (None, Some(value)) => Ok(Datum::Constant(value)),
+            (Some(text), _) => Ok(Datum::Text(text)),
+            _ => {
+                let text = argument::join(std::slice::from_ref(one), "", ["false", "true"])?;
+                Ok(if text.is_empty() { Datum::Null } else { Datum::Text(text) })
+            }
+        };
+        let values = task.arguments[1..].iter().map(datum).collect::<Outcome<Vec<_>>>()?;
+        self.annotation(ledger, task, task.arguments[0].text().unwrap_or_default(), true)?.values.extend(values);
+        Ok(())
+    }
+
+    fn annotation(
+        &mut self,
+        ledger: &mut Ledger<'c>,
+        task: &Task<'c>,
+        piece: Vec<u8>,
+        is_apart: bool,
+    ) -> Outcome<&mut Annotation<'c>> {
         let (IrSubject::Variable(object) | IrSubject::Field(object)) = &task.subject else {
             return Err("needs a variable or a field, and only a pointer to one is known here".into());
         };
@@ -97,8 +132,9 @@ impl<'c> Variables<'c> {
         let marks = object.address.each_user().find(|user| is_field && user.calls("llvm.ptr.annotation."));
         let address = marks.filter(|_| !object.address.is_call()).unwrap_or(object.address);
         let location = task.origin.location.clone();
-        let entry = self.annotations.entry(address);
-        let annotation = entry.or_insert(Annotation { pieces: IndexSet::new(), location, before: None, is_field });
+        let entry = self.annotations.entry((address, is_apart.then(|| piece.clone())));
+        let (pieces, values) = Default::default();
+        let annotation = entry.or_insert(Annotation { pieces, values, location, before: None, is_field });
         annotation.pieces.insert(piece);
         annotation.before = annotation.before.or(object.mark);
         let place = match address.is_global() {
@@ -107,6 +143,6 @@ impl<'c> Variables<'c> {
             false => Place::Local,
         };
         ledger.land(task, Some(address), place, "annotation");
-        Ok(())
+        Ok(annotation)
     }
 }

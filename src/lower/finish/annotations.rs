@@ -1,15 +1,15 @@
 //! Writes the annotations that directives ask for, as clang writes those of `annotate`.
 
-use crate::ir::{Builder, Module, Value};
+use crate::ir::{Builder, Linkage, Module, Value};
 use crate::lower::analysis::Analysis;
-use crate::lower::apply::variables::{Annotation, Variables};
+use crate::lower::apply::variables::{Annotation, Datum, Variables};
 use std::collections::HashMap;
 
 /// The operands of an annotation, after the annotated pointer.
 fn operands<'c>(
     module: &Module<'c>,
     space: u32,
-    annotation: &Annotation,
+    annotation: &Annotation<'c>,
     strings: &mut HashMap<Vec<u8>, Value<'c>>,
 ) -> [Value<'c>; 4] {
     let mut string = |text: Vec<u8>| {
@@ -20,12 +20,27 @@ fn operands<'c>(
         })
     };
     let (text, file) = (annotation.pieces.iter().flatten().copied().collect(), annotation.location.file.clone().into());
-    [
-        string(text),
-        string(file),
-        module.integer(32).constant(annotation.location.line.into()),
-        module.pointer(space).null(),
-    ]
+    let null = module.pointer(space).null();
+    let value = |datum: &Datum<'c>| match datum {
+        Datum::Text(text) => string(text.clone()),
+        Datum::Null => null,
+        Datum::Constant(constant) => *constant,
+    };
+    let values: Vec<_> = annotation.values.iter().map(value).collect();
+    let values = if values.is_empty() { null } else { constant_list(module, space, &values) };
+    [string(text), string(file), module.integer(32).constant(annotation.location.line.into()), values]
+}
+
+/// A struct of constants, as clang makes of the arguments of `annotate`.
+fn constant_list<'c>(module: &Module<'c>, space: u32, values: &[Value<'c>]) -> Value<'c> {
+    let ty = module.void().with_fields(&values.iter().map(|value| value.ty()).collect::<Vec<_>>());
+    let list = module.add_variable(".args", ty, space);
+    list.set_initialiser(ty.constant_struct(values));
+    list.set_read_only(true);
+    list.set_linkage(Linkage::LLVMPrivateLinkage);
+    list.set_unnamed_address();
+    list.set_section(c"llvm.metadata");
+    list
 }
 
 /// Writes the annotations of locals and fields, and gives those of what will be globals. It needs the marks in
@@ -36,7 +51,7 @@ pub fn place<'c>(
     string_space: u32,
 ) -> Vec<(Value<'c>, [Value<'c>; 4])> {
     let (module, mut strings, mut globals) = (analysis.module, HashMap::new(), Vec::new());
-    for (&address, annotation) in &variables.annotations {
+    for (&(address, _), annotation) in &variables.annotations {
         let operands = operands(module, string_space, annotation, &mut strings);
         if address.is_global() || variables.moves.contains_key(&address) {
             globals.push((address, operands));

@@ -39,7 +39,9 @@ pub fn finish<'c>(
     leave_traces(&analysis, ledger);
     let annotated = annotations::place(&analysis, &edits.variables, marks.string_space);
 
-    let Analysis { mut vanishing, never_taken, .. } = analysis;
+    let Analysis { mut vanishing, never_taken, stand_ins, .. } = analysis;
+    stand_ins.iter().for_each(|stand_in| stand_in.replace_uses(stand_in.operand(0)));
+    vanishing.extend(stand_ins);
     vanishing.extend(edits.replaced_calls);
     instructions::add_bundles(edits.bundles);
     instructions::rewrite_decrements(edits.decrements);

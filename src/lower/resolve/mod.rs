@@ -3,13 +3,17 @@
 //! Pseudo-intrinsics are expanded first, since their directives stand on what their calls become. That is the last
 //! change to control flow until all directives have been applied.
 
+mod checks;
 mod classes;
+mod climbing;
+mod formulas;
 mod markers;
 mod parameters;
 mod pseudo;
 mod snippet;
 pub mod statements;
 mod subjects;
+mod targets;
 mod wrappers;
 
 use super::analysis::Analysis;
@@ -54,11 +58,15 @@ pub fn resolve<'m, 'c>(
         marks = read(module, request.tags)?;
         (tasks, analysis.pseudo_intrinsics) = (expanded.tasks, expanded.functions);
         analysis.written.expansions = expanded.instructions;
+        analysis.stand_ins = expanded.stand_ins;
     }
     analysis.never_taken = super::analysis::guards::ways_of_marks(&marks.all);
     analysis.vanishing.extend(marks.all.iter().flat_map(code_of_mark));
     tasks.extend(subjects::tasks(&analysis, &marks.all, request.skipped, ledger));
-    let mut tasks = markers::expand(&mut analysis, tasks, &marks.all, ledger, sweep);
+    let mut declared = markers::declarations(&mut tasks, ledger);
+    let tasks = markers::expand(&mut analysis, &mut declared, tasks, &marks.all, ledger, sweep);
+    let tasks = checks::in_module(module, ledger, tasks);
+    let mut tasks = targets::redirect(&mut climbing::Climber { analysis: &mut analysis, ledger }, &mut declared, tasks);
     parameters::translate_allocation_sizes(module, &mut tasks, ledger);
     tasks.extend(wrappers::copies(module, &tasks));
     Ok(Resolved { tasks, marks, analysis })

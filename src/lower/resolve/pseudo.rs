@@ -4,7 +4,7 @@
 //! call the [`snippet`](super::snippet) with the source's own types, simplified, and copied to each of its calls.
 
 use super::subjects::{self, Index};
-use super::{Request, snippet};
+use super::{Request, checks, snippet};
 use crate::carrier::{Payload, Sign, Site};
 use crate::catalog::Operation;
 use crate::ir::sweep::Sweep;
@@ -13,7 +13,7 @@ use crate::lower::analysis::Prologue;
 use crate::lower::argument::{self, Argument, Constant};
 use crate::lower::ledger::Ledger;
 use crate::lower::read::Mark;
-use crate::lower::task::{Code, IrSubject, Task};
+use crate::lower::task::{Clause, Code, IrSubject, Object, Task};
 use crate::lower::{Outcome, Place, architecture};
 use indexmap::IndexMap;
 use std::collections::HashSet;
@@ -106,6 +106,8 @@ pub struct Expanded<'c> {
     pub functions: HashSet<Value<'c>>,
     /// What stands in the place of those calls.
     pub instructions: HashSet<Value<'c>>,
+    /// The GEPs that stand for the results which are to be annotated.
+    pub stand_ins: Vec<Value<'c>>,
 }
 
 /// `None` if the module has no pseudo-intrinsic, and so is as it was.
@@ -178,6 +180,8 @@ impl<'c> Expander<'_, 'c> {
             else {
                 continue;
             };
+            // The body that holds its mark is about to go.
+            let task = Task { clause: Clause { point: None, host: None, ..task.clause }, ..task };
             if let Some(spec) = task.spec.filter(|spec| spec.operation.makes_pseudo_intrinsic()) {
                 let meaning = |task: &Task| (task.operation(), task.arguments.first().and_then(Argument::text));
                 let outcome = match own.as_ref().filter(|first| meaning(first) != meaning(&task)) {
@@ -187,7 +191,7 @@ impl<'c> Expander<'_, 'c> {
                 own = self.ledger.settle(&task, outcome).map(|()| task).or(own);
             } else if !task.is_for_calls() {
                 self.done.tasks.push(task);
-            } else if others.iter().all(|(other, _): &(Task, _)| other.directive.id != task.directive.id) {
+            } else if others.iter().all(|(other, _): &(Task, _)| !other.repeats(&task)) {
                 others.push((task, operand.map(|operand| operand as u32)));
             }
         }
@@ -292,13 +296,22 @@ impl<'c> Expander<'_, 'c> {
                 continue;
             }
             let others: Vec<_> = one.others.iter().map(|(other, operand)| (other.at_call(call), *operand)).collect();
+            let has_annotations =
+                others.iter().any(|(other, _)| other.operation() == Some(Operation::ResultAnnotation));
+            let result = (has_annotations && call.ty().is_pointer()).then(|| self.stand_in_for_result(call));
             let Some(call) = edit::inline(call).into_iter().find(|made| made.is_call() && made.callee() == inner)
             else {
                 continue;
             };
             let (operands, host) = (call.arguments(), call.function());
+            let Some(others) = self.checked(&one.signature, others, &operands, call) else {
+                self.ledger.give_up(&task);
+                continue;
+            };
             let code: Code = if inner.is_declaration() { [call].into() } else { edit::inline(call).into() };
             self.done.instructions.extend(code.iter().copied());
+            let point = code.iter().copied().find(|made| !made.is(Opcode::LLVMAlloca));
+            let task = Task { clause: Clause { point, ..task.clause }, ..task };
             if inner.is_declaration() {
                 self.done
                     .tasks
@@ -310,20 +323,52 @@ impl<'c> Expander<'_, 'c> {
                 targets.for_each(|target| self.ledger.land(&task, Some(target), Place::Instruction, &key));
             }
             self.ledger.settle(&task, code.iter().try_for_each(|&made| fold_immediates(self.module, made)));
-            for (other, operand) in others {
-                let mut of_call =
-                    |index: usize| Ok(one.signature.constant(index, *operands.get(index).ok_or(NO_ARGUMENT)?));
-                let arguments = self.ledger.settle(&other, Argument::fill(&other.arguments, &mut of_call));
-                let subject = IrSubject::Expansion { code: code.clone(), operand };
-                self.done.tasks.extend(arguments.map(|arguments| Task { arguments, subject, ..other }));
+            for other in others {
+                let subject = match (&other.subject, result) {
+                    (_, Some(result)) if other.operation() == Some(Operation::ResultAnnotation) => {
+                        IrSubject::Field(Object::at(result))
+                    }
+                    (&IrSubject::Expansion { operand, .. }, _) => IrSubject::Expansion { code: code.clone(), operand },
+                    _ => continue,
+                };
+                self.done.tasks.push(Task { subject, clause: Clause { point, ..other.clause }, ..other });
             }
         }
         rests.into_iter().rev().for_each(edit::join_to_predecessor);
     }
+
+    /// The other directives of a call, each on an expansion that has no code yet. `None` if one of its checks fails.
+    fn checked(
+        &mut self,
+        signature: &Signature<'_, 'c>,
+        others: Vec<(Task<'c>, Option<u32>)>,
+        operands: &[Value<'c>],
+        call: Value<'c>,
+    ) -> Option<Vec<Task<'c>>> {
+        let is_read = others.iter().any(|(other, _)| other.directive.names_call());
+        let constant = |(index, &operand)| Some(signature.constant(index, fold::constant(self.module, operand)));
+        let arguments: Vec<_> = operands.iter().enumerate().filter(|_| is_read).map(constant).collect();
+        let mut tasks = Vec::new();
+        for (other, operand) in others {
+            let subject = IrSubject::Expansion { code: Code::default(), operand };
+            let other = Task { subject, clause: Clause { point: Some(call), ..other.clause }, ..other };
+            tasks.extend(self.ledger.settle(&other, other.with_call(&arguments)));
+        }
+        checks::at_call(self.module, self.ledger, tasks)
+    }
+
+    /// An instruction that has the value of a call and all its uses, and that outlives it.
+    fn stand_in_for_result(&mut self, call: Value<'c>) -> Value<'c> {
+        let (module, builder) = (self.module, Builder::before(call.following()));
+        let stand_in = builder.gep(module.integer(8), call, &[module.integer(32).constant(0)]);
+        call.replace_uses(stand_in);
+        stand_in.set_operand(0, call);
+        self.done.stand_ins.push(stand_in);
+        stand_in
+    }
 }
 
 pub const NO_BODY: &str = "needs to stand on the function's first declaration, or on its definition in this unit";
-pub const NO_ARGUMENT: &str = "names an argument that this call does not have";
 
 /// The types of the parameters, how memory holds the result, and what the result's type may be.
 fn types<'c>(
@@ -364,7 +409,23 @@ fn fold_immediates<'c>(module: &Module<'c>, instruction: Value<'c>) -> Outcome {
             let constant = Some(fold::constant(module, operand)).filter(|operand| operand.is_constant());
             let missing = || format!("needs a constant for operand {index} of '{}' in this call", callee.name());
             instruction.set_operand(index, constant.ok_or_else(missing)?);
+            check_range(module, callee, index, instruction.operand(index))?;
         }
     }
     Ok(())
+}
+
+/// Holds an immediate operand against the half-open range that its intrinsic declares, such as `range(i32 0, 4)`.
+fn check_range<'c>(module: &Module<'c>, intrinsic: Value<'c>, index: u32, operand: Value<'c>) -> Outcome {
+    let Some(range) = intrinsic.attribute(Slot::Parameter(index), "range") else { return Ok(()) };
+    let text = module.spell_attribute(range);
+    let bounds: Vec<i128> = text.split([' ', ',', ')']).filter_map(|word| word.parse().ok()).collect();
+    match (&bounds[..], operand.integer(true)) {
+        (&[low, high], Some(value)) if low < high && !(low..high).contains(&value) => Err(format!(
+            "needs operand {index} of '{}' to be from {low} to {}, not {value}",
+            intrinsic.name(),
+            high - 1
+        )),
+        _ => Ok(()),
+    }
 }

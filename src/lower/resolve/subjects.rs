@@ -2,7 +2,7 @@
 
 use super::statements::{Bounds, Walked, marked_loop};
 use super::{classes, parameters};
-use crate::carrier::{FromType, Payload, Point, Region, Site};
+use crate::carrier::{FromType, Payload, Point, Region, Site, Target};
 use crate::catalog;
 use crate::ir::{Module, Opcode, Value, pointer};
 use crate::lower::Outcome;
@@ -11,7 +11,7 @@ use crate::lower::analysis::guards::guard_after;
 use crate::lower::argument::Argument;
 use crate::lower::ledger::Ledger;
 use crate::lower::read::Mark;
-use crate::lower::task::{Code, Extent, IrSubject, Object, Task};
+use crate::lower::task::{Clause, Code, Extent, IrSubject, Object, Task};
 use std::collections::{HashMap, HashSet};
 use std::rc::Rc;
 
@@ -25,8 +25,10 @@ pub struct Index<'m, 'c> {
     twins: HashMap<&'m str, Vec<&'m Mark<'c>>>,
     /// The carriers of types, by key function and directive.
     keys: HashMap<(Value<'c>, &'m str), &'m Mark<'c>>,
-    /// For each carrier of a [`Site::Marked`], by its call, the mark that it is in or before.
+    /// For each carrier of a [`Site::Marked`] or of a pragma's `on`, by its call, the mark that it is in or before.
     points: HashMap<Value<'c>, &'m Mark<'c>>,
+    /// The marks of statements and loops, by function and each directive that they expect.
+    expecting: HashMap<(Value<'c>, &'m str), &'m Mark<'c>>,
     /// By function, the directives whose subject clang says is a reference.
     references: HashSet<(Value<'c>, &'m str)>,
     bounds: Bounds<'m, 'c>,
@@ -34,8 +36,8 @@ pub struct Index<'m, 'c> {
 
 impl<'m, 'c> Index<'m, 'c> {
     pub fn new(marks: &'m [Mark<'c>]) -> Self {
-        let (signals, twins, keys, points, references) = Default::default();
-        let mut index = Self { signals, twins, keys, points, references, bounds: Bounds::new(marks) };
+        let (signals, twins, keys, points, expecting, references) = Default::default();
+        let mut index = Self { signals, twins, keys, points, expecting, references, bounds: Bounds::new(marks) };
         let mut waiting = Vec::new();
         for (mark, function) in marks.iter().filter_map(|mark| Some((mark, mark.function()?))) {
             match &mark.tag.payload {
@@ -45,9 +47,15 @@ impl<'m, 'c> Index<'m, 'c> {
                 Payload::Twin(key) => index.twins.entry(key).or_default().push(mark),
                 Payload::Directive(directive, Site::Type) => _ = index.keys.insert((function, &directive.id), mark),
                 Payload::Directive(_, Site::Marked) => waiting.extend(mark.call),
+                Payload::Directive(directive, Site::Module) if directive.clause.target.is_some() => {
+                    waiting.extend(mark.call)
+                }
                 Payload::Mark { point, expected, .. } => {
                     index.points.extend(waiting.drain(..).map(|call| (call, mark)));
                     match point {
+                        Point::Begin(_) | Point::Guard(_) | Point::BeforeWhile | Point::BeforeFor | Point::InLoop => {
+                            index.expecting.extend(expected.iter().map(|one| ((function, one.id.as_str()), mark)));
+                        }
                         Point::End(key) => index.signals.entry((function, key)).or_default().push(mark),
                         Point::Typed if mark.is_of_reference() => {
                             index.references.extend(expected.iter().map(|one| (function, one.id.as_str())));
@@ -91,6 +99,11 @@ pub fn task<'m, 'c>(
         is_misplaced: false,
         from_type: directive.from_type.is_some(),
         is_copy: false,
+        clause: Clause {
+            point: mark.call.map(|call| index.points.get(&call).map_or(call, |own| own.object)),
+            host: mark.function(),
+            ..Clause::default()
+        },
     };
     let holder = match directive.from_type {
         Some(FromType::Key) => {
@@ -103,12 +116,22 @@ pub fn task<'m, 'c>(
         // An integer stands in for itself, and its object is an empty string.
         Some(object).filter(|object| pointer::base(*object).initialiser().and_then(Value::bytes) != Some(vec![0]))
     };
-    let arguments = match holder.map(|holder| &holder.values) {
-        Some(Some(values)) => Argument::decode(module, &directive.arguments, &mut values.iter().copied(), &operand),
+    let decode = |values: &[_]| {
+        let mut values = values.iter().copied();
+        let mut list = |shapes| Argument::decode(module, shapes, &mut values, &operand);
+        let (arguments, conditions) = (list(&directive.arguments)?, list(&directive.clause.conditions)?);
+        let object = match &directive.clause.target {
+            Some(Target::Object(object)) => list(std::slice::from_ref(object))?.pop(),
+            _ => None,
+        };
+        Ok(Task { arguments, clause: Clause { conditions, object, ..task.clause.clone() }, ..task.clone() })
+    };
+    let decoded = match holder.map(|holder| &holder.values) {
+        Some(Some(values)) => decode(values),
         Some(None) => Err("had its arguments mixed up by clang, which is rare and random; compile again".into()),
         None => Err("cannot be evaluated for this use of the type; write it on the declaration".into()),
     };
-    ledger.settle(&task, arguments).map(|arguments| Task { arguments, ..task })
+    ledger.settle(&task, decoded)
 }
 
 pub fn tasks<'c>(
@@ -261,6 +284,10 @@ impl<'a, 'c> Finder<'a, 'c> {
                 IrSubject::Variable(Object { initialiser: code.unwrap_or_default(), ..object(*reference) })
             }
             Site::Marked => self.marked(mark.call.and_then(|call| index.points.get(&call)).ok_or(GONE)?, index)?,
+            Site::Expected => self.marked(
+                mark.function().and_then(|function| index.expecting.get(&(function, id))).ok_or(GONE)?,
+                index,
+            )?,
             Site::Statement(region) => IrSubject::Statement(self.statement(mark.call.ok_or(GONE)?, region, index)),
             Site::Loop(key) => {
                 let call = mark.call.ok_or(GONE)?;

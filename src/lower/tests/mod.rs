@@ -23,7 +23,18 @@ const PARAMETER: &str = include_str!("parameter.ll");
 fn directive(path: &str, site: Site) -> Payload {
     let origin = Origin { location: Location { file: "a.cpp".into(), line: 1, column: 1 }, notes: Vec::new() };
     let (id, path, text) = (path.into(), path.into(), path.into());
-    Payload::Directive(Rc::new(Directive { id, path, text, arguments: Vec::new(), origin, from_type: None }), site)
+    Payload::Directive(
+        Rc::new(Directive {
+            id,
+            path,
+            text,
+            arguments: Vec::new(),
+            origin,
+            from_type: None,
+            clause: Default::default(),
+        }),
+        site,
+    )
 }
 
 /// The two marks of a statement that has one directive.

@@ -55,11 +55,16 @@ pub fn is_instantiation(name: &str) -> bool {
     if name.starts_with('?') {
         return name.split("@@").next().is_some_and(|qualified| qualified.contains("?$"));
     }
-    let options = cpp_demangle::DemangleOptions::new().no_params().no_return_type();
-    let spelled = cpp_demangle::Symbol::new(name).ok().and_then(|symbol| symbol.demangle_with_options(&options).ok());
+    let spelled = demangled(name);
     let has_arguments = |spelled: String| spelled.replace("operator<<", "").replace("operator<", "").contains('<');
     // What the demangler lacks, such as constraints, comes with templates, whose arguments start with `I`.
     name.starts_with("_Z") && name.contains('I') && spelled.is_none_or(has_arguments)
+}
+
+/// The name of a symbol with its scopes and its template's arguments, on Itanium's ABI.
+pub fn demangled(name: &str) -> Option<String> {
+    let options = cpp_demangle::DemangleOptions::new().no_params().no_return_type();
+    cpp_demangle::Symbol::new(name).ok().filter(|_| name.starts_with("_Z"))?.demangle_with_options(&options).ok()
 }
 
 /// The variable that says whether this one has been initialised.

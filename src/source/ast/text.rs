@@ -18,6 +18,8 @@ pub struct Hidden {
     pub runs: Vec<Range<usize>>,
     /// Our attributes in pragmas, as bytes.
     pub pushed: Vec<Range<usize>>,
+    /// The first token of whatever else has a subject: a defined pragma, or a label.
+    pub first_other: Option<usize>,
 }
 
 impl Hidden {

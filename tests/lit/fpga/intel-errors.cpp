@@ -57,9 +57,9 @@ SYCL_EXTERNAL void body(int *p, int n, Point x) {
   [[intel::force_pow2_depth(2)]] int l[8];
   // CHECK-DAG: errors.cpp:[[@LINE+1]]:{{.*}} error: 'intel::private_copies' does not apply to a static or a global
   [[intel::private_copies(2)]] static const int m[8] = {};
-  // CHECK-DAG: errors.cpp:[[@LINE+1]]:{{.*}} error: '__builtin_intel_fpga_mem' needs a pointer, constant flags
+  // CHECK-DAG: errors.cpp:[[@LINE+1]]:{{.*}} error: 'flags' of '__builtin_intel_fpga_mem' must be a constant integer
   *__builtin_intel_fpga_mem(p, n, 0) = 0;
-  // CHECK-DAG: errors.cpp:[[@LINE+1]]:{{.*}} error: '__builtin_intel_fpga_mem' needs {{.*}} non-negative cache size
+  // CHECK-DAG: errors.cpp:[[@LINE+1]]:{{.*}} error: 'cache_bytes' of '__builtin_intel_fpga_mem' must be at least 0, not -1
   *__builtin_intel_fpga_mem(p, 2, -1) = 0;
 }
 

@@ -5,7 +5,7 @@
 #pragma umlaut attribute acme::pong = acme::ping
 #pragma umlaut attribute acme::odd on lop = llvm::function::attribute::cold // error: did you mean 'loop'
 #pragma umlaut attribute acme::ping = llvm::function::attribute::cold // error: redefinition
-#pragma umlaut atribute acme::x = // error: unexpected 'atribute'
+#pragma umlaut atribute acme::x = // error: unknown kind of definition 'atribute'
 [[acme::ping]] void cycle() {} // error: a cycle
 [[acme::intervall(1)]] void typo() {} // error: did you mean 'acme::interval'
 [[acme::interval(1, 2)]] void count() {} // error: takes 2 arguments

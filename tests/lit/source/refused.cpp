@@ -1,5 +1,5 @@
 // RUN: not umlaut-cxx -std=c++20 -c %s -o %t.o 2>&1 | python3 %S/../Inputs/expect.py %s
-#pragma umlaut atribute acme::typo = cold // error: unexpected 'atribute'
+#pragma umlaut atribute acme::typo = cold // error: unknown kind of definition 'atribute'
 #pragma umlaut attribute acme::unused = llvm::function::attribute::colt // error: did you mean 'llvm::function::attribute::cold'
 #pragma umlaut attribute acme::one(n) = llvm::function::attribute::alignstack(n)
 template <int... N> [[acme::one(N...)]] void pack(); // error: a pack cannot be expanded into the parameter 'n'

@@ -33,7 +33,7 @@
   data[2] = index % 4;
 }
 
-// CHECK: losses.cpp:[[@LINE+1]]:{{.*}} warning: this attribute {{.*}} drops this metadata
+// CHECK: losses.cpp:[[@LINE+1]]:{{.*}} warning: {{.*}}no_global_work_offset{{.*}} drops this metadata
 [[umlaut::kernel, intel::no_global_work_offset]] void from_an_extension(int *data) {
   // CHECK: losses.cpp:[[@LINE+1]]:{{.*}} warning: this attribute {{.*}} annotations of variables
   [[intel::numbanks(2)]] int banked[8] = {};

@@ -1,27 +1,71 @@
 //! Puts the arguments of a use in place of the parameters of a definition.
 
 use crate::syntax::lexer::{self, Lexer, mentions};
-use crate::syntax::{Argument, Definition, spell_arguments};
+use crate::syntax::literal::quote;
+use crate::syntax::{Argument, spell_arguments};
 use std::ops::Range;
 
-pub struct Substitution<'a> {
-    pub definition: &'a Definition,
-    pub given: &'a [Argument],
+/// A parameter with its arguments.
+#[derive(Clone)]
+pub struct Bound {
+    pub name: String,
+    pub is_pack: bool,
+    pub values: Vec<Argument>,
+    /// As the user wrote each.
+    pub written: Vec<String>,
 }
 
-impl Substitution<'_> {
-    fn pack(&self) -> Option<&str> {
-        self.definition.parameters.last().filter(|_| self.definition.variadic).map(String::as_str)
+#[derive(Clone, Default)]
+pub struct Substitution(pub Vec<Bound>);
+
+impl Substitution {
+    fn bound(&self, name: &str) -> Option<&Bound> {
+        self.0.iter().find(|bound| bound.name == name)
     }
 
-    /// The arguments that a name stands for, if it is a parameter. `element` narrows the pack to one.
+    fn is_pack(&self, name: &str) -> bool {
+        self.bound(name).is_some_and(|bound| bound.is_pack)
+    }
+
+    /// The first pack that a text names.
+    fn pack_in(&self, text: &str) -> Option<&str> {
+        self.0.iter().find(|bound| bound.is_pack && mentions(text, &bound.name)).map(|bound| bound.name.as_str())
+    }
+
+    /// The arguments that a name stands for, if it is a parameter. `element` narrows a pack to one.
     fn lookup(&self, name: &str, element: Option<usize>) -> Option<&[Argument]> {
-        let index = self.definition.parameters.iter().position(|parameter| parameter == name)?;
-        match element {
-            _ if self.pack() != Some(name) => self.given.get(index..=index),
-            Some(element) => self.given.get(index + element..=index + element),
-            None => self.given.get(index..),
+        let bound = self.bound(name)?;
+        element.filter(|_| bound.is_pack).map_or(Some(&bound.values), |element| bound.values.get(element..=element))
+    }
+
+    /// What `#name` stands for.
+    fn written(&self, name: &str, element: Option<usize>) -> Option<String> {
+        let bound = self.bound(name)?;
+        let one = element.filter(|_| bound.is_pack).and_then(|element| bound.written.get(element).cloned());
+        Some(quote(one.unwrap_or_else(|| bound.written.join(",")).as_bytes()))
+    }
+
+    /// One substitution for each element of some packs, in which those are plain parameters. If a pack holds one of
+    /// C++, there is just one, and the lowering repeats its directives. `None` if the lengths differ.
+    pub fn elements(&self, packs: &[&str]) -> Option<Vec<Self>> {
+        let own = || self.0.iter().filter(|bound| bound.is_pack && packs.contains(&bound.name.as_str()));
+        let narrowed = |narrow: &dyn Fn(&Bound) -> (Argument, String)| {
+            let one = |bound: &Bound| match bound.is_pack && packs.contains(&bound.name.as_str()) {
+                true => {
+                    let (value, written) = narrow(bound);
+                    Bound { name: bound.name.clone(), is_pack: false, values: vec![value], written: vec![written] }
+                }
+                false => bound.clone(),
+            };
+            Self(self.0.iter().map(one).collect())
+        };
+        if own().flat_map(|bound| &bound.values).any(|value| value.pattern().is_some()) {
+            let each = |bound: &Bound| format!("umlaut::each({})", spell_arguments(&bound.values));
+            return Some(vec![narrowed(&|bound| (Argument::Expression(each(bound)), bound.written.join(",")))]);
         }
+        let length = own().next().map_or(1, |bound| bound.values.len());
+        let element = |index: usize| narrowed(&|bound| (bound.values[index].clone(), bound.written[index].clone()));
+        own().all(|bound| bound.values.len() == length).then(|| (0..length).map(element).collect())
     }
 
     /// `None` when the result is longer than `budget`.
@@ -36,7 +80,7 @@ impl Substitution<'_> {
                 Argument::Expression(text) => text,
             };
             let pattern = argument.pattern();
-            let pack = self.pack().filter(|&pack| mentions(text, pack));
+            let pack = self.pack_in(text);
             match (self.lookup(pattern.filter(|_| pack.is_some()).unwrap_or(text), None), pattern.zip(pack)) {
                 (Some(whole), _) => {
                     *budget = budget.checked_sub(spell_arguments(whole).len())?;
@@ -58,7 +102,7 @@ impl Substitution<'_> {
 
     /// A fold over the pack, as a chain of its operator. `parts` are what lies between `(`, `...` and `)`.
     fn fold(&self, parts: [&str; 2], operator: &str, budget: &mut usize) -> Option<String> {
-        let pack = self.pack()?;
+        let pack = self.pack_in(parts[0]).or(self.pack_in(parts[1]))?;
         let is_right = mentions(parts[0], pack);
         let (pattern, start) = if is_right { (parts[0], parts[1]) } else { (parts[1], parts[0]) };
         let mut chain =
@@ -80,7 +124,7 @@ impl Substitution<'_> {
         Some(chain.unwrap_or_else(|| if operator == "&&" { "1" } else { "0" }.into()))
     }
 
-    fn expression(&self, text: &str, element: Option<usize>, budget: &mut usize) -> Option<String> {
+    pub fn expression(&self, text: &str, element: Option<usize>, budget: &mut usize) -> Option<String> {
         let tokens = lexer::tokens(text.as_bytes());
         let word = |index: usize| tokens.get(index).map_or("", |token| &text[token.span()]);
         let between =
@@ -90,17 +134,18 @@ impl Substitution<'_> {
             let counted =
                 [word(index), word(index + 1), word(index + 2), word(index + 4)] == ["sizeof", "...", "(", ")"];
             let is_member = matches!(word(index.wrapping_sub(1)), "." | "->" | "::");
-            let fold = fold_at(index, word).filter(|(extent, _)| {
-                self.pack().is_some_and(|pack| mentions(between(extent.start, extent.end), pack))
-            });
+            let fold =
+                fold_at(index, word).filter(|(extent, _)| self.pack_in(between(extent.start, extent.end)).is_some());
+            let written = if word(index) == "#" { self.written(word(index + 1), element) } else { None };
             let (length, replacement) =
                 match (fold, self.lookup(word(index + 3), None), self.lookup(word(index), element)) {
+                    _ if written.is_some() => (2, written.unwrap_or_default()),
                     (Some((extent, dots)), ..) => {
                         let operator = word(if dots - 1 == extent.start { dots + 1 } else { dots - 1 });
                         let parts = [between(extent.start, dots - 1), between(dots + 1, extent.end)];
                         (extent.len() + 1, format!("({})", self.fold(parts, operator, budget)?))
                     }
-                    (_, Some(pack), _) if counted && self.pack() == Some(word(index + 3)) => (5, size_of_pack(pack)),
+                    (_, Some(pack), _) if counted && self.is_pack(word(index + 3)) => (5, size_of_pack(pack)),
                     (_, _, Some([argument])) if !is_member && element.is_some() => (
                         1,
                         parenthesised(
@@ -110,7 +155,7 @@ impl Substitution<'_> {
                         ),
                     ),
                     (_, _, Some(arguments)) if !is_member => {
-                        let spread = self.pack() == Some(word(index)) && word(index + 1) == "...";
+                        let spread = self.is_pack(word(index)) && word(index + 1) == "...";
                         (1 + usize::from(spread), arguments.iter().map(parenthesised).collect::<Vec<_>>().join(", "))
                     }
                     _ => (1, word(index).into()),
