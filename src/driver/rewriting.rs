@@ -295,6 +295,7 @@ fn dialect(session: &Session, job: &Job, stream: &Stream, readable: bool) -> Dia
         namespaces: session.request.extensions.iter().map(|extension| extension.namespace().into()).collect(),
         reader: arguments.reader,
         loss: arguments.loss,
+        lacks_threads: session.request.lacks_threads,
         failed_lines: session.failed_lines.clone(),
     }
 }

@@ -37,12 +37,14 @@ pub struct Request<'r> {
     pub texts: Texts,
     /// Whether the lowering leaves the traces that `umlaut explain` follows.
     pub explain: bool,
+    /// As in [`crate::rewrite::Dialect`].
+    pub lacks_threads: bool,
     pub extensions: &'r mut [Box<dyn Extension>],
 }
 
 impl<'r> Request<'r> {
     pub fn new(compiler: &'r Compiler, arguments: &'r Arguments, extensions: &'r mut [Box<dyn Extension>]) -> Self {
-        Self { compiler, arguments, texts: Texts::new(), explain: false, extensions }
+        Self { compiler, arguments, texts: Texts::new(), explain: false, lacks_threads: false, extensions }
     }
 }
 

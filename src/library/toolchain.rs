@@ -115,6 +115,11 @@ impl Toolchain {
         Arguments { clang, ..self.user.clone() }
     }
 
+    /// Whether clang compiles for a device and does not know that the source holds host code too.
+    fn borrows_host_headers(&self) -> bool {
+        self.machine.target.device().is_some() && matches!(self.language, Language::C | Language::Cxx)
+    }
+
     pub fn front_end_arguments(&self) -> Result<Arguments, Error> {
         let mut flags = self.machine.front_end_flags(self.language, self.clang.release);
         let texts = std::cell::LazyCell::new(|| self.user_texts());
@@ -124,8 +129,7 @@ impl Toolchain {
         if self.file == Path::new("-") {
             flags.push("-xc++".into());
         }
-        let borrows = self.machine.target.device().is_some() && matches!(self.language, Language::C | Language::Cxx);
-        let mut after = if borrows { self.host_headers()? } else { Vec::new() };
+        let mut after = if self.borrows_host_headers() { self.host_headers()? } else { Vec::new() };
         after.extend(["-Qunused-arguments".into(), "-c".into(), self.file.clone().into()]);
         Ok(self.around_user(flags, after))
     }
@@ -135,6 +139,7 @@ impl Toolchain {
         let mut request = Request::new(&self.clang, &arguments, extensions);
         let name = if file == Path::new("-") { Path::new(STDIN) } else { file };
         request.texts.extend(self.text.clone().map(|text| (name.into(), text)));
+        request.lacks_threads = self.borrows_host_headers();
         let front = driver::front_end(request)?;
         let messages = Messages { text: front.messages(), diagnostics: front.report.diagnostics.clone() };
         let failed = front.failed();

@@ -81,6 +81,8 @@ pub struct Dialect {
     pub namespaces: Vec<String>,
     pub reader: Reader,
     pub loss: Option<Loss>,
+    /// Whether clang would refuse `thread_local` even in code that it does not emit, as for most devices.
+    pub lacks_threads: bool,
     /// The lines whose directives are left out, as clang has found errors in their arguments.
     pub failed_lines: Vec<Location>,
 }
@@ -194,6 +196,9 @@ pub fn plan<'s>(
     }
     pushes.iter().for_each(|push| rewriter.rewrite_push(push));
     rewriter.decorate_uses();
+    if dialect.lacks_threads {
+        objects::without_threads(&mut rewriter.writer, &subjects);
+    }
     if let Some((token, message)) = subjects.failure() {
         rewriter.error(token, &message);
     }

@@ -5,7 +5,7 @@ use super::declarations::{refuse_if_alias, symbol};
 use super::encoded::Encoded;
 use super::resolve::with_constants_read;
 use super::{Evidence, linkage, standalone, statements};
-use crate::carrier::{Payload, Point, Site};
+use crate::carrier::{Payload, Point, Site, THREAD_LOCAL};
 use crate::catalog::Operation;
 use crate::source::Subjects;
 use crate::source::model::{Local, Loop, Name, Object, Reference, Scope, Spot, Statement, Storage};
@@ -161,5 +161,13 @@ pub fn carry_into_lambdas(
         let mark = writer.address_of(&annotations, &name.identifier);
         writer.plan.edits.insert(Spot::Before(token), &format!("({mark},"));
         writer.plan.edits.close(token, ")");
+    }
+}
+
+/// Makes a static of each `thread_local` variable, with an annotation by which the target knows it.
+pub fn without_threads(writer: &mut Writer, subjects: &Subjects) {
+    for (keyword, implies_static) in subjects.thread_local_keywords() {
+        let storage = if implies_static { "static" } else { "" };
+        writer.plan.edits.replace(keyword..keyword + 1, &format!("{storage} __attribute__((__annotate__(\"{THREAD_LOCAL}\")))"));
     }
 }

@@ -9,10 +9,25 @@ use super::occurrences::within;
 use super::skeleton::Skeleton;
 use super::{Subjects, Suits};
 use crate::syntax::literal::unquote;
+use crate::syntax::lexer::Kind;
 use std::ops::Range;
 use std::rc::Rc;
 
 impl Subjects<'_> {
+    /// Each `thread_local`, and whether it is all that makes a local variable static.
+    pub fn thread_local_keywords(&self) -> Vec<(usize, bool)> {
+        let stream = self.stream;
+        let implies_static = |keyword: usize| {
+            let start = self.tokens.start_of(keyword).unwrap_or(keyword);
+            let mut words = stream.siblings(start).map(|at| stream.word(at)).take_while(|word| !matches!(*word, ";" | "="));
+            self.tokens.scope_at(keyword) == Some(Scope::Block) && !words.any(|word| matches!(word, "static" | "extern"))
+        };
+        // C has no such keyword before C23, and there only `static` or `extern` can give a local one.
+        let is_keyword = |&&at: &&usize| stream.language().cxx || stream.is(at + 1, Kind::Name);
+        let keywords = ["thread_local", "_Thread_local"].into_iter().flat_map(|keyword| stream.occurrences(keyword));
+        keywords.filter(is_keyword).map(|&keyword| (keyword, implies_static(keyword))).collect()
+    }
+
     fn is_in_block(&self, token: usize) -> bool {
         self.tokens.scope_at(token) == Some(Scope::Block)
     }

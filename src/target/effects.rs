@@ -1,8 +1,19 @@
 //! What a function reaches, and whether calling it does anything.
 
 use crate::ir::sweep::globals_used_by;
-use crate::ir::{Opcode, Value, pointer};
+use crate::ir::{Linkage, Module, Opcode, Value, pointer};
+use crate::lower::is_kernel;
 use std::collections::HashSet;
+
+/// What a device may run: the kernels, or else all that a library exports.
+pub(super) fn roots<'c>(module: &Module<'c>) -> Vec<Value<'c>> {
+    let kernels: Vec<_> = module.functions().into_iter().filter(|&function| is_kernel(function)).collect();
+    if !kernels.is_empty() {
+        return kernels;
+    }
+    let is_exported = |global: &Value| global.linkage() == Linkage::LLVMExternalLinkage && !global.is_declaration();
+    [module.functions(), module.variables()].concat().into_iter().filter(is_exported).collect()
+}
 
 /// The globals that these use, directly or not, with themselves.
 pub(super) fn reachable<'c>(mut pending: Vec<Value<'c>>) -> HashSet<Value<'c>> {

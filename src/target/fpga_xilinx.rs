@@ -41,6 +41,10 @@ impl Target for FpgaXilinx {
         }]
     }
 
+    fn has_one_thread(&self) -> bool {
+        true
+    }
+
     fn mark_top<'c>(&self, module: &Module<'c>, function: Value<'c>, name: &str) {
         for key in [TOP, "fpga.demangled.name"] {
             function.add_attribute(Slot::Function, module.text_attribute(key.as_bytes(), name.as_bytes()));

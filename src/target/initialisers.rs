@@ -4,10 +4,12 @@
 //! here, at any level of optimisation. What cannot be evaluated is reported.
 
 use super::Described;
-use super::effects::{has_effects, reachable};
+use super::effects::{has_effects, reachable, roots};
 use super::unit::is_kernel;
 use crate::diagnostic::{Diagnostic, Location, Origin, Warning};
 use crate::ir::{Linkage, Module, Opcode, Slot, Value, edit, pointer};
+use crate::lower::Landing;
+use indexmap::IndexSet;
 use std::collections::HashSet;
 
 const CONSTRUCTORS: &str = "llvm.global_ctors";
@@ -27,15 +29,10 @@ const NEVER_DESTROYED: &str =
 const RACES: &str = "each work-item may run the initialiser of this static, and overwrite what another has stored \
     since; make the variable 'const', or its initialiser a constant expression";
 
-pub fn settle(module: &Module, described: &Described) -> Vec<Diagnostic> {
+pub fn settle(module: &Module, landings: &[Landing], described: &Described) -> Vec<Diagnostic> {
     forget_idle_destructors(module);
-    let mut roots: Vec<_> = module.functions().into_iter().filter(|&function| is_kernel(function)).collect();
-    let is_library = roots.is_empty();
-    if is_library {
-        let is_exported = |global: &Value| global.linkage() == Linkage::LLVMExternalLinkage && !global.is_declaration();
-        roots = [module.functions(), module.variables()].concat().into_iter().filter(is_exported).collect();
-    }
-    let mut used = reachable(roots);
+    let is_library = !module.functions().into_iter().any(is_kernel);
+    let mut used = reachable(roots(module));
     let mut found = check_local_statics(module, &used, described);
     // Whoever links a library may have a way to run what is left.
     let mut report = |location: Location, message: &str| {
@@ -49,7 +46,11 @@ pub fn settle(module: &Module, described: &Described) -> Vec<Diagnostic> {
         }
     }
 
+    let before_main = reachable(module.list(CONSTRUCTORS).into_iter().map(function_of).collect());
     let constructors = needed(one_for_each_variable(module), &mut used);
+    if is_library {
+        keep_marked(module, landings, |function| before_main.contains(function) && !used.contains(function));
+    }
     let destructors = needed(module.list(DESTRUCTORS), &mut used);
     set_entries(module, CONSTRUCTORS, &constructors);
     set_entries(module, DESTRUCTORS, &destructors);
@@ -64,6 +65,19 @@ pub fn settle(module: &Module, described: &Described) -> Vec<Diagnostic> {
         report(described.start_of(function_of(entry)), "this function would never run on a device");
     }
     found
+}
+
+/// Keeps the functions that directives landed in, among those that would go with the initialisers. A framework for tests
+/// reaches all its cases only in that way.
+fn keep_marked<'c>(module: &Module<'c>, landings: &[Landing], would_go: impl Fn(&Value<'c>) -> bool) {
+    const KEPT: &str = "llvm.compiler.used";
+    let marked = landings.iter().filter_map(|landing| module.function(&landing.symbol)).filter(would_go);
+    let mut kept: IndexSet<_> = module.list(KEPT).into_iter().collect();
+    let (count, ty) = (kept.len(), kept.first().map_or(module.pointer(0), |first| first.ty()));
+    kept.extend(marked.filter(|function| !function.is_declaration()).map(|function| function.cast_pointer(ty)));
+    if kept.len() > count {
+        module.set_list(KEPT, &Vec::from_iter(kept));
+    }
 }
 
 /// An entry of the two lists is `{ priority, function, key }`.

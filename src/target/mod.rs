@@ -21,6 +21,7 @@ mod spir;
 mod spirv;
 mod spirv_intrinsics;
 mod spirv_widths;
+mod threads;
 mod top;
 mod unit;
 
@@ -160,6 +161,11 @@ pub trait Target: Sync {
     /// The first is always included, and the others for a source that has their signs.
     fn dialects(&self) -> &'static [Dialect] {
         &[]
+    }
+
+    /// Whether all of its code runs as one thread, so that a `thread_local` variable is a static one.
+    fn has_one_thread(&self) -> bool {
+        false
     }
 
     /// Makes a function the one that becomes the hardware, under this name.
@@ -344,10 +350,11 @@ impl Machine {
         let Some(device) = self.target.device() else { return Findings::default() };
         let unit = Unit { machine: self, module, landings };
         let losses = self.target.lost_calls(module, described);
-        let mut diagnostics = shared::check_constructors(&unit, described);
+        let mut diagnostics = threads::settle(module, self.target.has_one_thread());
+        diagnostics.extend(shared::check_constructors(&unit, described));
         diagnostics.extend(arguments::lay_out(&unit, &device, described, mentions_long_double));
         diagnostics.extend(self.target.refused_calls(module, self.arch(), described));
-        diagnostics.extend(initialisers::settle(module, described));
+        diagnostics.extend(initialisers::settle(module, landings, described));
         Findings { diagnostics, losses }
     }
 
