@@ -2,7 +2,7 @@
 
 use super::carriers::{IS_INTEGER, Writer, if_class, integer_cast};
 use super::definitions::{self, Expanded};
-use super::encoded::{Encoded, Value};
+use super::encoded::{Encoded, Value, is_literal};
 use crate::carrier::{Clause, Directive, Shape, Target};
 use crate::catalog::{self, Kind, Operation, find_word};
 use crate::diagnostic::{Origin, nearest, suggestion};
@@ -15,6 +15,7 @@ use crate::syntax::{Argument, parse_attribute, spell_arguments};
 struct Encoder<'e, 'w> {
     writer: &'e mut Writer<'w>,
     origin: &'e Origin,
+    has_room: bool,
     values: Vec<Value>,
     objects: Vec<(String, String)>,
 }
@@ -34,7 +35,7 @@ pub fn encode(
     }
     let spec = catalog::find(&attribute.path);
     let (id, operation) = (writer.fresh_id(&origin.location), spec.map(|spec| spec.operation));
-    let mut encoder = Encoder { writer, origin, values: Vec::new(), objects: Vec::new() };
+    let mut encoder = Encoder { writer, origin, has_room, values: Vec::new(), objects: Vec::new() };
     let mut arguments = Vec::new();
     for (index, argument) in attribute.arguments.iter().enumerate() {
         arguments.push(match (spec.and_then(|spec| spec.parameter(index)).map(|parameter| parameter.kind), argument) {
@@ -58,6 +59,7 @@ pub fn encode(
                 encoder.values.push(Value::One(text.clone()));
                 Shape::Value
             }
+            _ if index == 0 && attribute.path == "umlaut::check::integer" => encoder.integer(argument)?,
             _ => encoder.shape(argument)?,
         });
     }
@@ -122,6 +124,19 @@ impl Encoder<'_, '_> {
             Argument::Tuple(elements) => self.shapes(elements).map(Shape::Tuple),
             Argument::Expression(text) => self.expression(text),
         }
+    }
+
+    /// In a function, a value that is to be an integer need only fold to one, as a `const float` that is cast does.
+    /// Clang folds a conditional on this built-in, and `__func__` makes it wait until a template is instantiated.
+    fn integer(&mut self, argument: &Argument) -> Result<Shape, String> {
+        let shape = self.shape(argument)?;
+        if let (Shape::Value, Some(Value::One(text))) = (&shape, self.values.last_mut())
+            && self.has_room
+            && !is_literal(text)
+        {
+            *text = format!("__builtin_constant_p(sizeof __func__) ? ({text}) : ({text})");
+        }
+        Ok(shape)
     }
 
     fn evaluated(&mut self, shape: Shape, value: Value) -> Result<Shape, String> {
@@ -197,6 +212,7 @@ impl Encoder<'_, '_> {
             (Operator::CallArgument, [index]) => {
                 self.evaluated(Shape::CallArgument, Value::One(self.in_c(&index.spell())?))
             }
+            (Operator::Convert(_), [value]) => Ok(Shape::Apply(operator, vec![self.integer(value)?])),
             (Operator::Object, [name]) => Ok(self.object(&self.in_c(&name.spell())?)),
             _ => Ok(Shape::Apply(operator, self.shapes(&given)?)),
         }

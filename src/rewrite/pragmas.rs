@@ -111,7 +111,8 @@ pub fn resolve_inside(
         Placement::Outside(_) => catalog::Subject::Other,
     };
     let mut resolved = Resolved::default();
-    resolver.resolve(usage, Standing { has_room: true, ..Standing::on(subject) }, subjects, writer, &mut resolved);
+    let has_room = matches!(placement, Placement::Inside(..));
+    resolver.resolve(usage, Standing { has_room, ..Standing::on(subject) }, subjects, writer, &mut resolved);
     let changes_source =
         |encoded: &Encoded| catalog::find(&encoded.directive.path).is_some_and(catalog::Spec::changes_source);
     if !resolved.kept.is_empty() || resolved.directives.iter().any(changes_source) {
