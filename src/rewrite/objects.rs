@@ -168,6 +168,9 @@ pub fn carry_into_lambdas(
 pub fn without_threads(writer: &mut Writer, subjects: &Subjects) {
     for (keyword, implies_static) in subjects.thread_local_keywords() {
         let storage = if implies_static { "static" } else { "" };
-        writer.plan.edits.replace(keyword..keyword + 1, &format!("{storage} __attribute__((__annotate__(\"{THREAD_LOCAL}\")))"));
+        writer
+            .plan
+            .edits
+            .replace(keyword..keyword + 1, &format!("{storage} __attribute__((__annotate__(\"{THREAD_LOCAL}\")))"));
     }
 }

@@ -8,8 +8,8 @@ use super::model::{Class, Definition, Function, Name, Object, Parameter, Scope, 
 use super::occurrences::within;
 use super::skeleton::Skeleton;
 use super::{Subjects, Suits};
-use crate::syntax::literal::unquote;
 use crate::syntax::lexer::Kind;
+use crate::syntax::literal::unquote;
 use std::ops::Range;
 use std::rc::Rc;
 
@@ -19,8 +19,10 @@ impl Subjects<'_> {
         let stream = self.stream;
         let implies_static = |keyword: usize| {
             let start = self.tokens.start_of(keyword).unwrap_or(keyword);
-            let mut words = stream.siblings(start).map(|at| stream.word(at)).take_while(|word| !matches!(*word, ";" | "="));
-            self.tokens.scope_at(keyword) == Some(Scope::Block) && !words.any(|word| matches!(word, "static" | "extern"))
+            let mut words =
+                stream.siblings(start).map(|at| stream.word(at)).take_while(|word| !matches!(*word, ";" | "="));
+            self.tokens.scope_at(keyword) == Some(Scope::Block)
+                && !words.any(|word| matches!(word, "static" | "extern"))
         };
         // C has no such keyword before C23, and there only `static` or `extern` can give a local one.
         let is_keyword = |&&at: &&usize| stream.language().cxx || stream.is(at + 1, Kind::Name);

@@ -60,7 +60,11 @@ impl Target for FpgaIntel {
                 ],
                 definition: "umlaut attribute intel::",
             },
-            Dialect { header: "umlaut/intel_channels.h", signs: &["cl_intel_channels"], definition: "define channel " },
+            Dialect {
+                header: "umlaut/intel_channels.h",
+                signs: &["cl_intel_channels", "cl_altera_channels"],
+                definition: "define channel ",
+            },
         ]
     }
 

@@ -25,20 +25,23 @@ impl Target for FpgaXilinx {
     }
 
     fn dialects(&self) -> &'static [Dialect] {
-        &[Dialect {
-            header: "umlaut/xilinx_fpga.hpp",
-            signs: &[
-                "xilinx::",
-                "using xilinx",
-                "umlaut::xilinx",
-                "_ssdm_",
-                "pragma HLS",
-                "pragma hls",
-                "((xcl_",
-                "\"xilinx_",
-            ],
-            definition: "umlaut attribute xilinx::",
-        }]
+        &[
+            Dialect {
+                header: "umlaut/xilinx_fpga.hpp",
+                signs: &[
+                    "xilinx::",
+                    "using xilinx",
+                    "umlaut::xilinx",
+                    "_ssdm_",
+                    "pragma HLS",
+                    "pragma hls",
+                    "((xcl_",
+                    "\"xilinx_",
+                ],
+                definition: "umlaut attribute xilinx::",
+            },
+            Dialect { header: "umlaut/xilinx_pipes.h", signs: &["_pipe_block"], definition: "define pipe " },
+        ]
     }
 
     fn has_one_thread(&self) -> bool {

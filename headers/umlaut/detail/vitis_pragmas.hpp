@@ -37,12 +37,13 @@
 
 #pragma umlaut attribute vitis::property(what, name, operands...) on loop = llvm::metadata::loop::named(name, operands...)
 #pragma umlaut attribute vitis::property(what, name, operands...) = vitis::misplaced(what, "a loop")
-#pragma umlaut pragma HLS unroll(factor: int(0) = 0, skip_exit_check: flag, off: flag, complete: flag, region: flag) = \
-    vitis::unread(region, "region"), \
-    if (off || factor == 1) vitis::property("unroll", "llvm.loop.unroll.disable") \
+#pragma umlaut attribute vitis::unroll(factor, skip_exit_check) = \
+    if (factor == 1) vitis::property("unroll", "llvm.loop.unroll.disable") \
     else if (factor == 0) vitis::property("unroll", "llvm.loop.unroll.full") \
     else if (skip_exit_check) vitis::property("unroll", "llvm.loop.unroll.withoutcheck", factor) \
     else vitis::property("unroll", "llvm.loop.unroll.count", factor)
+#pragma umlaut pragma HLS unroll(factor: int(0) = 0, skip_exit_check: flag, off: flag, complete: flag, region: flag) = \
+    vitis::unroll(off ? 1 : factor, skip_exit_check), vitis::unread(region, "region")
 #pragma umlaut attribute vitis::trip_count(least, most, usual) = \
     umlaut::check::that(least <= usual && usual <= most, "a trip count needs min <= avg <= max, not ", least, ", ", usual, \
                         " and ", most), \
@@ -215,6 +216,10 @@
     vitis::trip_count(min, max, avg)
 #pragma umlaut attribute xcl_flatten_loop(off: bool = 0) on loop = llvm::metadata::loop::named("llvm.loop.flatten.enable", !off)
 #pragma umlaut attribute xcl_latency(min: int(0), max: int(0)) = vitis::latency(min, max)
+#ifdef __OPENCL_C_VERSION__
+// Unlike clang's own, this may stand before the loop's label, and alone it unrolls in full.
+#pragma umlaut attribute opencl_unroll_hint(factor: int(0) = 0) on loop = vitis::unroll(factor, 0)
+#endif
 #pragma umlaut attribute xcl_region(name: name) on loop = llvm::metadata::loop::named("llvm.loop.name", name)
 #pragma umlaut attribute xcl_array_partition(type: {complete = 2} = complete, dim: int(0) = 1) = \
     vitis::spread("xlx_array_partition", umlaut::subject(), type, 0, dim)
