@@ -139,7 +139,7 @@ impl Toolchain {
         let mut request = Request::new(&self.clang, &arguments, extensions);
         let name = if file == Path::new("-") { Path::new(STDIN) } else { file };
         request.texts.extend(self.text.clone().map(|text| (name.into(), text)));
-        request.lacks_threads = self.borrows_host_headers();
+        request.lacks_threads = self.machine.target.device().is_some() && self.language != Language::OpenCl;
         let front = driver::front_end(request)?;
         let messages = Messages { text: front.messages(), diagnostics: front.report.diagnostics.clone() };
         let failed = front.failed();

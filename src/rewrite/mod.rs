@@ -81,7 +81,7 @@ pub struct Dialect {
     pub namespaces: Vec<String>,
     pub reader: Reader,
     pub loss: Option<Loss>,
-    /// Whether clang would refuse `thread_local` even in code that it does not emit, as for most devices.
+    /// Whether this is for a device. Clang would refuse `thread_local` even in host code, or write invalid IR for it.
     pub lacks_threads: bool,
     /// The lines whose directives are left out, as clang has found errors in their arguments.
     pub failed_lines: Vec<Location>,

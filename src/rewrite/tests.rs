@@ -124,3 +124,34 @@ proptest! {
         prop_assert!(is_accounted_for || may_be_on_type || !text.contains("nontemporal"), "{rewritten}");
     }
 }
+
+/// Any words, as the text of a pragma.
+fn line(words: &'static str) -> impl Strategy<Value = String> {
+    prop::collection::vec(prop::sample::select(words.split(' ').collect::<Vec<_>>()), 0..9)
+        .prop_map(|all| all.join(" "))
+}
+
+proptest! {
+    #![proptest_config(seeded())]
+
+    #[test]
+    fn a_defined_pragma_in_any_text_is_taken_out(
+        text in soup(),
+        options in line("n = = ( ) , 1 a b all fast - < > if { } \"s\" sizeof :: ... return"),
+        item in line("if(n) if(a) else on loop function sideeffect object(all) parameter(n) default { } ... , , # \
+                      llvm::metadata::named(\"m\",n) llvm::call::bundle(\"b\",all) umlaut::check::that(n/0,#n) v::x"),
+        place in prop::sample::select(&["", "on loop", "in function", "on variable"][..]),
+        cxx: bool,
+    ) {
+        let definitions = format!(
+            "#pragma umlaut pragma v p(n: int(0) = 1, /, all...: object = {{}}, a: {{fast}} = 0) {place} = {item} llvm::metadata::nontemporal\n\
+             #pragma umlaut label(name) on loop = llvm::metadata::loop::named(name)\n\
+             #pragma umlaut attribute b = llvm::function::attribute::cold\n\
+             #pragma umlaut function a = llvm::function::attribute::cold\n"
+        );
+        let uses = text.replace("#pragma\tunroll", &format!("#pragma v p {options}")).replace(" 1 ", "\n#pragma v p\n");
+        let (rewritten, errors) = rewrite(&(definitions + &uses), cxx, Layout::Inline);
+        let rewritten = String::from_utf8(rewritten.unwrap_or_default()).unwrap();
+        prop_assert!(!errors.is_empty() || !rewritten.contains("\n#pragma v p"));
+    }
+}

@@ -26,7 +26,8 @@ impl Subjects<'_> {
         };
         // C has no such keyword before C23, and there only `static` or `extern` can give a local one.
         let is_keyword = |&&at: &&usize| stream.language().cxx || stream.is(at + 1, Kind::Name);
-        let keywords = ["thread_local", "_Thread_local"].into_iter().flat_map(|keyword| stream.occurrences(keyword));
+        let keywords =
+            ["thread_local", "_Thread_local", "__thread"].into_iter().flat_map(|keyword| stream.occurrences(keyword));
         keywords.filter(is_keyword).map(|&keyword| (keyword, implies_static(keyword))).collect()
     }
 

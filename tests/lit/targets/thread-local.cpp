@@ -1,0 +1,22 @@
+// Host code may have thread-local variables. A device's code may not use them, unless the device has one thread.
+// RUN: . %S/../Inputs/release.sh
+// RUN: for target in $(spirv) nvptx fpga-intel; do \
+// RUN:   umlaut build %s --target $target --emit ir -o - -- -Wall -Werror | not grep -E 'thread_local|annotations' \
+// RUN:   && not umlaut build %s --target $target --emit ir -o - -- -DUSED 2>&1 | python3 %S/../Inputs/expect.py %s || exit; done
+// RUN: umlaut build %s --target fpga-xilinx --emit ir -o - -- -DUSED | grep 'count = linkonce_odr dso_local global i32 0'
+// RUN: umlaut build %s --target cpu --emit ir -o - -- -DUSED | grep 'count = linkonce_odr .*thread_local .*global i32 0'
+#include <umlaut/device.hpp>
+
+inline int next() {
+  thread_local int count = 0; // error: a device has no thread-local storage
+  return ++count;
+}
+struct Host { static thread_local int member; };
+extern __thread int elsewhere;
+
+extern "C" [[umlaut::kernel]] void k(int *out) {
+  *out = 1;
+#ifdef USED
+  *out = next();
+#endif
+}
