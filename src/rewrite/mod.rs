@@ -8,9 +8,11 @@
 
 mod accounts;
 mod allocation;
+mod attach;
 mod carriers;
 mod declarations;
 mod definitions;
+mod dialect;
 mod edits;
 mod encode;
 mod encoded;
@@ -29,19 +31,20 @@ mod tests;
 mod types;
 
 pub use accounts::{Evidence, Sent};
+pub use dialect::{Dialect, Loss};
 
 use crate::carrier::Table;
 use crate::catalog;
 use crate::diagnostic::{Diagnostic, Location, Origin};
-use crate::release::Release;
 use crate::source::align::Aligner;
 use crate::source::ast::text::Hidden;
 use crate::source::model::{Definition, Spot, Subject};
 use crate::source::placement::Holder;
 use crate::source::specifiers::{Entry, Push, Run};
-use crate::source::{Language, Parse, Reader, Refusal, Stream, Subjects};
+use crate::source::{Parse, Refusal, Stream, Subjects};
 use crate::syntax::literal::quote;
 use crate::syntax::{Argument, Attribute};
+use attach::specifier;
 use carriers::Writer;
 use definitions::{Definitions, Form, Stance, Use};
 use edits::Edits;
@@ -50,54 +53,8 @@ use resolve::{Resolved, Resolver, Standing, plain_use};
 use std::collections::{BTreeMap, HashSet};
 use std::ops::Range;
 
-/// What carriers must know about the language and options of a job.
-#[derive(Clone, Default)]
-pub struct Dialect {
-    pub release: Release,
-    pub language: Language,
-    /// CUDA or HIP, where a function must say on which side it exists.
-    pub cuda: bool,
-    /// In SYCL device code that clang emits only in part, the attribute that gets a function emitted. `used` does not.
-    pub sycl_external: Option<&'static str>,
-    /// Whether this is the device's side of a source that has host code too, which clang then does not emit.
-    pub is_device: bool,
-    /// Whether Microsoft's ABI gives a constructor its hidden parameter, which goes last.
-    pub microsoft: bool,
-    /// The width of `int`.
-    pub int_bits: u32,
-    /// Whether warnings are on that carriers would draw. Pragmas then turn them off, at a cost to clang.
-    pub strict: bool,
-    /// Whether clang warns of a declaration that follows a statement, as for C89.
-    pub declarations_first: bool,
-    /// Whether clang maps its counters to the source.
-    pub coverage: bool,
-    /// Whether marks must cast to [`crate::carrier::TRACEABLE_INTEGER`].
-    pub describes_casts: bool,
-    /// Whether no other unit shares this one's declarations, through a precompiled header or a module.
-    pub is_alone: bool,
-    /// Whether tags can be numbers, as only this run's lowering will read them.
-    pub numbers_tags: bool,
-    /// The namespaces of extensions.
-    pub namespaces: Vec<String>,
-    pub reader: Reader,
-    pub loss: Option<Loss>,
-    /// Whether this is for a device. Clang would refuse `thread_local` even in host code, or write invalid IR for it.
-    pub lacks_threads: bool,
-    /// The lines whose directives are left out, as clang has found errors in their arguments.
-    pub failed_lines: Vec<Location>,
-}
-
 /// Runs the preprocessor on a text.
 pub type Expand<'e> = dyn Fn(&[u8]) -> Result<Vec<u8>, String> + 'e;
-
-/// Which carriers a test leaves out, to see that their directives are reported.
-#[derive(Clone, Copy, PartialEq)]
-pub enum Loss {
-    /// What travels by `annotate`.
-    Annotations,
-    /// What travels in marks too.
-    All,
-}
 
 /// The changes to one translation unit.
 #[derive(Default)]
@@ -405,118 +362,5 @@ impl Rewriter<'_, '_> {
                 self.attach(&subject, None, resolved);
             }
         }
-    }
-
-    /// Puts directives on a subject. Clang's own attributes stay where the specifiers at `run` were.
-    fn attach(&mut self, subject: &Subject, run: Option<&Range<usize>>, resolved: Resolved) {
-        let Resolved { kept, directives, on_parameters } = resolved;
-        if let Subject::Statement(statement) = subject {
-            let touching = run.map_or(Spot::Before(statement.tokens.start), |run| Spot::After(run.start));
-            return statements::carry(&mut self.writer, self.subjects, statement, touching, kept, directives);
-        }
-        if let Some(spot) = place_of_kept(subject, run) {
-            self.writer.plan.edits.insert(spot, &specifier(&kept, false));
-        }
-        if !directives.is_empty() {
-            self.carry(subject, directives);
-        }
-        if let Subject::Function(function) = subject {
-            for (index, resolved) in on_parameters {
-                self.attach(
-                    &Subject::Parameter(function.signature.clone(), index, Some(function.clone())),
-                    None,
-                    resolved,
-                );
-            }
-        }
-    }
-
-    fn carry(&mut self, subject: &Subject, directives: Vec<Encoded>) {
-        if let Some(other) = self.on_unreached_definition(subject, &directives) {
-            return self.carry(&other, directives);
-        }
-        let (writer, subjects) = (&mut self.writer, self.subjects);
-        match subject {
-            Subject::Statement(_) => {}
-            Subject::Closure(body) => functions::carry_on_closure(writer, subjects, body, directives),
-            Subject::Function(function) => {
-                functions::carry(writer, subjects, &mut self.pseudo_intrinsics, function, directives)
-            }
-            Subject::Parameter(signature, index, function) => {
-                parameters::carry(writer, subjects, signature, *index, function.as_deref(), directives)
-            }
-            Subject::Object(object) => objects::carry(writer, subjects, object, directives),
-            Subject::Class(class) => self.types.decorate_class(writer, subjects, class, directives),
-            Subject::Alias(alias) => self.types.decorate_alias(writer, alias, directives),
-            Subject::Other(place) => standalone::carry(writer, place, &directives),
-        }
-    }
-
-    /// The same subject in the definition of a template that is declared again. Arguments that are no literals might
-    /// mean something else there, so those directives are reported.
-    fn on_unreached_definition(&mut self, subject: &Subject, directives: &[Encoded]) -> Option<Subject> {
-        let (Subject::Function(function) | Subject::Parameter(_, _, Some(function))) = subject else { return None };
-        let definition = self.subjects.unreached_definition(function)?;
-        if !directives.iter().all(Encoded::is_literal) {
-            self.writer.account(
-                directives,
-                &Evidence::InUse(
-                    "clang takes no attribute from this declaration of a template; put it on the definition",
-                ),
-            );
-            return None;
-        }
-        Some(match subject {
-            Subject::Parameter(_, index, _) => {
-                Subject::Parameter(definition.signature.clone(), *index, Some(definition))
-            }
-            _ => Subject::Function(definition),
-        })
-    }
-
-    /// Gives the uses of decorated types their carriers.
-    fn decorate_uses(&mut self) {
-        for found in self.subjects.uses(&self.types.decorated(self.writer.dialect.language.cxx)) {
-            let location = self.resolver.aligner.location(found.token);
-            let directives = self.types.directives_for(&mut self.writer, &found, location);
-            if !directives.is_empty() {
-                self.carry(&found.subject, directives);
-            }
-        }
-        let aligner = &mut *self.resolver.aligner;
-        self.types.finish(&mut self.writer, self.subjects, |token| aligner.location(token));
-    }
-}
-
-/// Clang's own attributes in one of its two spellings, or nothing if there are none.
-fn specifier(attributes: &[String], is_gnu: bool) -> String {
-    let without_namespace = |text: &String| {
-        let scope = ["gnu::", "clang::", "_Clang::"].iter().find_map(|scope| text.strip_prefix(scope));
-        scope.unwrap_or(text).to_owned()
-    };
-    match is_gnu {
-        _ if attributes.is_empty() => String::new(),
-        true => format!("__attribute__(({}))", attributes.iter().map(without_namespace).collect::<Vec<_>>().join(", ")),
-        false => format!("[[{}]]", attributes.join(", ")),
-    }
-}
-
-/// Where clang's own attributes go, also those that a definition expands to.
-fn place_of_kept(subject: &Subject, run: Option<&Range<usize>>) -> Option<Spot> {
-    let own = run.map(|run| Spot::After(run.start));
-    match subject {
-        // A defined attribute may stand where a fork's GNU attribute did. `[[…]]` there would not be the function's.
-        Subject::Function(function) => {
-            let specifiers = function.declaration.specifiers;
-            let is_amid = run.is_none_or(|run| run.end != specifiers && run.start < function.name.token);
-            function.after_name.filter(|_| is_amid).map(Spot::After).or(own).or(Some(Spot::Before(specifiers)))
-        }
-        Subject::Object(object) => own.or(Some(Spot::After(object.name.token))),
-        Subject::Alias(alias) => own.or(Some(Spot::After(alias.name.token))),
-        Subject::Parameter(signature, index, _) => {
-            own.or(Some(Spot::Before(signature.parameters[*index].tokens.start)))
-        }
-        Subject::Class(class) => own.or(class.name.as_ref().map(|_| Spot::Before(class.token))),
-        _ => own,
     }
 }

@@ -1,6 +1,6 @@
 use super::output::Layout;
 use super::*;
-use crate::source::{Files, apply};
+use crate::source::{Files, Language, apply};
 use crate::syntax::lexer::{Lines, tokens};
 use crate::syntax::tests::seeded;
 use proptest::prelude::*;
