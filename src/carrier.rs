@@ -34,8 +34,9 @@ pub const MARK: &str = "__umlaut_mark";
 /// What the name of a parameter that had none starts with.
 pub const PARAMETER: &str = "__umlaut_parameter";
 
-/// The annotation on a static variable that the source declares `thread_local`, on a device.
-pub const THREAD_LOCAL: &str = "umlaut.thread_local";
+/// On a device, a `thread_local` variable is a static in a section of this name, followed by `LINE:FILE`. Unlike an
+/// annotation, that arrives on a declaration too.
+pub const THREAD_LOCAL: &str = "umlaut.thread_local:";
 
 /// Debug information keeps the type of each cast. Nobody else casts to this one, so it can be taken out again.
 pub const TRACEABLE_INTEGER: &str = "_BitInt(67)";

@@ -210,14 +210,19 @@ pub fn fold_term(term: &Term) -> Option<Datum> {
 }
 
 fn fold_operand(text: &str) -> Option<Datum> {
-    let is_one_token = Lexer::new(text.as_bytes()).nth(1).is_none();
+    let pieces = || Lexer::new(text.as_bytes()).map(|token| token.of(text.as_bytes()));
     match text.as_bytes() {
         b"true" | b"false" => Some(Datum::truth(text == "true")),
         b"0" | [b'1'..=b'9', ..] => {
             let value: i64 = text.parse().ok()?;
             Some(Datum::Integer { bits: if i32::try_from(value).is_ok() { 32 } else { 64 }, value: value.into() })
         }
-        [b'"', ..] if is_one_token && !text.contains(['\\', '?']) => Some(Datum::Text(unquote(text.as_bytes()))),
+        [b'"', ..]
+            if pieces().all(|piece| piece.starts_with(b"\"") && piece.ends_with(b"\""))
+                && !text.contains(['\\', '?']) =>
+        {
+            Some(Datum::Text(pieces().flat_map(unquote).collect()))
+        }
         _ => {
             let (operator, arguments) = call(text)?;
             operator.apply(&arguments.iter().map(fold_argument).collect::<Option<Vec<_>>>()?).ok()

@@ -39,7 +39,8 @@ UMLAUT_HEADER_END
 
 /// These do not, and say whether they succeeded.
 #define read_channel_nb_intel(from, is_valid)                                                                          \
-  ({ UMLAUT_VALUE_OF(from) __umlaut_value = {0}; *(is_valid) = UMLAUT_TRANSFER(__umlaut_try_read, from) == 0; __umlaut_value; })
+  ({ UMLAUT_VALUE_OF(from) __umlaut_value; __builtin_memset(&__umlaut_value, 0, sizeof(from));                         \
+     *(is_valid) = UMLAUT_TRANSFER(__umlaut_try_read, from) == 0; __umlaut_value; })
 #define write_channel_nb_intel(to, ...)                                                                                \
   ({ UMLAUT_VALUE_OF(to) __umlaut_value = (__VA_ARGS__); (bool)(UMLAUT_TRANSFER(__umlaut_try_write, to) == 0); })
 

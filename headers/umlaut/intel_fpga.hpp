@@ -139,21 +139,25 @@ UMLAUT_HEADER_BEGIN
 
 #pragma umlaut attribute intel::prefer_dsp on function = intel_detail::attach("prefer_dsp", 1)
 #pragma umlaut attribute intel::prefer_softlogic on function = intel_detail::attach("prefer_dsp", 0)
-#pragma umlaut attribute intel::propagate_dsp_preference on function = intel_detail::attach("propagate_dsp_preference", 1)
+#pragma umlaut attribute intel::propagate_dsp_preference on function = \
+    intel_detail::attach("propagate_dsp_preference", 1)
 
 // The generic attributes behind SYCL's lists of properties: an optional list of the names to keep, all the names, and
 // then all the values.
 #pragma umlaut attribute intel_detail::pair(name, value) on function = llvm::function::attribute::named(name, value)
 #pragma umlaut attribute intel_detail::pair(name, value) on parameter = llvm::parameter::attribute::named(name, value)
 #pragma umlaut attribute intel_detail::pair(name, value) on type = llvm::variable::attribute::named(name, value)
-#pragma umlaut attribute intel_detail::pair(name, value) on field = llvm::variable::annotate("sycl-properties", name, {value})
+#pragma umlaut attribute intel_detail::pair(name, value) on field = \
+    llvm::variable::annotate("sycl-properties", name, {value})
 #pragma umlaut attribute intel_detail::pairs(names...: string, values...) = \
     { if (!umlaut::in(names, "")) intel_detail::pair(names, values) }...
 #pragma umlaut attribute intel_detail::pairs(kept: list, names...: string, values...) = \
     { if (!umlaut::in(names, "") && umlaut::in(names, kept)) intel_detail::pair(names, values) }...
 #pragma umlaut attribute __sycl_detail__::add_ir_attributes_function(all...) on function = intel_detail::pairs(all...)
-#pragma umlaut attribute __sycl_detail__::add_ir_attributes_kernel_parameter(all...) on parameter = intel_detail::pairs(all...)
-#pragma umlaut attribute __sycl_detail__::add_ir_attributes_global_variable(all...) on type = intel_detail::pairs(all...)
+#pragma umlaut attribute __sycl_detail__::add_ir_attributes_kernel_parameter(all...) on parameter = \
+    intel_detail::pairs(all...)
+#pragma umlaut attribute __sycl_detail__::add_ir_attributes_global_variable(all...) on type = \
+    intel_detail::pairs(all...)
 #pragma umlaut attribute __sycl_detail__::add_ir_annotations_member(all...) on field = \
     llvm::variable::annotate("sycl-properties"), intel_detail::pairs(all...)
 
@@ -168,6 +172,22 @@ UMLAUT_HEADER_BEGIN
 #pragma umlaut attribute intel_detail::ir(text) = llvm::function::ir(text)
 #endif
 
+// The translator reads an annotation's string only from global memory.
+#if defined(__SPIR__) || defined(__SPIRV__)
+#define UMLAUT_SPACE "addrspace(1)"
+#else
+#define UMLAUT_SPACE "addrspace(0)"
+#endif
+#define UMLAUT_REGISTER_NAME                                                                                           \
+  "@.reg = private unnamed_addr " UMLAUT_SPACE " constant [25 x i8] c\"__builtin_intel_fpga_reg\\00\","               \
+  " section \"llvm.metadata\"\n"
+#define UMLAUT_REGISTER_OPERANDS ", ptr " UMLAUT_SPACE " @.reg, ptr " UMLAUT_SPACE " @.reg, i32 0"
+#define UMLAUT_REGISTER_INTEGER                                                                                        \
+  UMLAUT_REGISTER_NAME "%held = call $R @llvm.annotation($T0 %0" UMLAUT_REGISTER_OPERANDS ")\nret $R %held"
+#define UMLAUT_REGISTER_OBJECT                                                                                         \
+  UMLAUT_REGISTER_NAME "%held = call $R @llvm.ptr.annotation($T0 %0" UMLAUT_REGISTER_OPERANDS ", ptr " UMLAUT_SPACE    \
+                       " null)\nret $R %held"
+
 #if defined(__cplusplus) && !__has_builtin(__builtin_intel_fpga_reg)
 #ifdef __UMLAUT__
 #pragma umlaut builtin __builtin_intel_fpga_reg
@@ -181,16 +201,6 @@ UMLAUT_HEADER_BEGIN
     llvm::result::annotate("sycl-properties", names, {values})...
 #endif
 
-// The translator reads an annotation's string only from global memory.
-#if defined(__SPIR__) || defined(__SPIRV__)
-#define UMLAUT_SPACE "addrspace(1)"
-#else
-#define UMLAUT_SPACE "addrspace(0)"
-#endif
-#define UMLAUT_REGISTER_NAME                                                                                           \
-  "@.reg = private unnamed_addr " UMLAUT_SPACE " constant [25 x i8] c\"__builtin_intel_fpga_reg\\00\","               \
-  " section \"llvm.metadata\"\n"
-#define UMLAUT_REGISTER_OPERANDS ", ptr " UMLAUT_SPACE " @.reg, ptr " UMLAUT_SPACE " @.reg, i32 0"
 // Only an integer can be annotated, so other scalars go there and back.
 #define UMLAUT_REGISTER_AS(integer, there, back)                                                                       \
   UMLAUT_REGISTER_NAME "%bits = " there " $T0 %0 to " integer "\n"                                                     \
@@ -211,17 +221,14 @@ template <class Type> using object = typename when_type<
     !is_integer<Type> && !__is_pointer(Type) && !(__is_floating_point(Type) && sizeof(Type) <= 8), Type>::type;
 
 template <class Object>
-[[intel_detail::ir(UMLAUT_REGISTER_NAME "%held = call $R @llvm.ptr.annotation($T0 %0" UMLAUT_REGISTER_OPERANDS
-                   ", ptr " UMLAUT_SPACE " null)\nret $R %held")]]
-Object *in_register(Object *copy) { return copy; }
+[[intel_detail::ir(UMLAUT_REGISTER_OBJECT)]] Object *in_register(Object *copy) { return copy; }
 } // namespace raw
 } // namespace intel
 } // namespace umlaut
 
 /// The value, after a stage of registers.
 template <class Value>
-[[intel_detail::ir(UMLAUT_REGISTER_NAME "%held = call $R @llvm.annotation($T0 %0" UMLAUT_REGISTER_OPERANDS ")\n"
-                   "ret $R %held")]]
+[[intel_detail::ir(UMLAUT_REGISTER_INTEGER)]]
 umlaut::intel::raw::integer<Value> __builtin_intel_fpga_reg(Value value) { return value; }
 template <class Value> [[intel_detail::ir(UMLAUT_REGISTER_AS("i16", "bitcast", "bitcast"))]]
 umlaut::intel::raw::real16<Value> __builtin_intel_fpga_reg(Value value) { return value; }
@@ -246,9 +253,6 @@ template <class Value, class... Properties>
 Value *__builtin_intel_sycl_ptr_annotation(Value *pointer, Properties... all) { return (void)sizeof...(all), pointer; }
 
 #undef UMLAUT_REGISTER_AS
-#undef UMLAUT_REGISTER_OPERANDS
-#undef UMLAUT_REGISTER_NAME
-#undef UMLAUT_SPACE
 #endif
 
 UMLAUT_HEADER_END

@@ -2,6 +2,9 @@
 #ifndef UMLAUT_XILINX_FPGA_HPP
 #define UMLAUT_XILINX_FPGA_HPP
 
+#include <umlaut/vitis_pragmas.h>
+
+#if !defined(__cplusplus) || __cplusplus >= 201103L
 #include <umlaut/detail/base.hpp>
 
 UMLAUT_HEADER_BEGIN
@@ -42,8 +45,7 @@ typedef _BitInt(2) umlaut_xilinx_style;
 #pragma umlaut attribute xilinx_detail::decorator = umlaut::marker::decorator
 
 // The function that becomes the hardware, and further arguments for the tool that builds it.
-#pragma umlaut attribute xilinx::top on function = llvm::function::attribute::named("fpga.top.func", umlaut::subject()), \
-    llvm::function::attribute::named("fpga.demangled.name", umlaut::subject())
+#pragma umlaut attribute xilinx::top on function = vitis::top
 #pragma umlaut attribute xilinx::kernel_param(text) on function = \
     llvm::function::attribute::named("fpga.vpp.extraargs", text)
 
@@ -52,7 +54,8 @@ typedef _BitInt(2) umlaut_xilinx_style;
     umlaut::check::that(umlaut::bits(umlaut::subject()) == 0, "a memory bank is for a pointer that is a parameter"), \
     llvm::parameter::attribute::named("xlx.port.bundle", {memory, bank}), \
     on sideeffect llvm::call::bundle("xlx_m_axi", umlaut::subject(), umlaut::chars({memory, bank}), unset, \
-                                     umlaut::chars("slave"), umlaut::chars(""), unset, unset, unset, unset, unset, unset)
+                                     umlaut::chars("slave"), umlaut::chars(""), unset, unset, unset, unset, unset, \
+                                     unset)
 #pragma umlaut attribute xilinx::ddr_bank(bank: int(0)) on parameter = xilinx_detail::port("ddrmem", bank)
 #pragma umlaut attribute xilinx::hbm_bank(bank: int(0)) on parameter = xilinx_detail::port("hbmem", bank)
 
@@ -74,8 +77,6 @@ typedef _BitInt(2) umlaut_xilinx_style;
     xilinx_detail::require(most <= 2147483647, "a trip count can be at most 2147483647"), \
     xilinx_detail::loop("llvm.loop.tripcount", (int)least, (int)most, (int)usual)
 #endif
-
-#include <umlaut/detail/vitis_pragmas.hpp>
 
 // The pseudo-intrinsics of Vivado HLS. They overload a C++ source's own declarations with `...`, and win.
 // In a loop the first two are for that loop, and elsewhere for the function. Unnamed parameters are not read.
@@ -109,7 +110,7 @@ void _ssdm_SpecArrayPartition(const void *, int, const char *, int, const char *
 #undef UMLAUT_KIND
 #undef UMLAUT_SSDM
 
-#ifdef __cplusplus
+#if __cplusplus >= 201402L
 namespace umlaut {
 namespace xilinx {
 
@@ -147,10 +148,10 @@ template <int Kind, int Factor, int Dimension> struct partitioning {
 
 // Decorators. Each runs `body`, and marks the loop around its call.
 
-/// Starts an iteration every `II` cycles. -1 leaves that to the tool, and 0 turns the pipeline off.
-template <int II = -1, bool Rewind = false, pipeline_style Style = pipeline_style::unspecified, class Body>
+/// Starts an iteration every `Interval` cycles. -1 leaves that to the tool, and 0 turns the pipeline off.
+template <int Interval = -1, bool Rewind = false, pipeline_style Style = pipeline_style::unspecified, class Body>
 [[xilinx_detail::decorator]] UMLAUT_INLINE void pipeline(Body &&body) {
-  raw::pipeline(II, Rewind, umlaut_xilinx_style(Style), II >= -1);
+  raw::pipeline(Interval, Rewind, umlaut_xilinx_style(Style), Interval >= -1);
   body();
 }
 
@@ -171,9 +172,9 @@ template <int Factor = 0, bool Checked = true, class Body>
 }
 
 /// These mark the calling function.
-template <int II = -1, pipeline_style Style = pipeline_style::unspecified, class Body>
+template <int Interval = -1, pipeline_style Style = pipeline_style::unspecified, class Body>
 [[xilinx_detail::decorator]] UMLAUT_INLINE void pipeline_kernel(Body &&body) {
-  raw::pipeline_kernel(II, int(Style), II >= -1);
+  raw::pipeline_kernel(Interval, int(Style), Interval >= -1);
   body();
 }
 template <class Body> [[xilinx_detail::decorator]] UMLAUT_INLINE void dataflow_kernel(Body &&body) {
@@ -255,5 +256,6 @@ template <int Bank, class Pointer> [[xilinx_detail::decorator]] UMLAUT_INLINE vo
 #endif
 
 UMLAUT_HEADER_END
+#endif
 
 #endif

@@ -2,7 +2,8 @@
 #ifndef UMLAUT_XILINX_PIPES_H
 #define UMLAUT_XILINX_PIPES_H
 
-#include <umlaut/xilinx_fpga.hpp>
+#include <umlaut/detail/base.hpp>
+#include <umlaut/vitis_pragmas.h>
 
 #if defined(__UMLAUT__) && defined(__OPENCL_C_VERSION__) && __OPENCL_C_VERSION__ < 200
 #include <umlaut/detail/opencl_queues.h>

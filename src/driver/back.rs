@@ -129,8 +129,9 @@ fn refused_calls(session: &Session, job: &Job, located: Option<Vec<u8>>, said: &
     let Some(located) = located else { return Vec::new() };
     let job = session.again(job, Again::Probes).without(BACK_END_OUTPUTS).with_action("-S", Path::new("/dev/null"));
     let job = job.with(["-disable-llvm-passes", "-w"]);
-    probe::refused_calls(&located, said, |probe| {
-        run_as_it_is(session, &job, probe, &[]).is_ok_and(|ended| ended.0.success())
+    probe::refused_calls(&located, said, |probe| match run_as_it_is(session, &job, probe, &[]) {
+        Ok((status, messages)) if !status.success() => Err(messages.text()),
+        _ => Ok(()),
     })
 }
 

@@ -11,11 +11,14 @@ use crate::clang::job::{DEPENDENCY_OPTIONS, Job, PRELUDE_OPTIONS, SIDE_EFFECTS, 
 use crate::clang::overlay::{self, Texts, main_file, real_name};
 use crate::clang::process::{say, write_output};
 use crate::diagnostic::mend;
+use crate::rewrite;
+use crate::source::align::Aligner;
+use crate::source::availability::{self, Defined};
 use crate::source::mention::mentions_language;
 use crate::source::prepare::{self, Spellings};
 use crate::source::{File, Files, MAX_BYTES, Stream};
 use indexmap::IndexSet;
-use std::collections::{BTreeSet, HashMap, HashSet};
+use std::collections::{HashMap, HashSet};
 use std::ffi::OsString;
 use std::os::unix::ffi::{OsStrExt, OsStringExt};
 use std::path::{Path, PathBuf};
@@ -34,8 +37,7 @@ pub struct Protected {
     pub files: Files,
     /// Each name by which the job reaches one.
     pub names: IndexSet<PathBuf>,
-    /// The attributes that their pragmas define.
-    pub defined: BTreeSet<String>,
+    pub defined: Defined,
     pub spellings: Spellings,
     without_mention: HashSet<PathBuf>,
     /// The names that line markers in other files give to their lines.
@@ -89,7 +91,7 @@ impl Protected {
         }
     }
 
-    /// Adds those of `names` that need protection, and says whether there were any.
+    /// Adds those of `names` that need protection, and says whether the preprocessor must run again.
     fn admit<'n>(&mut self, session: &Session, names: impl Iterator<Item = &'n PathBuf> + Clone) -> bool {
         let (before, mut buffer) = (self.names.len(), Vec::new());
         for name in names.clone() {
@@ -101,25 +103,36 @@ impl Protected {
             if mentions_language(text)
                 && let Some(file) = self.files.get(name)
             {
-                self.defined.extend(prepare::defined_names(&file));
+                self.defined.add_definitions(&file);
                 self.names.insert(name.clone());
             } else {
                 self.without_mention.insert(name.clone());
             }
         }
-        // A file with no mention may still ask `__has_cpp_attribute` about an attribute that another defines.
-        let may_ask = prepare::query_finder(&self.defined);
-        for name in names.filter(|_| !self.defined.is_empty()) {
+        if self.defined.is_empty() {
+            return self.names.len() > before;
+        }
+        let mut wrappers = Vec::new();
+        for name in names.clone() {
+            wrappers.extend(self.defined.add_wrappers(self.files.glance(name, &mut buffer).unwrap_or_default()));
+        }
+        let has_new_query = self.names.iter().any(|name| {
+            let text = self.files.glance(name, &mut buffer).unwrap_or_default();
+            wrappers.iter().any(|wrapper| self.defined.is_asked_by(wrapper, text))
+        });
+        // A file with no mention may still ask about an attribute that another defines.
+        let may_ask = self.defined.finder();
+        for name in names {
             if self.files.glance(name, &mut buffer).is_some_and(&may_ask)
                 && self
                     .files
                     .get(name)
-                    .is_some_and(|file| !prepare::queries(&file, &session.answers(&self.defined)).is_empty())
+                    .is_some_and(|file| !availability::queries(&file, &session.answers(&self.defined)).is_empty())
             {
                 self.names.insert(name.clone());
             }
         }
-        self.names.len() > before
+        self.names.len() > before || has_new_query
     }
 
     /// The job over the protected files and macros.
@@ -199,11 +212,14 @@ pub fn macros_in(session: &Session, job: &Job, text: &[u8]) -> Result<Vec<u8>> {
 
 /// Runs the user's own `-E` or `-M`. The output keeps the directives, so that it compiles again.
 pub fn for_user(session: &Session, job: &Job) -> Result<ExitStatus> {
-    let Preprocessed { mut protected, output, .. } = attempt(session, job)?;
+    let Preprocessed { mut protected, output, stream, numbers } = attempt(session, job)?;
     if has_died(&output) {
         say(restored(&output.stderr));
         return Ok(output.status);
     }
+    let mut aligner = Aligner::new(&stream, &mut protected.files, &protected.spellings, &numbers);
+    let expand = |text: &[u8]| macros_in(session, job, text).map_err(|error| error.to_string());
+    let pragmas = rewrite::expanded_pragmas(&stream, &mut aligner, &expand);
     let mut protected_job = protected.apply(job.clone(), session)?;
     if job.has(&["-E"]) {
         protected_job = protected_job.with_action("-E", Path::new("-"));
@@ -214,9 +230,19 @@ pub fn for_user(session: &Session, job: &Job) -> Result<ExitStatus> {
     say(mend::front_end(&restored(&output.stderr), &mut renderer, &none) + &renderer.summary());
     let target = job.output().filter(|_| job.has(&["-E"])).unwrap_or(Path::new("-"));
     if output.status.success() || target == Path::new("-") {
-        write_output(target, &prepare::restore(&output.stdout).0)?;
+        write_output(target, &with_lines_replaced(&prepare::restore(&output.stdout).0, &pragmas))?;
     }
     Ok(output.status)
+}
+
+/// Replaces lines that come in this order. A later compile has no macros, and a cache must see their values.
+fn with_lines_replaced(text: &[u8], replacements: &[(&[u8], String)]) -> Vec<u8> {
+    let mut replacements = replacements.iter().peekable();
+    let replace = |line| match replacements.next_if(|(old, _)| *old == <[u8]>::trim_ascii(line)) {
+        Some((_, new)) => [new.as_bytes(), b"\n"],
+        None => [line, b""],
+    };
+    text.split_inclusive(|&byte| byte == b'\n').flat_map(replace).collect::<Vec<_>>().concat()
 }
 
 /// The preprocessor's messages, with the names as the user wrote them.

@@ -2,6 +2,7 @@
 
 use super::crash::is_target_intrinsic;
 use crate::diagnostic::Diagnostic;
+use crate::diagnostic::mend::without_colour;
 use crate::ir::{Builder, Context, Module, Slot, Value};
 use crate::lower::{instantiations, location_of};
 use indexmap::IndexMap;
@@ -37,8 +38,11 @@ fn probe<'c>(module: &Module<'c>, call: Value<'c>, (callee, numbers, processor):
     Some(probe.bitcode())
 }
 
-/// `located` is the lowered module with a line table, and `said` what the back end printed. `compiles` runs that.
-pub fn refused_calls(located: &[u8], said: &str, compiles: impl Fn(&[u8]) -> bool) -> Vec<Diagnostic> {
+/// `located` is the lowered module with a line table, and `said` what the back end printed. `compile` runs that,
+/// and gives what it printed if it fails.
+pub fn refused_calls(located: &[u8], said: &str, compile: impl Fn(&[u8]) -> Result<(), String>) -> Vec<Diagnostic> {
+    // What follows the back end's own words is a guess at the culprit.
+    let said = said.split_once("; '").map_or(said, |parts| parts.0);
     let context = Context::create();
     let Ok(module) = Module::parse(&context, located) else { return Vec::new() };
     let mut kinds: IndexMap<Kind, Vec<Value>> = IndexMap::new();
@@ -52,16 +56,21 @@ pub fn refused_calls(located: &[u8], said: &str, compiles: impl Fn(&[u8]) -> boo
     };
     kinds.sort_by_key(|kind, _| !is_named(kind));
     kinds.truncate(MAX_PROBES);
-    let passes = |kind: &_, call| probe(&module, call, kind).is_none_or(|bitcode| compiles(&bitcode));
-    let (passed, failed): (Vec<_>, Vec<_>) = kinds.iter().partition(|(kind, calls)| passes(kind, calls[0]));
+    let failure = |kind: &_, call| compile(&probe(&module, call, kind)?).err();
+    let outcomes: Vec<_> = kinds.iter().map(|(kind, calls)| (kind, calls, failure(kind, calls[0]))).collect();
+    let passed: Vec<_> = outcomes.iter().filter(|outcome| outcome.2.is_none()).map(|outcome| outcome.0).collect();
 
-    let mut errors = Vec::new();
-    for (kind, calls) in failed {
+    // A call that the optimiser removed may be refused alone, and yet not be what the back end gave up on.
+    let (mut errors, mut has_cause) = (Vec::new(), false);
+    for &(kind, calls, ref failure) in &outcomes {
+        let Some(failure) = failure else { continue };
+        let is_cause = is_named(kind) || complaint(failure) == complaint(said);
         let (callee, numbers, processor) = kind;
         let with_zeros =
             (*callee, numbers.iter().map(|number| number.map(|one| one.ty().null())).collect(), processor.clone());
-        let has_good_use = passed.iter().any(|(other, _)| other.0 == *callee && other.2 == *processor)
-            || with_zeros != *kind && passes(&with_zeros, calls[0]);
+        let compile_with_zeros = || probe(&module, calls[0], &with_zeros).and_then(|bitcode| compile(&bitcode).err());
+        let has_good_use = passed.iter().any(|other| other.0 == *callee && other.2 == *processor)
+            || with_zeros != *kind && compile_with_zeros().is_none();
         let message = if has_good_use {
             let constants: Vec<_> = numbers.iter().flatten().map(Value::to_string).collect();
             format!(
@@ -69,7 +78,7 @@ pub fn refused_calls(located: &[u8], said: &str, compiles: impl Fn(&[u8]) -> boo
                 callee.name(),
                 constants.join(", ")
             )
-        } else if is_named(kind) {
+        } else if is_cause {
             format!(
                 "the target cannot generate code for this call; '{}' may need a target feature that is off",
                 callee.name()
@@ -78,6 +87,7 @@ pub fn refused_calls(located: &[u8], said: &str, compiles: impl Fn(&[u8]) -> boo
             // It may fail only for being alone, as one that needs a kernel around it does.
             continue;
         };
+        has_cause |= is_cause;
         for &call in calls {
             let at = |location| Diagnostic {
                 notes: instantiations(call.function()),
@@ -86,5 +96,12 @@ pub fn refused_calls(located: &[u8], said: &str, compiles: impl Fn(&[u8]) -> boo
             errors.extend(location_of(call).map(at));
         }
     }
-    errors
+    if has_cause { errors } else { Vec::new() }
+}
+
+/// The start of the first error, up to the first of the names and operands that differ between two modules.
+fn complaint(said: &str) -> String {
+    let said = without_colour(said);
+    let start = ["lowered code: ", "error: "].into_iter().find_map(|label| Some(said.split_once(label)?.1));
+    start.unwrap_or(&said).split([',', ';', ':', '\n']).next().unwrap_or_default().into()
 }

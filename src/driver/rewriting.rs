@@ -16,6 +16,7 @@ use crate::release::Release;
 use crate::rewrite::output::{Layout, Rewritten};
 use crate::rewrite::{self, Dialect, Plan};
 use crate::source::align::Aligner;
+use crate::source::availability;
 use crate::source::{STDIN, Stream, apply, prepare};
 use indexmap::IndexMap;
 use std::path::{Path, PathBuf};
@@ -191,7 +192,7 @@ impl Rewriting {
         let files: Vec<_> =
             edits.into_values().filter_map(|(name, edits)| Some((protected.files.get(&name)?, name, edits))).collect();
         let queries: Vec<_> =
-            files.iter().map(|(file, ..)| prepare::queries(file, &session.answers(&protected.defined))).collect();
+            files.iter().map(|(file, ..)| availability::queries(file, &session.answers(&protected.defined))).collect();
         // A precompiled header must answer what its users ask, and look the same to each of them.
         let answers = queries.iter().any(|queries| !queries.is_empty())
             || self.job.action() == Action::Precompile

@@ -14,11 +14,10 @@ use crate::extension::Extension;
 use crate::ir::text;
 use crate::release::Feature;
 use crate::source::ast::libclang::Cursor;
-use crate::source::prepare::Answers;
+use crate::source::availability::{Answers, Defined};
 use crate::source::{Files, STDIN};
 use crate::vfs::Overlays;
 use crate::{llvm, lower};
-use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 use std::process::ExitStatus;
 use std::rc::Rc;
@@ -233,7 +232,7 @@ impl<'r> Session<'r> {
     }
 
     /// What `__has_cpp_attribute` says where pragmas define these attributes.
-    pub fn answers<'a>(&'a self, defined: &'a BTreeSet<String>) -> Answers<'a> {
+    pub fn answers<'a>(&'a self, defined: &'a Defined) -> Answers<'a> {
         let has_intrinsic = Box::new(|name: &str| self.load_llvm().is_ok() && text::is_intrinsic(name));
         Answers { defined, release: self.request.compiler.release, has_intrinsic }
     }

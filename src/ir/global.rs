@@ -6,7 +6,7 @@ use inkwell::llvm_sys::comdat::*;
 use inkwell::llvm_sys::core::*;
 use inkwell::llvm_sys::target::*;
 use inkwell::values::FunctionValue;
-use std::ffi::CStr;
+use std::ffi::{CStr, CString};
 
 impl<'c> Value<'c> {
     pub fn to_function(self) -> FunctionValue<'c> {
@@ -150,14 +150,16 @@ impl<'c> Value<'c> {
         unsafe { LLVMSetSection(self.raw_if(Self::is_global_object), name.as_ptr()) }
     }
 
-    pub(super) fn take_section(self, of: Self) {
+    pub fn section(self) -> Option<CString> {
         // SAFETY: it is a global. It gives null, or a name that ends in a NUL and lives as long as the context.
         unsafe {
-            let name = LLVMGetSection(of.raw_if(Self::is_global));
-            if !name.is_null() {
-                self.set_section(CStr::from_ptr(name));
-            }
+            let name = LLVMGetSection(self.raw_if(Self::is_global));
+            (!name.is_null()).then(|| CStr::from_ptr(name).into())
         }
+    }
+
+    pub(super) fn take_section(self, of: Self) {
+        of.section().inspect(|name| self.set_section(name));
     }
 
     pub fn linkage(self) -> Linkage {

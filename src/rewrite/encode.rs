@@ -1,7 +1,7 @@
 //! Splits the arguments of a directive into what its tag can say and what clang must evaluate.
 
 use super::carriers::{IS_INTEGER, Writer, if_class, integer_cast};
-use super::definitions::{self, Expanded};
+use super::definitions::{self, Expanded, FOLDING};
 use super::encoded::{Encoded, Value, is_literal};
 use crate::carrier::{Clause, Directive, Shape, Target};
 use crate::catalog::{self, Kind, Operation, find_word};
@@ -173,6 +173,7 @@ impl Encoder<'_, '_> {
                 }
                 _ => self.evaluated(Shape::Pack, Value::Pack(self.in_c(pattern)?)),
             },
+            _ if is_formula(text) && has_fold(text) => self.evaluated(Shape::Value, Value::One(self.in_c(text)?)),
             _ if is_formula(text) => self.term(&Term::parse(text)),
             _ => self.evaluated(Shape::Value, Value::One(text.into())),
         }
@@ -217,6 +218,12 @@ impl Encoder<'_, '_> {
             _ => Ok(Shape::Apply(operator, self.shapes(&given)?)),
         }
     }
+}
+
+/// Whether an expression has a fold of C++, which only clang can do.
+fn has_fold(text: &str) -> bool {
+    let words: Vec<_> = Lexer::new(text.as_bytes()).map(|token| &text[token.span()]).collect();
+    words.windows(3).any(|three| three[1] == "..." && (FOLDING.contains(&three[0]) || FOLDING.contains(&three[2])))
 }
 
 /// Checks arguments such as `argmem: read` word by word. LLVM checks their grammar later.

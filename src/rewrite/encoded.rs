@@ -45,6 +45,10 @@ impl Encoded {
         self.operation.is_some_and(test)
     }
 
+    pub fn checks_call(&self) -> bool {
+        self.operation == Some(Operation::Check) && self.directive.names_call()
+    }
+
     pub fn is_from_type(&self) -> bool {
         self.directive.from_type.is_some()
     }

@@ -57,6 +57,8 @@ pub fn carry(
         if let Err(reason) = supplied.supply_body(writer, subjects, function, cause) {
             return writer.refuse(std::slice::from_ref(cause), reason);
         }
+    } else if let Some(cause) = directives.iter().find(|encoded| encoded.checks_call()) {
+        supplied.show_signature(writer, subjects, function, cause);
     }
     refuse_abi_changes(writer, subjects, function, &mut directives);
     account(writer, subjects, function, &directives);

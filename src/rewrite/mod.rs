@@ -21,6 +21,7 @@ mod linkage;
 mod objects;
 pub mod output;
 mod parameters;
+mod pragma_macros;
 mod pragmas;
 mod pseudo;
 mod resolve;
@@ -32,6 +33,7 @@ mod types;
 
 pub use accounts::{Evidence, Sent};
 pub use dialect::{Dialect, Loss};
+pub use pragma_macros::expanded_pragmas;
 
 use crate::carrier::Table;
 use crate::catalog;
@@ -49,12 +51,10 @@ use carriers::Writer;
 use definitions::{Definitions, Form, Stance, Use};
 use edits::Edits;
 use encoded::Encoded;
+use pragma_macros::Expand;
 use resolve::{Resolved, Resolver, Standing, plain_use};
 use std::collections::{BTreeMap, HashSet};
 use std::ops::Range;
-
-/// Runs the preprocessor on a text.
-pub type Expand<'e> = dyn Fn(&[u8]) -> Result<Vec<u8>, String> + 'e;
 
 /// The changes to one translation unit.
 #[derive(Default)]
@@ -121,11 +121,14 @@ pub fn plan<'s>(
         for run in &mut runs {
             run.entries.iter_mut().for_each(|entry| resolver.recognise(entry, run.is_gnu));
         }
+        for push in &mut pushes {
+            push.entries.iter_mut().for_each(|entry| resolver.recognise(entry, push.is_gnu));
+        }
     }
     runs.retain(|run| run.is_generic || run.entries.iter().any(|entry| resolver.is_ours(entry)));
     pushes.retain(|push| push.entries.iter().any(|entry| resolver.is_ours(entry)));
     let has = |form| definitions.of_form(&[form]).next().is_some();
-    let claimed = if has(Form::Pragma) { pragmas::claimed(&resolver) } else { Vec::new() };
+    let claimed = if has(Form::Pragma) { pragma_macros::claimed(stream, &definitions) } else { Vec::new() };
     let mut labels = if has(Form::Label) { stream.labelled_loops() } else { Vec::new() };
     labels.retain(|&(label, _)| definitions.is_defined(&Form::Label.key(""), label));
     let hidden = Hidden {
@@ -154,7 +157,7 @@ pub fn plan<'s>(
     pushes.iter().for_each(|push| rewriter.rewrite_push(push));
     rewriter.decorate_uses();
     if dialect.lacks_threads {
-        objects::without_threads(&mut rewriter.writer, &subjects);
+        objects::without_threads(&mut rewriter.writer, &subjects, |token| rewriter.resolver.aligner.location(token));
     }
     if let Some((token, message)) = subjects.failure() {
         rewriter.error(token, &message);
@@ -207,10 +210,10 @@ impl Rewriter<'_, '_> {
             let (before, after): (Vec<_>, Vec<_>) =
                 self.subjects.namings(path).into_iter().partition(|&at| at < defined_at);
             let key = Form::Function.key(path);
-            if after.is_empty() && !before.is_empty() && self.resolver.definitions.has_body(&key) {
+            if after.is_empty() && !before.is_empty() && self.resolver.definitions.acts(&key) {
                 self.error(defined_at, &format!("'{path}' is declared before this definition, which must come first"));
             }
-            let after = after.into_iter().filter(|_| self.resolver.definitions.has_body(&key));
+            let after = after.into_iter().filter(|_| self.resolver.definitions.acts(&key));
             steps.extend(after.map(|name| (name, Step::Named(path.into()))));
         }
         steps
@@ -257,8 +260,8 @@ impl Rewriter<'_, '_> {
             entries.iter().filter(|entry| !self.resolver.is_ours(entry)).map(resolve::spell).collect();
         let levels = self.subjects.pointer_levels_after(tokens);
         for usage in &mut uses {
-            usage.is_on_pointee =
-                levels > 0 && self.resolver.definitions.is_for_pointee(&usage.attribute.path, usage.token);
+            usage.is_on_pointee = levels > 0
+                && self.resolver.definitions.has_subject(&usage.attribute.path, catalog::Subject::Pointee, usage.token);
         }
         // These may stand in any type, where nothing is declared.
         let on_types: Vec<_> =
@@ -272,6 +275,11 @@ impl Rewriter<'_, '_> {
             return self.writer.plan.edits.insert(Spot::After(tokens.start), &specifier(&theirs, *is_gnu));
         }
         let class = self.subjects.class_before(tokens).filter(|_| *is_gnu).map(|after_key| after_key..after_key);
+        let stream = self.resolver.stream;
+        if class.as_ref().is_some_and(|at| (1..=2).any(|back| stream.word(at.start.wrapping_sub(back)) == "enum")) {
+            return self
+                .error(tokens.start, "this attribute is the enumeration's, and a directive cannot stand on one");
+        }
         let subjects =
             self.subjects_at(class.as_ref().unwrap_or(tokens), &uses, entries.iter().all(resolve::is_standalone));
         for (number, subject) in subjects.iter().enumerate() {
@@ -300,6 +308,9 @@ impl Rewriter<'_, '_> {
         if self.resolver.stream.is_end(start) {
             return self.error(usage.token, &format!("'{}' must stand before its subject", usage.attribute.text));
         }
+        let is_for_type =
+            self.resolver.definitions.has_subject(&usage.attribute.path, catalog::Subject::Type, usage.token);
+        let start = self.subjects.class_at(start).filter(|_| is_for_type).unwrap_or(start);
         for subject in self.subjects_at(&(start..start), uses, false) {
             let resolved = self.resolve(uses, Standing { marker: self.resolver.marker(usage), ..standing(&subject) });
             self.attach(&subject, None, resolved);
@@ -339,8 +350,8 @@ impl Rewriter<'_, '_> {
     fn rewrite_push(&mut self, push: &Push) {
         let (ours, theirs): (Vec<Entry>, Vec<Entry>) =
             push.entries.iter().cloned().partition(|entry| self.resolver.is_ours(entry));
-        let rest = match theirs.iter().map(resolve::spell).collect::<Vec<_>>().join(", ") {
-            list if !list.is_empty() => format!("{}([[{list}]]{}", push.head, push.tail),
+        let rest = match specifier(&theirs.iter().map(resolve::spell).collect::<Vec<_>>(), push.is_gnu) {
+            list if !list.is_empty() => format!("{}({list}{}", push.head, push.tail),
             _ if push.head.ends_with("push") => push.head.clone(),
             _ => String::new(),
         };

@@ -7,8 +7,10 @@ use super::resolve::with_constants_read;
 use super::{Evidence, linkage, standalone, statements};
 use crate::carrier::{Payload, Point, Site, THREAD_LOCAL};
 use crate::catalog::Operation;
+use crate::diagnostic::Location;
 use crate::source::Subjects;
 use crate::source::model::{Local, Loop, Name, Object, Reference, Scope, Spot, Statement, Storage};
+use crate::syntax::literal::quote;
 use std::ops::Range;
 
 pub fn carry(writer: &mut Writer, subjects: &Subjects, object: &Object, mut directives: Vec<Encoded>) {
@@ -164,13 +166,12 @@ pub fn carry_into_lambdas(
     }
 }
 
-/// Makes a static of each `thread_local` variable, with an annotation by which the target knows it.
-pub fn without_threads(writer: &mut Writer, subjects: &Subjects) {
-    for (keyword, implies_static) in subjects.thread_local_keywords() {
-        let storage = if implies_static { "static" } else { "" };
-        writer
-            .plan
-            .edits
-            .replace(keyword..keyword + 1, &format!("{storage} __attribute__((__annotate__(\"{THREAD_LOCAL}\")))"));
+/// Makes a static of each `thread_local` variable, in a section by which the target knows it.
+pub fn without_threads(writer: &mut Writer, subjects: &Subjects, mut locate: impl FnMut(usize) -> Location) {
+    for (keyword, start, implies_static) in subjects.thread_local_keywords() {
+        let Location { file, line, .. } = locate(keyword);
+        let section = quote(format!("{THREAD_LOCAL}{line}:{file}").as_bytes());
+        writer.plan.edits.insert(Spot::Before(start), &format!("__attribute__((__section__({section})))"));
+        writer.plan.edits.replace(keyword..keyword + 1, if implies_static { "static" } else { "" });
     }
 }

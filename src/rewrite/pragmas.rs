@@ -10,51 +10,15 @@
 use super::carriers::{Load, Writer};
 use super::definitions::{Stance, Use};
 use super::encoded::Encoded;
+use super::pragma_macros::{Expand, expand_macros};
 use super::resolve::{Resolved, Resolver, Standing};
-use super::{Evidence, Expand, standalone, statements};
+use super::{Evidence, standalone, statements};
 use crate::carrier::{Point, Site};
 use crate::catalog::{self, Operation};
 use crate::diagnostic::Diagnostic;
 use crate::source::Subjects;
 use crate::source::model::Statement;
 use crate::source::placement::{Holder, Placement, Room};
-
-/// What follows a name of the pragma's own while macros are expanded, and what parts one pragma from the next.
-const OWN: &str = "__umlaut_own";
-const BOUNDARY: &str = "__umlaut_boundary";
-
-/// The pragmas that definitions claim, each with its text after `#pragma`.
-pub fn claimed(resolver: &Resolver) -> Vec<(usize, String)> {
-    let with_text = (0..resolver.stream.len()).filter_map(|token| Some((token, resolver.stream.pragma_text(token)?)));
-    with_text.filter(|(token, text)| resolver.definitions.claims_pragma(text, *token)).collect()
-}
-
-/// The texts with their macros expanded. Clang leaves those in a pragma that it does not know, so it is asked again.
-fn expand_macros(resolver: &Resolver, pragmas: &[(usize, String)], expand: &Expand) -> Result<Vec<String>, String> {
-    let (mut question, mut asked, mut done) = (Vec::new(), Vec::new(), 0);
-    for (index, (token, text)) in pragmas.iter().enumerate() {
-        let names = resolver.definitions.names_in_pragma(text, *token);
-        if !names.iter().any(|&(name, _, is_own)| !is_own && resolver.aligner.is_macro(name, *token)) {
-            continue;
-        }
-        let mut protected = text.clone();
-        names.iter().rev().filter(|name| name.2).for_each(|&(_, end, _)| protected.insert_str(end, OWN));
-        question.extend(resolver.stream.directives_until(done, *token));
-        question.extend(format!("{BOUNDARY} {protected} {BOUNDARY}\n").bytes());
-        asked.push(index);
-        done = *token + 1;
-    }
-    let mut texts: Vec<_> = pragmas.iter().map(|(_, text)| text.clone()).collect();
-    let answer = if asked.is_empty() { String::new() } else { crate::syntax::literal::one_line(&expand(&question)?) };
-    let answers: Vec<_> = answer.split(BOUNDARY).skip(1).step_by(2).collect();
-    if answers.len() != asked.len() {
-        return Err("the call of one is not closed".into());
-    }
-    for (index, answer) in asked.into_iter().zip(answers) {
-        texts[index] = answer.replace(OWN, "").trim().into();
-    }
-    Ok(texts)
-}
 
 /// Takes the claimed pragmas out of the source, and gives what they use.
 pub fn uses(
@@ -64,15 +28,19 @@ pub fn uses(
     writer: &mut Writer,
 ) -> Vec<(Use, Stance)> {
     pragmas.iter().for_each(|&(token, _)| writer.plan.edits.replace(token..token + 1, ""));
-    let texts = expand_macros(resolver, pragmas, expand).unwrap_or_else(|why| {
+    let texts = expand_macros(resolver.stream, resolver.aligner, resolver.definitions, pragmas, expand);
+    let texts = texts.unwrap_or_else(|why| {
         let message = format!("cannot expand the macros in the pragmas from here on: {why}");
         writer.plan.diagnostics.push(Diagnostic::error(&resolver.aligner.location(pragmas[0].0), message));
         Vec::new()
     });
     let mut uses = Vec::new();
     for (&(token, ref written), text) in pragmas.iter().zip(texts) {
+        if resolver.definitions.ignores_pragma(written, token) {
+            continue;
+        }
         let origin = resolver.aligner.origin(token..token + 1);
-        match resolver.definitions.read_pragma(&text, written, token) {
+        match text.and_then(|text| resolver.definitions.read_pragma(&text, written, token)) {
             Ok(pragma) => uses.extend(pragma.map(|pragma| {
                 let (attribute, condition) = (pragma.attribute, pragma.condition);
                 (Use { attribute, origin, token, condition, is_on_pointee: false }, pragma.stance)
@@ -112,7 +80,11 @@ pub fn resolve_inside(
     };
     let mut resolved = Resolved::default();
     let has_room = matches!(placement, Placement::Inside(..));
+    let errors = writer.plan.diagnostics.len();
     resolver.resolve(usage, Standing { has_room, ..Standing::on(subject) }, subjects, writer, &mut resolved);
+    if writer.plan.diagnostics.len() > errors {
+        return None;
+    }
     let changes_source =
         |encoded: &Encoded| catalog::find(&encoded.directive.path).is_some_and(catalog::Spec::changes_source);
     if !resolved.kept.is_empty() || resolved.directives.iter().any(changes_source) {

@@ -47,11 +47,28 @@ pub fn is_never_called(writer: &Writer, subjects: &Subjects, function: &Function
         && !subjects.is_mentioned(name.token)
 }
 
-/// The functions that have been given a pseudo-intrinsic's body, by the tokens of their names.
+/// Functions, by the tokens of their names.
 #[derive(Default)]
-pub struct Supplied(HashSet<usize>);
+pub struct Supplied {
+    /// The declarations of those that are pseudo-intrinsics now.
+    done: HashSet<usize>,
+    /// The definitions that have the marks of their signatures.
+    shown: HashSet<usize>,
+}
 
 impl Supplied {
+    /// Puts the marks in the function's own body, if the unit has that.
+    pub fn show_signature(&mut self, writer: &mut Writer, subjects: &Subjects, function: &Function, cause: &Encoded) {
+        let others = subjects.redeclarations(function);
+        let mut all = others.iter().map(|other| &**other).chain([function]);
+        if let Some((definition, body)) = all.find_map(|one| Some((one, one.signature.body.as_ref()?)))
+            && self.shown.insert(definition.name.token)
+        {
+            let marks = signature_marks(writer, definition, cause);
+            writer.plan.edits.insert(body.entry, &marks);
+        }
+    }
+
     pub fn supply_body(
         &mut self,
         writer: &mut Writer,
@@ -69,21 +86,20 @@ impl Supplied {
         if declaration.place.scope == Scope::Block || !declaration.is_sole {
             return Err("needs a declaration of its own, outside any function");
         }
-        if self.0.contains(&function.name.token) {
+        if self.done.contains(&function.name.token) {
             return Ok(());
         }
         let others = subjects.redeclarations(function);
         let all = || others.iter().map(|other| &**other).chain([function]);
-        self.0.extend(all().map(|one| one.name.token));
+        self.done.extend(all().map(|one| one.name.token));
         if let Some(target) = target_of_callers(subjects, function) {
             all().for_each(|one| writer.add_gnu_attributes(one.anchor, &[format!("__target__(\"{target}\")")]));
         }
-        let definition = all().find(|one| one.definition == Definition::Body).unwrap_or(function);
-        let marks = signature_marks(writer, definition, cause);
-        if let Some(body) = &definition.signature.body {
-            writer.plan.edits.insert(body.entry, &marks);
+        if all().any(|one| one.signature.body.is_some()) {
+            self.show_signature(writer, subjects, function, cause);
             return Ok(());
         }
+        let marks = signature_marks(writer, function, cause);
         if !declaration.has_semicolon {
             return Err("needs a declaration that ends in ';' or a body");
         }

@@ -8,7 +8,8 @@
 use super::prepare::Spellings;
 use super::{File, Files, Stream};
 use crate::diagnostic::{Location, Note, Origin};
-use crate::syntax::lexer::{Kind, Lexer};
+use crate::syntax::lexer::{Kind, Lexer, is_name_byte};
+use crate::syntax::literal::unquote;
 use std::collections::{BTreeMap, HashMap, HashSet};
 use std::ops::Range;
 
@@ -60,6 +61,25 @@ impl<'s> Aligner<'s> {
         let lines = self.macros.get(name)?.iter().map(|&index| &self.stream.macro_lines[index]);
         let line = lines.take_while(|line| line.before_token <= at).last().filter(|line| line.defines)?;
         Some(&self.stream.text[line.name.end..line.line.end])
+    }
+
+    /// The macros that a `#pragma pop_macro` names, outside system headers. Clang's output does not show what that does.
+    pub fn popped_macros(&self) -> Vec<String> {
+        let (mut names, mut buffer) = (Vec::new(), Vec::new());
+        for file in self.stream.user_files() {
+            let text = self.files.glance(file, &mut buffer).unwrap_or_default();
+            let arguments = memchr::memmem::find_iter(text, "pop_macro").filter_map(|at| Lexer::at(text, at).nth(2));
+            let literals = arguments.filter(|token| token.kind == Kind::Literal).map(|token| unquote(token.of(text)));
+            let is_name = |name: &Vec<u8>| !name.is_empty() && name.iter().copied().all(is_name_byte);
+            names.extend(literals.filter(is_name).map(|name| String::from_utf8_lossy(&name).into_owned()));
+        }
+        names
+    }
+
+    /// Whether a macro has been defined before a token, and then defined again or undefined.
+    pub fn has_changed(&self, name: &str, at: usize) -> bool {
+        let second = self.macros.get(name.as_bytes()).and_then(|lines| lines.get(1));
+        second.is_some_and(|&line| self.stream.macro_lines[line].before_token <= at)
     }
 
     pub fn is_macro(&self, name: &str, at: usize) -> bool {

@@ -11,8 +11,10 @@
 
 pub mod align;
 pub mod ast;
+pub mod availability;
 mod brackets;
 mod describe;
+mod directive_lines;
 mod files;
 mod flow;
 mod grammar;

@@ -78,6 +78,15 @@ impl Stream {
                 || self.siblings(open + 1).all(|at| self.is(at, Kind::Pragma) || self.word(at) == "{"))
     }
 
+    /// Whether a token starts an initialiser that starts with a lambda.
+    fn starts_lambda_value(&self, at: usize) -> bool {
+        matches!(self.word(at), "=" | "{") && self.word(at + 1) == "[" && self.word(at + 2) != "["
+    }
+
+    fn is_specialisation(&self, start: usize) -> bool {
+        [0, 1, 2].map(|ahead| self.word(start + ahead)) == ["template", "<", ">"]
+    }
+
     /// The names of the namespaces and classes around a token and of those that qualify it, each with whether a path
     /// may leave it out.
     fn scopes_of(&self, name: usize) -> Vec<(&str, bool)> {
@@ -192,9 +201,12 @@ impl Subjects<'_> {
     pub fn namings(&self, path: &str) -> Vec<usize> {
         let stream = self.stream;
         let may_declare = |&at: &usize| {
-            let next = stream.skip_attributes(at + 1);
-            (stream.word(next) == "(" || (stream.word(next) == "=" && stream.word(next + 1) == "["))
-                && stream.parent(at).is_none_or(|open| stream.word(open) == "{")
+            let is_enclosed = stream.word_before(at) == "(" && stream.word(at + 1) == ")";
+            let (first, next) = if is_enclosed { (at - 1, at + 2) } else { (at, stream.skip_attributes(at + 1)) };
+            let is_specialised = stream.word(next) == "<"
+                && self.tokens.start_of(at).is_some_and(|start| stream.is_specialisation(start));
+            (stream.word(next) == "(" || is_specialised || stream.starts_lambda_value(next))
+                && stream.parent(first).is_none_or(|open| stream.word(open) == "{")
                 && self.tokens.scope_at(at) != Some(Scope::Block)
                 && stream.is_named(at, path)
         };
@@ -204,7 +216,7 @@ impl Subjects<'_> {
     /// The function that one of those declares. `None` if it only calls one, as in an initialiser.
     pub fn function_named(&self, name: usize) -> Option<Subject> {
         let next = self.stream.skip_attributes(name + 1);
-        if self.stream.word(next) == "=" {
+        if self.stream.starts_lambda_value(next) {
             return self.tokens.lambda(next + 1).map(|(_, body)| Subject::Closure(self.stream.block(body)));
         }
         let is_it = |subject: &Subject| matches!(subject, Subject::Function(function) if function.name.token == name);
@@ -225,12 +237,25 @@ impl Subjects<'_> {
         words.take_while(|word| is_operator(word)).count()
     }
 
-    /// A GNU attribute after the `}` of a class is that class's. Gives the place that says so: after its `struct`.
+    /// The place for the attributes of a class whose definition starts at a token, perhaps as a template.
+    pub fn class_at(&self, start: usize) -> Option<usize> {
+        let stream = self.stream;
+        let open = stream.find(start, &["{", ";"]);
+        self.class_before(&(stream.after(open)..stream.after(open))).filter(|_| stream.word(open) == "{")
+    }
+
+    /// A GNU attribute after the `}` of a class or an enumeration is that type's. Gives the place that says so: after its `struct`.
     pub fn class_before(&self, run: &std::ops::Range<usize>) -> Option<usize> {
         let stream = self.stream;
         let open = stream.before(stream.rewind_attributes(run.start)).filter(|&open| stream.word(open) == "{")?;
-        let head = stream.earlier_siblings(open).filter(|_| self.tokens.scope_of(open) == Some(Scope::Class));
-        let keys = head.take_while(|&at| !matches!(stream.word(at), ";" | "{"));
-        keys.into_iter().find(|&at| matches!(stream.word(at), "struct" | "class" | "union")).map(|key| key + 1)
+        let is_class = self.tokens.scope_of(open) == Some(Scope::Class);
+        let mut head = stream.earlier_siblings(open).take_while(|&at| {
+            !matches!(stream.word(at), ";" | "{") && (is_class || !matches!(stream.word(at), "(" | "="))
+        });
+        let is_key = |&at: &usize| match stream.word(at) {
+            "struct" | "class" | "union" => is_class || stream.word_before(at) == "enum",
+            word => word == "enum",
+        };
+        head.find(is_key).map(|key| key + 1)
     }
 }

@@ -6,14 +6,15 @@
 //! answers `__has_cpp_attribute`. `#pragma clang attribute` becomes plain tokens too: clang expands the macros in it
 //! when it compiles, but not when it only preprocesses.
 
+use super::availability::{Answers, answer, queries};
+use super::directive_lines::{directive, is_definition, is_name, lines, path_at, span};
 use super::{Edit, File, apply, line_endings};
-use crate::catalog::{self, Kind as Parameter, LLVM_GROUPS, Operation, Spec, UMLAUT_GROUPS};
+use crate::catalog::{self, Kind as Parameter, LLVM_GROUPS, UMLAUT_GROUPS};
 use crate::diagnostic::Location;
 use crate::formula::Operator;
-use crate::release::{Release, directives};
-use crate::syntax::lexer::{Kind, Lexer};
+use crate::syntax::lexer::Lexer;
 use crate::syntax::literal::{one_line, unquote};
-use crate::syntax::{Argument, parse_attribute, plain_name};
+use crate::syntax::plain_name;
 use std::collections::{BTreeSet, HashMap, HashSet};
 use std::ffi::OsString;
 use std::ops::Range;
@@ -27,62 +28,8 @@ const CLANG_ATTRIBUTE: (&str, &str) = ("_push", "#pragma clang attribute");
 /// What follows [`SUFFIX`] in the name that stands for the end of a pragma's line, which `-P` need not keep.
 const END: &str = "_end";
 
-/// A query about any attribute that clang knows is true.
-const KNOWN: &str = "_Clang::__annotate__";
-
-/// What the name of a built-in follows, among those that are defined.
-const BUILTIN: &str = "builtin ";
-
-/// One that clang refuses at its line.
-const UNANSWERABLE: &str = "\"the name of the intrinsic must be a string literal\"";
-
 /// Where the protected names were written, by their numbers.
 pub type Spellings = Vec<Location>;
-
-/// The logical lines of a file, as ranges of tokens.
-fn lines(file: &File) -> impl Iterator<Item = Range<usize>> {
-    let mut start = 0;
-    file.tokens().chunk_by(|_, next| !next.starts_line).map(move |line| {
-        start += line.len();
-        start - line.len()..start
-    })
-}
-
-fn directive<'f>(file: &'f File, line: &Range<usize>) -> &'f str {
-    if file.word(line.start) == "#" && line.len() > 1 { file.word(line.start + 1) } else { "" }
-}
-
-fn is_definition(file: &File, line: &Range<usize>) -> bool {
-    directive(file, line) == "pragma" && line.len() > 2 && file.word(line.start + 2) == "umlaut"
-}
-
-fn is_name(file: &File, index: usize) -> bool {
-    file.tokens().get(index).is_some_and(|token| token.kind == Kind::Name)
-}
-
-/// The path `a::b::…` that starts at a token, and the token after it.
-fn path_at(file: &File, start: usize) -> (String, usize) {
-    let (mut path, mut end) = (plain_name(file.word(start)).to_owned(), start + 1);
-    while file.word(end) == "::" && is_name(file, end + 1) {
-        path += "::";
-        path += plain_name(file.word(end + 1));
-        end += 2;
-    }
-    (path, end)
-}
-
-fn span(file: &File, tokens: Range<usize>) -> Range<usize> {
-    file.tokens()[tokens.start].start as usize..file.tokens()[tokens.end - 1].end as usize
-}
-
-fn answer_macro(path: &str) -> String {
-    format!("__has_umlaut_{}", path.replace("::", "__").replace(' ', "_"))
-}
-
-/// The macro that answers `__has_attribute` and `__has_builtin`, which take no namespace.
-fn bare_answer_macro(path: &str) -> String {
-    answer_macro(&format!("bare_{}", path.trim_start_matches("gnu::")))
-}
 
 /// The files that a text says its lines come from, as by `#line 7 "a.y"` or `# 7 "a.c" 1`.
 pub fn claimed_names(text: &[u8]) -> Vec<PathBuf> {
@@ -97,141 +44,6 @@ pub fn claimed_names(text: &[u8]) -> Vec<PathBuf> {
         }
     }
     names
-}
-
-/// What a definition makes a query true of: the path of an attribute, or [`BUILTIN`] and the name of a built-in.
-fn queried_name(file: &File, line: &Range<usize>) -> Option<String> {
-    let path = (line.len() > 4 && is_name(file, line.start + 4)).then(|| path_at(file, line.start + 4).0)?;
-    match file.word(line.start + 3) {
-        "attribute" => Some(path),
-        "builtin" => Some(format!("{BUILTIN}{path}")),
-        _ => None,
-    }
-}
-
-/// The attributes and built-ins that a file's pragmas define, live or not.
-pub fn defined_names(file: &File) -> impl Iterator<Item = String> {
-    lines(file).filter(|line| is_definition(file, line)).filter_map(|line| queried_name(file, &line))
-}
-
-/// Whether a text may ask about one of those. It errs on the side of yes.
-pub fn query_finder(defined: &BTreeSet<String>) -> impl Fn(&[u8]) -> bool {
-    let scopes: BTreeSet<_> = defined.iter().filter_map(|path| Some(path.split_once("::")?.0)).collect();
-    let scopes: Vec<_> = scopes.iter().flat_map(|scope| [format!("{scope}::"), format!("{scope}__::")]).collect();
-    let bare = defined.iter().map(|path| path.trim_start_matches(BUILTIN).trim_start_matches("gnu::"));
-    let bare: HashSet<_> = bare.filter(|name| !name.contains("::")).map(String::from).collect();
-    move |text| {
-        let is_in_parentheses = |open: usize| {
-            let name = Lexer::at(text, open + 1).next().and_then(|token| str::from_utf8(token.of(text)).ok());
-            name.is_some_and(|name| bare.contains(plain_name(name)))
-        };
-        // All queries, and the macros that projects wrap them in, have names that end so.
-        let asks = |end: &str| {
-            let opens = memchr::memmem::find_iter(text, end)
-                .filter_map(|at| memchr::memchr(b'(', &text[at..]).map(|open| at + open));
-            opens.into_iter().any(is_in_parentheses)
-        };
-        scopes.iter().any(|scope| memchr::memmem::find(text, scope.as_bytes()).is_some())
-            || !bare.is_empty() && ["_attribute", "_ATTRIBUTE", "_builtin", "_BUILTIN"].into_iter().any(asks)
-    }
-}
-
-/// What `__has_cpp_attribute` is answered from.
-pub struct Answers<'a> {
-    /// The attributes that pragmas define.
-    pub defined: &'a BTreeSet<String>,
-    pub release: Release,
-    pub has_intrinsic: Box<dyn Fn(&str) -> bool + 'a>,
-}
-
-impl Answers<'_> {
-    /// Whether the release has a directive. `text` is all of it, if the query gives its arguments too. `None` if that
-    /// would take the preprocessor, which has yet to run.
-    fn has(&self, spec: &Spec, text: Option<&[u8]>) -> Option<bool> {
-        let Some(text) = text else { return Some(spec.is_in(self.release)) };
-        let attribute = parse_attribute(text).ok().and_then(|one| catalog::translate(one, self.release).ok());
-        match attribute.as_ref().map(|attribute| &attribute.arguments[..]) {
-            Some([Argument::Expression(name)]) if spec.operation == Operation::Intrinsic => {
-                let name =
-                    name.starts_with('"').then(|| String::from_utf8_lossy(&unquote(name.as_bytes())).into_owned())?;
-                Some((self.has_intrinsic)(&directives::intrinsic(&name, self.release)))
-            }
-            arguments => Some(arguments.is_some() && spec.operation != Operation::Intrinsic),
-        }
-    }
-}
-
-/// The token after the parentheses that open at `start`, if they close before `limit`.
-fn after_parentheses(file: &File, start: usize, limit: usize) -> Option<usize> {
-    let mut depth = 0;
-    let is_outside = |&at: &usize| {
-        depth += i32::from(file.word(at) == "(") - i32::from(file.word(at) == ")");
-        depth == 0
-    };
-    (start..limit).find(is_outside).filter(|_| file.word(start) == "(").map(|close| close + 1)
-}
-
-/// For `QUERY(name)` at a token, makes it also true if a definition of that name is live.
-fn bare_query(file: &File, at: usize, answers: &Answers) -> Option<Edit> {
-    let query = (file.word(at + 1) == "(" && file.word(at + 3) == ")").then(|| file.word(at).to_lowercase())?;
-    let name = plain_name(file.word(at + 2));
-    let candidates = match &query {
-        query if query.ends_with("_builtin") => vec![format!("{BUILTIN}{name}")],
-        query if query.ends_with("_c_attribute") || query.ends_with("_cpp_attribute") => vec![name.into()],
-        query if query.ends_with("_attribute") => vec![name.into(), format!("gnu::{name}")],
-        _ => return None,
-    };
-    let defined = candidates.into_iter().find(|path| answers.defined.contains(path))?;
-    let span = span(file, at..at + 4);
-    let original = String::from_utf8_lossy(&file.text[span.clone()]);
-    Some(Edit { text: format!("({original} || __has_attribute({}))", bare_answer_macro(&defined)), span })
-}
-
-/// Redirects `__has_cpp_attribute` for directives and for the attributes that pragmas define.
-///
-/// In a condition any such path counts, since a project's own macro often wraps the query.
-pub fn queries(file: &File, answers: &Answers) -> Vec<Edit> {
-    let mut edits = Vec::new();
-    for line in lines(file) {
-        let in_condition = matches!(directive(file, &line), "if" | "elif");
-        let limit = line.end;
-        let is_query = |&at: &usize| in_condition || file.word(at).starts_with("__has_");
-        edits.extend(line.clone().filter(is_query).filter_map(|at| bare_query(file, at, answers)));
-        for start in line.filter(|&start| start >= 2 && file.word(start + 1) == "::" && file.word(start - 1) != "::") {
-            if !in_condition && !matches!(file.word(start - 2), "__has_cpp_attribute" | "__has_c_attribute") {
-                continue;
-            }
-            let (path, end) = path_at(file, start);
-            let whole = after_parentheses(file, end, limit).map(|after| span(file, start..after));
-            let has = catalog::find(&path).map(|spec| answers.has(spec, whole.clone().map(|whole| &file.text[whole])));
-            let text = match (has, path.split("::").count()) {
-                (Some(Some(true)), _) => KNOWN.into(),
-                (Some(None), _) => UNANSWERABLE.into(),
-                _ if path == "clang::attribute::generic" => KNOWN.into(),
-                _ if answers.defined.contains(&path) && path.starts_with("gnu::") => {
-                    format!("_Clang::{}", bare_answer_macro(&path))
-                }
-                _ if answers.defined.contains(&path) => answer_macro(&path),
-                (_, 3..) => answer_macro(&path),
-                _ => continue,
-            };
-            let span = whole.unwrap_or(span(file, start..end));
-            let splices: String =
-                line_endings(&file.text[span.clone()]).split_inclusive('\n').map(|end| format!("\\{end}")).collect();
-            edits.push(Edit { span, text: text + &splices });
-        }
-    }
-    edits
-}
-
-fn answer(file: &File, line: &Range<usize>) -> String {
-    match queried_name(file, line) {
-        Some(path) if !path.contains("::") => format!("#define {} __annotate__", bare_answer_macro(&path)),
-        // One line is all that there is room for, so `__has_cpp_attribute(gnu::name)` asks for this name too.
-        Some(path) if path.starts_with("gnu::") => format!("#define {} __annotate__", bare_answer_macro(&path)),
-        Some(path) => format!("#define {} {KNOWN}", answer_macro(&path)),
-        None => String::new(),
-    }
 }
 
 /// Takes the pragmas out for the compile proper, where they would draw a warning. With `answers`, their macros stay.

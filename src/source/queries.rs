@@ -14,8 +14,9 @@ use std::ops::Range;
 use std::rc::Rc;
 
 impl Subjects<'_> {
-    /// Each `thread_local`, and whether it is all that makes a local variable static.
-    pub fn thread_local_keywords(&self) -> Vec<(usize, bool)> {
+    /// Each `thread_local`, a token before which its declaration takes a GNU attribute, and whether the keyword is all that
+    /// makes a local variable static.
+    pub fn thread_local_keywords(&self) -> Vec<(usize, usize, bool)> {
         let stream = self.stream;
         let implies_static = |keyword: usize| {
             let start = self.tokens.start_of(keyword).unwrap_or(keyword);
@@ -28,7 +29,14 @@ impl Subjects<'_> {
         let is_keyword = |&&at: &&usize| stream.language().cxx || stream.is(at + 1, Kind::Name);
         let keywords =
             ["thread_local", "_Thread_local", "__thread"].into_iter().flat_map(|keyword| stream.occurrences(keyword));
-        keywords.filter(is_keyword).map(|&keyword| (keyword, implies_static(keyword))).collect()
+        // After the `}` of a class, an attribute would be that class's.
+        let anchor = |keyword: usize| {
+            let body = stream.before(keyword).filter(|&open| stream.word(open) == "{");
+            let body = body.filter(|&open| self.tokens.scope_of(open) == Some(Scope::Class));
+            let is_key = |&at: &usize| matches!(stream.word(at), "struct" | "class" | "union");
+            body.and_then(|open| stream.earlier_siblings(open).find(is_key)).unwrap_or(keyword)
+        };
+        keywords.filter(is_keyword).map(|&keyword| (keyword, anchor(keyword), implies_static(keyword))).collect()
     }
 
     fn is_in_block(&self, token: usize) -> bool {

@@ -46,6 +46,7 @@ pub struct Push {
     /// The pragma up to its `(`, and from the end of the specifier on.
     pub head: String,
     pub tail: String,
+    pub is_gnu: bool,
 }
 
 impl Stream {
@@ -92,15 +93,24 @@ impl Stream {
                 continue;
             }
             let inner = Self::new(line[words[0].start as usize..].into(), Path::new(""));
-            let Some(open) = (1..inner.len()).find(|&at| inner.word_before(at) == "(" && inner.is_specifier(at)) else {
+            let gnu = inner.gnu_runs().into_iter().find(|run| inner.word_before(run.tokens.start) == "(");
+            let is_gnu = gnu.is_some();
+            let standard = || {
+                let open = (1..inner.len()).find(|&at| inner.word_before(at) == "(" && inner.is_specifier(at))?;
+                Some((open..inner.after(open), inner.entries(open)))
+            };
+            let Some((Range { start: open, end }, entries)) =
+                gnu.map(|run| (run.tokens, run.entries)).or_else(standard)
+            else {
                 continue;
             };
-            let (base, end) = (self.tokens[pragma].start as usize + words[0].start as usize, inner.after(open));
+            let base = self.tokens[pragma].start as usize + words[0].start as usize;
             let in_pragma = |entry: Entry| Entry { tokens: pragma..pragma + 1, path_end: pragma + 1, ..entry };
             pushes.push(Push {
                 pragma,
                 span: base + inner.tokens[open].start as usize..base + inner.tokens[end - 1].end as usize,
-                entries: inner.entries(open).into_iter().map(in_pragma).collect(),
+                entries: entries.into_iter().map(in_pragma).collect(),
+                is_gnu,
                 head: inner.spell(0..open - 1),
                 tail: inner.spell(end..inner.len()),
             });

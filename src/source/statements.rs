@@ -165,8 +165,15 @@ impl Subjects<'_> {
         let first = stream.rewind_attributes(start);
         let pragmas = || (first..start).filter(|&at| stream.is(at, Kind::Pragma));
         let after_pragmas = pragmas().next_back().map_or(first, |pragma| pragma + 1);
-        let opening =
-            Spot::Before(label.or_else(|| pragmas().find(|&at| stream.must_touch(at))).unwrap_or(after_pragmas));
+        let mut opening = label.or_else(|| pragmas().find(|&at| stream.must_touch(at))).unwrap_or(after_pragmas);
+        // In C, GNU attributes that follow a label are the label's.
+        if !stream.language().cxx && stream.word_before(opening) == ":" && stream.is_identifier(opening.wrapping_sub(2))
+        {
+            while stream.word(opening) == "__attribute__" && opening < start && !self.is_hidden(opening) {
+                opening = stream.after(opening + 1);
+            }
+        }
+        let opening = Spot::Before(opening);
         let is_jump = matches!(keyword, "return" | "co_return" | "goto" | "break" | "continue");
         let is_operand = !matches!(keyword, "{" | "if" | "switch" | "try" | "@") && !is_loop && !is_jump;
         let is_expression = is_operand && !leaves;

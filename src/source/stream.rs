@@ -6,6 +6,7 @@ use crate::syntax::lexer::{Kind, Lexer, Lines, Token, without_digraph};
 use crate::syntax::literal::{one_line, unquote};
 use indexmap::IndexSet;
 use std::cell::Cell;
+use std::collections::BTreeSet;
 use std::ffi::OsString;
 use std::ops::Range;
 use std::os::unix::ffi::OsStringExt;
@@ -179,7 +180,7 @@ impl Stream {
     }
 
     /// The line of a token in its file, and its column in the stream.
-    pub(super) fn position(&self, index: usize) -> (u32, u32) {
+    pub fn position(&self, index: usize) -> (u32, u32) {
         let segment = self.segment(index);
         let (line, column) = self.lines.position(self.tokens[index].start);
         (segment.line.saturating_add(line - segment.stream_line), column)
@@ -190,18 +191,23 @@ impl Stream {
         self.lines.position(self.tokens.get(index).map_or(self.text.len() as u32, |token| token.start))
     }
 
+    /// The files that are no system headers.
+    pub fn user_files(&self) -> impl Iterator<Item = &Path> {
+        let own: BTreeSet<_> = self.segments.iter().filter(|one| !one.is_system).map(|one| one.file).collect();
+        own.into_iter().map(|file| self.files[file].as_path())
+    }
+
     pub fn file_of(&self, index: usize) -> &Path {
         &self.files[self.segment(index).file]
     }
 
-    /// What the preprocessor must read to go from its state at token `from` to that at `until`: macros, and the line.
+    /// What the preprocessor must read to go from its state at token `from` to that at `until`.
     pub fn directives_until(&self, from: usize, until: usize) -> Vec<u8> {
         let position = |token: usize| self.macro_lines.partition_point(|line| line.before_token < token);
         let mut text = Vec::new();
         for line in &self.macro_lines[position(from)..position(until + 1)] {
             text.extend(self.text[line.line.clone()].iter().chain(b"\n"));
         }
-        text.extend(format!("#line {}\n", self.position(until).0.max(1)).bytes());
         text
     }
 

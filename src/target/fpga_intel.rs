@@ -47,22 +47,25 @@ impl Target for FpgaIntel {
         &[
             Dialect {
                 header: "umlaut/intel_fpga.hpp",
-                signs: &[
-                    "intel::",
-                    "using intel",
-                    "SYCL_EXTERNAL",
-                    "__builtin_intel_",
-                    "add_ir_a",
-                    "pragma ivdep",
-                    "pragma ii ",
-                    "max_global_work_dim",
-                    "numbanks",
-                ],
+                signs: &["intel::", "using intel", "SYCL_EXTERNAL", "__builtin_intel_", "::add_ir_a"],
                 definition: "umlaut attribute intel::",
             },
             Dialect {
+                header: "umlaut/detail/intel_opencl.h",
+                signs: &[
+                    "pragma ivdep",
+                    "pragma ii ",
+                    "pragma loop_coalesce",
+                    "max_global_work_dim(",
+                    "numbanks(",
+                    "((register",
+                    "__fpga_reg(",
+                ],
+                definition: "umlaut pragma ivdep",
+            },
+            Dialect {
                 header: "umlaut/intel_channels.h",
-                signs: &["cl_intel_channels", "cl_altera_channels"],
+                signs: &["EXTENSION cl_intel_channels", "EXTENSION cl_altera_channels", "_channel_intel("],
                 definition: "define channel ",
             },
         ]

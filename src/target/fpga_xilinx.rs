@@ -3,8 +3,8 @@
 use super::fpga_intel::inline_wrappers;
 use super::{Device, Dialect, Emit, Route, Target, Unit, is_kernel, spir};
 use crate::diagnostic::{Diagnostic, Warning};
-use crate::ir::{Module, Slot, Value};
-use crate::lower::Landing;
+use crate::ir::{Module, Slot, Value, pointer};
+use crate::lower::{Landing, Place};
 
 const TOP: &str = "fpga.top.func";
 
@@ -28,19 +28,19 @@ impl Target for FpgaXilinx {
         &[
             Dialect {
                 header: "umlaut/xilinx_fpga.hpp",
-                signs: &[
-                    "xilinx::",
-                    "using xilinx",
-                    "umlaut::xilinx",
-                    "_ssdm_",
-                    "pragma HLS",
-                    "pragma hls",
-                    "((xcl_",
-                    "\"xilinx_",
-                ],
+                signs: &["xilinx::", "using xilinx", "umlaut::xilinx", "_ssdm_"],
                 definition: "umlaut attribute xilinx::",
             },
-            Dialect { header: "umlaut/xilinx_pipes.h", signs: &["_pipe_block"], definition: "define pipe " },
+            Dialect {
+                header: "umlaut/vitis_pragmas.h",
+                signs: &["pragma HLS", "pragma hls", "((xcl_", "annotate(\"xilinx_"],
+                definition: "umlaut pragma HLS",
+            },
+            Dialect {
+                header: "umlaut/xilinx_pipes.h",
+                signs: &["read_pipe_block(", "write_pipe_block("],
+                definition: "define pipe ",
+            },
         ]
     }
 
@@ -54,27 +54,8 @@ impl Target for FpgaXilinx {
         }
     }
 
-    /// Vitis makes ports only for the top function. Without one, the source may be a library.
     fn check(&self, unit: &Unit) -> Vec<Diagnostic> {
-        let is_top = |function: Value| is_kernel(function) || function.text_attribute(Slot::Function, TOP).is_some();
-        if !unit.module.functions().into_iter().any(is_top) {
-            return Vec::new();
-        }
-        let is_port = |landing: &&Landing| {
-            let is_mode = ["xlx_m_axi", "xlx_s_axilite", "xlx_axis", "xlx_bram"].contains(&&*landing.key);
-            is_mode || landing.key.starts_with("xlx_ap_") && !landing.key.starts_with("xlx_ap_ctrl_")
-        };
-        let strays = unit
-            .landings
-            .iter()
-            .filter(is_port)
-            .filter(|landing| !unit.module.function(&landing.symbol).is_some_and(is_top));
-        let warning = |landing: &Landing| {
-            landing
-                .origin
-                .warning(Warning::Unapplied, format!("'{}' has no effect outside the top function", landing.text))
-        };
-        strays.map(warning).collect()
+        [stray_ports(unit), lost_by_inlining(unit)].concat()
     }
 
     /// A portable kernel is a top function.
@@ -98,4 +79,44 @@ impl Target for FpgaXilinx {
     fn route(&self, _: Emit, _: Option<&str>) -> Route {
         Route::Closed("only Vitis HLS can take the IR further; use '--emit bc' or '--emit ir'")
     }
+}
+
+/// Vitis makes ports only for the top function. Without one, the source may be a library.
+fn stray_ports(unit: &Unit) -> Vec<Diagnostic> {
+    let is_top = |function: Value| is_kernel(function) || function.text_attribute(Slot::Function, TOP).is_some();
+    if !unit.module.functions().into_iter().any(is_top) {
+        return Vec::new();
+    }
+    let is_port = |landing: &&Landing| {
+        let is_mode = ["xlx_m_axi", "xlx_s_axilite", "xlx_axis", "xlx_bram"].contains(&&*landing.key);
+        is_mode || landing.key.starts_with("xlx_ap_") && !landing.key.starts_with("xlx_ap_ctrl_")
+    };
+    let strays = unit
+        .landings
+        .iter()
+        .filter(is_port)
+        .filter(|landing| !unit.module.function(&landing.symbol).is_some_and(is_top));
+    let warning = |landing: &Landing| {
+        landing.origin.warning(Warning::Unapplied, format!("'{}' has no effect outside the top function", landing.text))
+    };
+    strays.map(warning).collect()
+}
+
+/// The attributes of a function and of its parameters do not reach its callers.
+fn lost_by_inlining(unit: &Unit) -> Vec<Diagnostic> {
+    let is_inlined = |function: Value| {
+        function.attribute(Slot::Function, "alwaysinline").is_some() && !pointer::calls(function).is_empty()
+    };
+    let is_lost = |landing: &&Landing| {
+        matches!(landing.place, Place::Function | Place::Parameter)
+            && landing.key.starts_with("fpga.")
+            && !landing.key.contains("inline")
+            && unit.module.function(&landing.symbol).is_some_and(is_inlined)
+    };
+    let warning = |landing: &Landing| {
+        landing
+            .origin
+            .warning(Warning::Unapplied, format!("'{}' has no effect where its function is inlined", landing.text))
+    };
+    unit.landings.iter().filter(is_lost).map(warning).collect()
 }

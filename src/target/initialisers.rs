@@ -29,11 +29,11 @@ const NEVER_DESTROYED: &str =
 const RACES: &str = "each work-item may run the initialiser of this static, and overwrite what another has stored \
     since; make the variable 'const', or its initialiser a constant expression";
 
-pub fn settle(module: &Module, landings: &[Landing], described: &Described) -> Vec<Diagnostic> {
+pub fn settle(module: &Module, landings: &[Landing], described: &Described, has_one_thread: bool) -> Vec<Diagnostic> {
     forget_idle_destructors(module);
     let is_library = !module.functions().into_iter().any(is_kernel);
     let mut used = reachable(roots(module));
-    let mut found = check_local_statics(module, &used, described);
+    let mut found = if has_one_thread { Vec::new() } else { check_local_statics(module, &used, described) };
     // Whoever links a library may have a way to run what is left.
     let mut report = |location: Location, message: &str| {
         let origin = Origin { location, notes: Vec::new() };

@@ -322,6 +322,8 @@ impl Machine {
                 false => &["-Wno-overriding-option"],
             }));
             flags.extend(strings(&["-fignore-exceptions", "-fno-threadsafe-statics"]));
+            // Each declaration of a `thread_local` variable gets a section of its own.
+            flags.push("-Wno-section".into());
             // For SPIR, clang would write a call of `__cxa_atexit` that LLVM cannot read.
             flags.push("-fno-use-cxa-atexit".into());
         }
@@ -354,7 +356,7 @@ impl Machine {
         diagnostics.extend(shared::check_constructors(&unit, described));
         diagnostics.extend(arguments::lay_out(&unit, &device, described, mentions_long_double));
         diagnostics.extend(self.target.refused_calls(module, self.arch(), described));
-        diagnostics.extend(initialisers::settle(module, landings, described));
+        diagnostics.extend(initialisers::settle(module, landings, described, self.target.has_one_thread()));
         Findings { diagnostics, losses }
     }
 

@@ -1,5 +1,9 @@
-// The spellings of Intel's FPGA SDK for OpenCL. Only for intel_fpga.hpp to include.
-#if defined(__UMLAUT__) && defined(__OPENCL_C_VERSION__)
+// The spellings of Intel's FPGA SDK for OpenCL. On the FPGA, C and C++ have its pragmas too.
+#if defined(__UMLAUT__) && (defined(__OPENCL_C_VERSION__) || defined(__UMLAUT_FPGA_INTEL__)) && \
+    !defined(UMLAUT_DETAIL_INTEL_OPENCL_H)
+#define UMLAUT_DETAIL_INTEL_OPENCL_H
+
+#include <umlaut/intel_fpga.hpp>
 
 // Pragmas, which stand before their loops.
 #pragma umlaut pragma ii(cycles: int(1), /) on loop = intel::initiation_interval(cycles)
@@ -14,20 +18,28 @@
 #pragma umlaut pragma speculated_iterations(iterations: int(0), /) on loop = intel::speculated_iterations(iterations)
 #pragma umlaut pragma disable_loop_pipelining on loop = intel::disable_loop_pipelining
 #pragma umlaut pragma nofusion on loop = intel::nofusion
-#pragma umlaut pragma ii_at_most(cycles: int(1), /) on loop = llvm::metadata::loop::named("llvm.loop.intel.ii.at.most.count", cycles)
-#pragma umlaut pragma ii_at_least(cycles: int(1), /) on loop = llvm::metadata::loop::named("llvm.loop.intel.ii.at.least.count", cycles)
-#pragma umlaut pragma min_ii_at_target_fmax on loop = llvm::metadata::loop::named("llvm.loop.intel.min.ii.at.target.fmax")
+#pragma umlaut pragma ii_at_most(cycles: int(1), /) on loop = \
+    llvm::metadata::loop::named("llvm.loop.intel.ii.at.most.count", cycles)
+#pragma umlaut pragma ii_at_least(cycles: int(1), /) on loop = \
+    llvm::metadata::loop::named("llvm.loop.intel.ii.at.least.count", cycles)
+#pragma umlaut pragma min_ii_at_target_fmax on loop = \
+    llvm::metadata::loop::named("llvm.loop.intel.min.ii.at.target.fmax")
 #pragma umlaut pragma force_hyperopt on loop = llvm::metadata::loop::named("llvm.loop.intel.hyperopt")
 #pragma umlaut pragma force_no_hyperopt on loop = llvm::metadata::loop::named("llvm.loop.intel.nohyperopt")
 #pragma umlaut pragma loop_count(min: int(0) = -1, max: int(0) = -1, avg: int(0) = -1) on loop = \
-    if (min >= 0) intel::loop_count_min(min), if (max >= 0) intel::loop_count_max(max), if (avg >= 0) intel::loop_count_avg(avg)
-#pragma umlaut attribute intel_detail::ignored(what) = umlaut::check::warning("'", what, "' has no effect: there is no IR for it")
-#pragma umlaut pragma loop_fuse(depth: int(1) = 1, independent: flag) on statement = intel_detail::ignored("#pragma loop_fuse")
+    if (min >= 0) intel::loop_count_min(min), if (max >= 0) intel::loop_count_max(max), \
+    if (avg >= 0) intel::loop_count_avg(avg)
+#pragma umlaut attribute intel_detail::ignored(what) = \
+    umlaut::check::warning("'", what, "' has no effect: there is no IR for it")
+#pragma umlaut pragma loop_fuse(depth: int(1) = 1, independent: flag) on statement = \
+    intel_detail::ignored("#pragma loop_fuse")
 
+#ifdef __OPENCL_C_VERSION__
 // Memory.
 #pragma umlaut attribute register = intel::fpga_register
 #pragma umlaut attribute memory = intel::fpga_memory
-#pragma umlaut attribute memory(kind: {MLAB = "MLAB", BLOCK_RAM = "BLOCK_RAM"}) = intel::fpga::memory("fpga_memory", "memory", kind)
+#pragma umlaut attribute memory(kind: {MLAB = "MLAB", BLOCK_RAM = "BLOCK_RAM"}) = \
+    intel::fpga::memory("fpga_memory", "memory", kind)
 #pragma umlaut attribute singlepump = intel::singlepump
 #pragma umlaut attribute doublepump = intel::doublepump
 #pragma umlaut attribute bankwidth(bytes: int(1)) = intel::bankwidth(bytes)
@@ -59,11 +71,35 @@
 #pragma umlaut attribute task on function = default intel_detail::attach("max_global_work_dim", 0)
 
 // Parameters of kernels.
-#pragma umlaut attribute buffer_location(memory: string) on parameter = llvm::parameter::attribute::named("buffer_location", memory)
+#pragma umlaut attribute buffer_location(memory: string) on parameter = \
+    llvm::parameter::attribute::named("buffer_location", memory)
 #pragma umlaut attribute local_mem_size(bytes: int(2, 131072)) on parameter = \
     intel_detail::power_of_two("local_mem_size", bytes), llvm::parameter::attribute::named("local_mem_size", bytes)
 
 /// The number of this copy of a kernel that has `num_compute_units`.
 size_t get_compute_id(int dimension);
+
+UMLAUT_HEADER_BEGIN
+[[intel_detail::ir(UMLAUT_REGISTER_INTEGER)]] __attribute__((__overloadable__)) char __umlaut_register(char);
+[[intel_detail::ir(UMLAUT_REGISTER_INTEGER)]] __attribute__((__overloadable__)) short __umlaut_register(short);
+[[intel_detail::ir(UMLAUT_REGISTER_INTEGER)]] __attribute__((__overloadable__)) int __umlaut_register(int);
+[[intel_detail::ir(UMLAUT_REGISTER_INTEGER)]] __attribute__((__overloadable__)) long __umlaut_register(long);
+[[intel_detail::ir(UMLAUT_REGISTER_OBJECT)]] __private void *__umlaut_register_object(__private void *);
+UMLAUT_HEADER_END
+
+/// The value, after a stage of registers. It goes through them as an integer if one has its size.
+#define __fpga_reg(...) ({ \
+    __auto_type __umlaut_copy = (__VA_ARGS__); \
+    __auto_type __umlaut_bits = UMLAUT_BITS_OF(__umlaut_copy); \
+    if (sizeof __umlaut_bits == sizeof __umlaut_copy) { \
+      __builtin_memcpy(&__umlaut_bits, &__umlaut_copy, sizeof __umlaut_bits); \
+      __umlaut_bits = __umlaut_register(__umlaut_bits); \
+      __builtin_memcpy(&__umlaut_copy, &__umlaut_bits, sizeof __umlaut_bits); \
+    } \
+    sizeof __umlaut_bits == sizeof __umlaut_copy ? __umlaut_copy \
+        : *(__typeof__(&__umlaut_copy))__umlaut_register_object(&__umlaut_copy); })
+#define UMLAUT_BITS_OF(x) __builtin_choose_expr(sizeof x == 8, 0l, __builtin_choose_expr(sizeof x == 4, 0, \
+    __builtin_choose_expr(sizeof x == 2, (short)0, (char)0)))
+#endif
 
 #endif

@@ -14,16 +14,18 @@ __global void *__umlaut_channel(const __constant void *, int size, int alignment
 // OpenCL C has no library of its own for these.
 [[llvm::function::ir("declare ptr @malloc(i64)\n%block = call ptr @malloc(i64 %0)\nret ptr %block")]]
 __global void *__umlaut_allocate(long);
-[[llvm::function::ir("declare void @free(ptr)\ncall void @free(ptr %0)\nret void")]] void __umlaut_free(__global void *);
+[[llvm::function::ir("declare void @free(ptr)\ncall void @free(ptr %0)\nret void")]]
+void __umlaut_free(__global void *);
 
 struct __umlaut_packet { __global struct __umlaut_packet *next; };
-struct __umlaut_queue { __global struct __umlaut_packet *first, *last; int is_locked; };
+struct __umlaut_ends { __global struct __umlaut_packet *first, *last; int is_locked; };
+typedef __global struct __umlaut_ends *__umlaut_queue;
 
-static inline void __umlaut_lock(__global struct __umlaut_queue *queue) {
+static inline void __umlaut_lock(__umlaut_queue queue) {
   while (__atomic_exchange_n(&queue->is_locked, 1, __ATOMIC_ACQUIRE)) {
   }
 }
-static inline int __umlaut_try_write(__global struct __umlaut_queue *queue, __private void *value, int size, int alignment) {
+static inline int __umlaut_try_write(__umlaut_queue queue, __private void *value, int size, int alignment) {
   __global struct __umlaut_packet *packet = __umlaut_allocate(sizeof *packet + size);
   if (!packet) return -1;
   packet->next = 0;
@@ -34,7 +36,7 @@ static inline int __umlaut_try_write(__global struct __umlaut_queue *queue, __pr
   __atomic_store_n(&queue->is_locked, 0, __ATOMIC_RELEASE);
   return 0;
 }
-static inline int __umlaut_try_read(__global struct __umlaut_queue *queue, __private void *value, int size, int alignment) {
+static inline int __umlaut_try_read(__umlaut_queue queue, __private void *value, int size, int alignment) {
   __umlaut_lock(queue);
   __global struct __umlaut_packet *packet = queue->first;
   if (packet) queue->first = packet->next;
@@ -44,11 +46,11 @@ static inline int __umlaut_try_read(__global struct __umlaut_queue *queue, __pri
   __umlaut_free(packet);
   return 0;
 }
-static inline void __umlaut_write(__global struct __umlaut_queue *queue, __private void *value, int size, int alignment) {
+static inline void __umlaut_write(__umlaut_queue queue, __private void *value, int size, int alignment) {
   while (__umlaut_try_write(queue, value, size, alignment) != 0) {
   }
 }
-static inline void __umlaut_read(__global struct __umlaut_queue *queue, __private void *value, int size, int alignment) {
+static inline void __umlaut_read(__umlaut_queue queue, __private void *value, int size, int alignment) {
   while (__umlaut_try_read(queue, value, size, alignment) != 0) {
   }
 }

@@ -1,7 +1,7 @@
 //! Computes the [formulas](crate::formula) of a task, now that its subject and its call are known.
 
 use crate::formula::{Datum, Operator};
-use crate::ir::{Builder, Module, Opcode, Value, pointer};
+use crate::ir::{Builder, Module, Opcode, Type, Value, pointer};
 use crate::lower::Outcome;
 use crate::lower::argument::{Argument, NO_CALL};
 use crate::lower::task::{IrSubject, Task};
@@ -151,9 +151,18 @@ impl<'c> Computer<'_, 'c> {
         Argument::integer_of(self.module, bits, value)
     }
 
+    /// The type of a variable, of a field, or of an element of either.
+    fn type_at(&self, address: Value<'c>) -> Option<Type<'c>> {
+        let element = || {
+            let source = address.is(Opcode::LLVMGetElementPtr).then(|| address.source_type())?;
+            (2..address.operands().len()).try_fold(source, |ty, _| ty.element())
+        };
+        element().or_else(|| self.module.declared_type(address))
+    }
+
     /// What stands for the object at an address: a parameter's argument, a pointer's value, or else the address.
     fn object(&self, address: Value<'c>) -> Outcome<Value<'c>> {
-        let pointer = self.module.declared_type(address).filter(|ty| ty.is_pointer());
+        let pointer = self.type_at(address).filter(|ty| ty.is_pointer());
         Ok(match (as_parameter(address), pointer, self.task.clause.point) {
             (Some(argument), ..) => argument,
             // `on object` is for the variable, not for what it points to.
@@ -175,7 +184,7 @@ impl<'c> Computer<'_, 'c> {
 
     /// The size of a value, or of the object at an address. It is 0 for a pointer, and where the IR does not show it.
     fn bits(&self, object: Value<'c>) -> Argument<'c> {
-        let ty = if object.ty().is_pointer() { self.module.declared_type(object) } else { Some(object.ty()) };
+        let ty = if object.ty().is_pointer() { self.type_at(object) } else { Some(object.ty()) };
         let declared =
             ty.filter(|ty| ty.is_sized()).map(|ty| if ty.is_pointer() { 0 } else { self.module.size_of(ty) });
         let referred = || {

@@ -2,7 +2,7 @@
 
 use super::checks;
 use super::climbing::{Climb, Climber, Visit};
-use super::pseudo::{NO_BODY, Signature, by_function, refuse_escapes};
+use super::pseudo::{NO_BODY, Signature, arguments_of, by_function, refuse_escapes};
 use crate::catalog::{Marker, Operation};
 use crate::ir::sweep::Sweep;
 use crate::ir::{Builder, Value, pointer};
@@ -91,15 +91,12 @@ pub fn expand<'c>(
         let object = task.arguments.first().and_then(|index| usize::try_from(index.integer()?).ok());
         let hosts = through_helpers.contains(&function).then_some(&*hosts);
         let climb = Climb { task, marker: *marker, object, decorators, hosts };
-        let places: Vec<_> =
-            signature.parameters.iter().map(|(mark, _)| analysis.parameter_index(mark.call?).ok()).collect();
+        let places = signature.places(analysis);
         for call in pointer::calls(function) {
             if analysis.pseudo_intrinsics.contains(&call.function()) {
                 continue;
             }
-            let given = call.arguments();
-            let fixed = places.iter().map(|place| given.get((*place)? as usize).copied());
-            let arguments = fixed.chain(given.iter().skip(function.parameters().len()).copied().map(Some)).collect();
+            let arguments = arguments_of(call, &places);
             let mut climber = Climber { analysis, ledger };
             for visit in climber.sites(&climb, Visit { call, arguments, path: Vec::new() }) {
                 let outcome = act(&mut climber, &climb, (others, &signature), &visit);
@@ -108,6 +105,39 @@ pub fn expand<'c>(
         }
     }
     kept
+}
+
+/// Runs the checks that name the arguments of an ordinary function at each of its direct calls. Gives the other tasks.
+pub fn check_calls<'c>(
+    analysis: &Analysis<'_, 'c>,
+    mut tasks: Vec<Task<'c>>,
+    marks: &[Mark<'c>],
+    ledger: &mut Ledger<'c>,
+) -> Vec<Task<'c>> {
+    let is_for_calls = |task: &mut Task| {
+        task.operation() == Some(Operation::Check)
+            && task.directive.names_call()
+            && !task.clause.is_at_call
+            && task.home.is_some()
+    };
+    let mut by_home: IndexMap<_, Vec<_>> = IndexMap::new();
+    tasks.extract_if(.., is_for_calls).for_each(|task| by_home.entry(task.home).or_default().push(task));
+    let marks = if by_home.is_empty() { IndexMap::new() } else { by_function(marks) };
+    for (function, own) in by_home.into_iter().filter_map(|(home, own)| Some((home?, own))) {
+        let signature = marks.get(&function).and_then(|marks| Signature::read(marks));
+        let places = signature.as_ref().map(|signature| signature.places(analysis)).unwrap_or_default();
+        for call in pointer::calls(function) {
+            let Some(signature) = &signature else {
+                ledger.miss(&own[0].at_call(call), "its calls can be checked only in a unit that defines the function");
+                continue;
+            };
+            let arguments = signature.constants(&arguments_of(call, &places));
+            let at_call = own.iter().map(|check| Task { subject: IrSubject::Module, ..check.at_call(call) });
+            let filled = at_call.filter_map(|check| ledger.settle(&check, check.with_call(&arguments))).collect();
+            checks::at_call(analysis.module, ledger, filled);
+        }
+    }
+    tasks
 }
 
 /// What a marker's directives land on at a call.
@@ -150,8 +180,7 @@ fn act<'c>(
             && climb.marker == Marker::Argument
             && task.directive.clause.target.is_none()
     };
-    let arguments: Vec<_> =
-        visit.arguments.iter().enumerate().map(|(index, value)| Some(signature.constant(index, (*value)?))).collect();
+    let arguments = signature.constants(&visit.arguments);
     let mut tasks = Vec::new();
     for other in others.iter().filter(is_due) {
         let needs_none = needs_call(other) || other.directive.clause.target.is_some();

@@ -65,6 +65,7 @@ pub fn resolve<'m, 'c>(
     tasks.extend(subjects::tasks(&analysis, &marks.all, request.skipped, ledger));
     let mut declared = markers::declarations(&mut tasks, ledger);
     let tasks = markers::expand(&mut analysis, &mut declared, tasks, &marks.all, ledger, sweep);
+    let tasks = markers::check_calls(&analysis, tasks, &marks.all, ledger);
     let tasks = checks::in_module(module, ledger, tasks);
     let mut tasks = targets::redirect(&mut climbing::Climber { analysis: &mut analysis, ledger }, &mut declared, tasks);
     parameters::translate_allocation_sizes(module, &mut tasks, ledger);

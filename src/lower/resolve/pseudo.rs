@@ -9,7 +9,7 @@ use crate::carrier::{Payload, Sign, Site};
 use crate::catalog::Operation;
 use crate::ir::sweep::Sweep;
 use crate::ir::{Builder, Module, Opcode, Slot, Type, Value, edit, fold, pointer};
-use crate::lower::analysis::Prologue;
+use crate::lower::analysis::{Analysis, Prologue};
 use crate::lower::argument::{self, Argument, Constant};
 use crate::lower::ledger::Ledger;
 use crate::lower::read::Mark;
@@ -40,6 +40,15 @@ impl<'m, 'c> Signature<'m, 'c> {
         Some(Self { mark, parameters: operands.into_iter().zip(samples.copied()).collect() })
     }
 
+    /// The IR parameter that carries each of the source's, where one does.
+    pub fn places(&self, analysis: &Analysis<'_, 'c>) -> Vec<Option<u32>> {
+        self.parameters.iter().map(|(mark, _)| analysis.parameter_index(mark.call?).ok()).collect()
+    }
+
+    pub fn constants(&self, arguments: &[Option<Value<'c>>]) -> Vec<Option<Constant<'c>>> {
+        arguments.iter().enumerate().map(|(index, value)| Some(self.constant(index, (*value)?))).collect()
+    }
+
     /// An argument of a call, with the sign that the parameter's type gives it.
     pub fn constant(&self, index: usize, value: Value<'c>) -> Constant<'c> {
         let is_signed = self
@@ -49,6 +58,13 @@ impl<'m, 'c> Signature<'m, 'c> {
         let is_negative = is_signed && value.integer(true).is_some_and(|value| value < 0);
         Constant { value, sign: if is_negative { Sign::NEGATIVE } else { 0 } }
     }
+}
+
+/// The arguments of a call as the source numbers them, given the [`Signature::places`] of its function.
+pub fn arguments_of<'c>(call: Value<'c>, places: &[Option<u32>]) -> Vec<Option<Value<'c>>> {
+    let given = call.arguments();
+    let fixed = places.iter().map(|place| given.get((*place)? as usize).copied());
+    fixed.chain(given.iter().skip(call.callee().parameters().len()).copied().map(Some)).collect()
 }
 
 /// The marks of each function.

@@ -47,6 +47,9 @@ pub fn bind(overload: &Overload, arguments: &[Argument], mut budget: usize) -> R
         for argument in &given {
             match parameter.take(argument, &owner) {
                 Ok(one) => typed.push(one),
+                Err(_) if parameter.default.is_none() && matches!(parameter.kind, Kind::Words(_)) => {
+                    misfits.push(Misfit::OtherWord { parameter: parameter.name.clone(), given: argument.spell() })
+                }
                 Err(message) => misfits.push(misfit(message)),
             }
         }

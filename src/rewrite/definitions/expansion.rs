@@ -3,13 +3,14 @@
 use super::Definitions;
 use super::binding::{Binding, bind};
 use super::overload::{Form, Overload, packs_in};
-use super::parameter::{Kind, Misfit, similar};
+use super::parameter::{Kind, Misfit, not_among, similar};
 use super::substitution::Substitution;
 use crate::catalog::Subject;
 use crate::diagnostic::{Diagnostic, Note, Origin, count};
 use crate::formula;
 use crate::syntax::definition::Item;
 use crate::syntax::{Attribute, spell_arguments};
+use indexmap::IndexSet;
 use std::cmp::Reverse;
 
 /// How deep definitions may use each other.
@@ -273,7 +274,8 @@ fn explain(
         overloads.iter().fold(origin.error(message), note)
     };
     let distance = |misfits: &[Misfit]| {
-        let words = misfits.iter().filter(|misfit| matches!(misfit, Misfit::Word(_))).count();
+        let words =
+            misfits.iter().filter(|misfit| matches!(misfit, Misfit::Word(_) | Misfit::OtherWord { .. })).count();
         (misfits == [Misfit::Count], words, misfits.len())
     };
     let Some((nearest, mut misfits)) = failed.into_iter().min_by_key(|(_, misfits)| distance(misfits)) else {
@@ -298,6 +300,12 @@ fn explain(
         Misfit::Count => {
             let given = count(attribute.arguments.len(), "argument");
             with_notes(format!("no definition of '{name}' on a {} takes {given}", subject.name()), all)
+        }
+        Misfit::OtherWord { parameter, given } => {
+            let namesakes = all.iter().flat_map(|overload| &overload.parameters).filter(|one| one.name == parameter);
+            let words: IndexSet<_> = namesakes.flat_map(|one| one.kind.words()).collect();
+            let what = format!("'{parameter}' of '{name}'");
+            with_notes(not_among(&what, given.trim_matches('"'), words.iter().copied()), &[nearest])
         }
         Misfit::Unknown(option) => with_notes(unknown_option(&option, nearest, all), &[nearest]),
         Misfit::Word(message) | Misfit::Other(message) => with_notes(message, &[nearest]),

@@ -23,6 +23,7 @@ mod substitution;
 pub use expansion::{Context, Expanded, Target, Use, expand};
 pub use overload::Form;
 pub use pragma::Stance;
+pub use substitution::FOLDING;
 
 use super::Plan;
 use crate::catalog::{self, Subject};
@@ -55,15 +56,15 @@ impl Definitions {
 
     /// The first definition of each name that has one of some forms: its title, and its token.
     pub fn of_form(&self, forms: &[Form]) -> impl Iterator<Item = (&str, usize)> {
-        let first = self.by_key.values().filter_map(|all| all.iter().find(|one| !one.body.is_empty()).or(all.first()));
+        let first = self.by_key.values().filter_map(|all| all.iter().find(|one| one.acts()).or(all.first()));
         first
             .filter(|overload| forms.contains(&overload.form))
             .map(|overload| (overload.title.as_str(), overload.token))
     }
 
-    /// A built-in may have none, if the declarations of its function say all.
-    pub fn has_body(&self, key: &str) -> bool {
-        self.overloads(key, usize::MAX).any(|overload| !overload.body.is_empty())
+    /// A built-in need not, if the declarations of its function say all.
+    pub fn acts(&self, key: &str) -> bool {
+        self.overloads(key, usize::MAX).any(Overload::acts)
     }
 
     /// Whether anything is defined that `__attribute__((…))` can hold.
@@ -72,8 +73,8 @@ impl Definitions {
         self.of_form(&[Form::Attribute]).any(is_gnu) || self.of_form(&[Form::Annotation]).next().is_some()
     }
 
-    pub fn is_for_pointee(&self, key: &str, token: usize) -> bool {
-        self.overloads(key, token).any(|overload| overload.subject == Some(Subject::Pointee))
+    pub fn has_subject(&self, key: &str, subject: Subject, token: usize) -> bool {
+        self.overloads(key, token).any(|overload| overload.subject == Some(subject))
     }
 
     /// Whether an attribute may stand on a subject, as far as names tell.

@@ -116,7 +116,7 @@ impl<'t> Options<'t> {
 
 /// Gives each parameter what the options say of it. `owner` is the pragma's name, for messages.
 pub fn read(parameters: &[Parameter], text: &str, owner: &str) -> (Given, Vec<Misfit>) {
-    let (options, parameters) = (Options::new(text), Vec::from_iter(parameters));
+    let (options, parameters) = (Options::new(text.trim_end_matches([';', ' '])), Vec::from_iter(parameters));
     let (mut given, mut misfits, mut at) = (vec![Vec::new(); parameters.len()], Vec::new(), 0);
     while at < options.len() {
         let word = options.word(at);

@@ -21,16 +21,19 @@ pub enum Form {
     Function,
     /// The same, and `__has_builtin` is true of it.
     Builtin,
+    /// Another first word for some pragmas. The body is the word that they are defined with.
+    Namespace,
 }
 
 impl Form {
-    const ALL: [(&str, Self); 6] = [
+    const ALL: [(&str, Self); 7] = [
         ("attribute", Self::Attribute),
         ("annotation", Self::Annotation),
         ("pragma", Self::Pragma),
         ("label", Self::Label),
         ("function", Self::Function),
         ("builtin", Self::Builtin),
+        ("namespace", Self::Namespace),
     ];
 
     /// What the definitions of one thing are filed under. Only that of an attribute is a path.
@@ -39,6 +42,7 @@ impl Form {
             Self::Attribute => title.into(),
             Self::Annotation => format!("annotate(\"{title}\")"),
             Self::Pragma => format!("#pragma {}", title.to_lowercase()),
+            Self::Namespace => format!("namespace {}", title.to_lowercase()),
             Self::Label => "a label".into(),
             Self::Function | Self::Builtin => format!("{title}()"),
         }
@@ -120,6 +124,11 @@ impl Overload {
         }
     }
 
+    /// Whether it has a body, or a type to check.
+    pub fn acts(&self) -> bool {
+        !self.body.is_empty() || self.parameters.iter().any(|parameter| parameter.kind != Kind::Any)
+    }
+
     /// Whether messages had better quote its use than what that expands to, which its users would not recognise.
     pub fn is_opaque(&self) -> bool {
         self.form != Form::Attribute || self.parameters.iter().any(|parameter| parameter.kind != Kind::Any)
@@ -185,7 +194,7 @@ fn check_title(form: Form, title: &[String]) -> Result<(), String> {
         (Form::Label, []) => Ok(()),
         (Form::Label, _) => Err("the definition of a label has no name; write 'label(name) on loop'".into()),
         (_, []) => Err("a definition needs a name".into()),
-        (Form::Pragma, [first, ..]) if first == "umlaut" => {
+        (Form::Pragma | Form::Namespace, [first, ..]) if first == "umlaut" => {
             Err("the namespace 'umlaut' cannot have new pragmas".into())
         }
         (Form::Pragma, words) if words.iter().any(|word| word.contains("::")) => {
@@ -207,6 +216,9 @@ fn check_place(form: Form, subject: Option<Subject>, definition: &Definition) ->
             Err("a pragma can stand only in a loop, a statement or a function".into())
         }
         Form::Pragma => Ok(()),
+        Form::Namespace if !matches!(definition.body.as_deref(), Some([Item::Attribute(_)])) || subject.is_some() => {
+            Err("a namespace is defined as 'namespace new = old'".into())
+        }
         _ if definition.is_inside => Err("only a pragma can stand 'in' its subject; write 'on'".into()),
         Form::Label if subject != Some(Subject::Loop) || definition.parameters.len() != 1 => {
             Err("a label is defined as 'label(name) on loop'".into())

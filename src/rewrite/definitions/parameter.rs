@@ -3,7 +3,7 @@
 use crate::diagnostic::{nearest, suggestion};
 use crate::formula::{self, Datum, integer_width};
 use crate::syntax::definition::{self, Type};
-use crate::syntax::lexer::{self, Lexer};
+use crate::syntax::lexer;
 use crate::syntax::literal::quote;
 use crate::syntax::{Argument, Attribute, plain_name};
 use std::fmt;
@@ -99,6 +99,11 @@ pub enum Misfit {
     Unknown(String),
     /// It lacks the word that picks this definition among several.
     Word(String),
+    /// It has another word for that parameter.
+    OtherWord {
+        parameter: String,
+        given: String,
+    },
     Other(String),
 }
 
@@ -164,19 +169,20 @@ impl Parameter {
             // The result of a function has no address.
             (Kind::Object, _) if text == "return" => typed("(void *)0".into(), None),
             (Kind::Object, _) => {
-                let first = Lexer::new(text.as_bytes()).next().map(|token| token.kind);
-                if matches!(first, Some(lexer::Kind::Number | lexer::Kind::Literal)) {
+                let text = text.strip_prefix('&').unwrap_or(text);
+                if !may_be_object(text) {
                     return Err(format!("{what} must be a variable, not '{text}'"));
                 }
-                typed(format!("umlaut::object({text})"), None)
+                // Clang is to look the name up, also where the body has no use for it.
+                let lookup = [format!("sizeof((void)({text}), 1) != 0"), "\"\"".into()].map(Argument::Expression);
+                let check =
+                    Some(Attribute::new("umlaut::check::that", lookup.into())).filter(|_| !formula::is_formula(text));
+                typed(format!("umlaut::object({text})"), check)
             }
             (Kind::Words(words), _) => {
                 let given = word(text).unwrap_or(text.into());
                 let known = words.iter().find(|(word, _)| word.eq_ignore_ascii_case(plain_name(&given)));
-                let (word, value) = known.cloned().ok_or_else(|| {
-                    let list = self.kind.words().collect::<Vec<_>>().join(", ");
-                    format!("{what} must be one of {list}, not '{given}'{}", similar(&given, self.kind.words()))
-                })?;
+                let (word, value) = known.cloned().ok_or_else(|| not_among(&what, &given, self.kind.words()))?;
                 Ok(Typed { value: Argument::Expression(value), written: word, check: None })
             }
         }
@@ -189,6 +195,21 @@ impl Parameter {
     }
 }
 
+/// Whether an expression is no literal, and shows no call or change that naming it would then make.
+fn may_be_object(text: &str) -> bool {
+    let tokens = lexer::tokens(text.as_bytes());
+    let acts = |pair: &[lexer::Token]| match (&text[pair[0].span()], &text[pair[1].span()]) {
+        ("++" | "--", _)
+        | (_, "++" | "--" | "=" | "+=" | "-=" | "*=" | "/=" | "%=" | "&=" | "|=" | "^=" | "<<=" | ">>=") => true,
+        ("sizeof" | "object" | "subject" | "arg", "(") => false,
+        (before, "(") => pair[0].kind == lexer::Kind::Name || matches!(before, ")" | "]" | ">"),
+        _ => false,
+    };
+    let is_literal =
+        tokens.first().is_some_and(|first| matches!(first.kind, lexer::Kind::Number | lexer::Kind::Literal));
+    !is_literal && !tokens.windows(2).any(acts)
+}
+
 /// What one word, one number or one plain string says.
 fn word(text: &str) -> Option<String> {
     match (formula::fold(text), &lexer::tokens(text.as_bytes())[..]) {
@@ -196,6 +217,11 @@ fn word(text: &str) -> Option<String> {
         (_, [only]) if matches!(only.kind, lexer::Kind::Name | lexer::Kind::Number) => Some(text.into()),
         _ => None,
     }
+}
+
+pub fn not_among<'w>(what: &str, given: &str, words: impl Iterator<Item = &'w str> + Clone) -> String {
+    let list = words.clone().collect::<Vec<_>>().join(", ");
+    format!("{what} must be one of {list}, not '{given}'{}", similar(given, words))
 }
 
 /// `; did you mean 'x'?`, whatever the case of either.

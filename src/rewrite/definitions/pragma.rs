@@ -4,6 +4,7 @@ use super::Definitions;
 use super::options::Options;
 use super::overload::{Form, Overload};
 use super::parameter::similar;
+use crate::syntax::definition::Item;
 use crate::syntax::{Argument, Attribute};
 
 /// Clang has pragmas of its own in these, so an unknown name there is no mistake.
@@ -34,7 +35,11 @@ fn condition<'t>(words: &Options<'t>) -> (Option<&'t str>, usize) {
 impl Definitions {
     /// The definitions of the pragmas that start with a word.
     fn family(&self, first: &str, token: usize) -> Vec<&Overload> {
-        let key = Form::Pragma.key(first);
+        let alias = Form::Namespace.key(first);
+        let key = Form::Pragma.key(match self.overloads(&alias, token).next().map(|alias| &alias.body[..]) {
+            Some([Item::Attribute(own)]) => &own.path,
+            _ => first,
+        });
         let onwards = self.by_key.range(key.clone()..).take_while(|(other, _)| other.starts_with(&key));
         let own = onwards.filter(|(other, _)| matches!(other.as_bytes().get(key.len()), None | Some(b' ')));
         own.flat_map(|(_, overloads)| overloads).filter(|overload| overload.token < token).collect()
@@ -57,6 +62,14 @@ impl Definitions {
         let family = self.family(words.word(0), token);
         let is_shared = SHARED_NAMESPACES.iter().any(|shared| shared.eq_ignore_ascii_case(words.word(0)));
         !family.is_empty() && (!is_shared || Self::longest(&family, &words).is_some())
+    }
+
+    /// Whether a pragma's definition is empty, and has no parameters. Anything may then follow its name.
+    pub fn ignores_pragma(&self, text: &str, token: usize) -> bool {
+        let words = Options::new(text);
+        let Some((found, _)) = Self::longest(&self.family(words.word(0), token), &words) else { return false };
+        let is_empty = |one: &Overload| one.body.is_empty() && one.parameters.is_empty() && one.subject.is_none();
+        self.overloads(&Form::Pragma.key(&found.title), token).all(is_empty)
     }
 
     /// The names of a pragma that may be macros, each with the offset at which it ends and whether it is the pragma's own.

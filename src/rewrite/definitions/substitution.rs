@@ -5,6 +5,9 @@ use crate::syntax::literal::quote;
 use crate::syntax::{Argument, spell_arguments};
 use std::ops::Range;
 
+/// The operators that a fold may have.
+pub const FOLDING: &[&str] = &["&&", "||", "+", "-", "*", "/", "%", "&", "|", "^", "<<"];
+
 /// A parameter with its arguments.
 #[derive(Clone)]
 pub struct Bound {
@@ -171,14 +174,13 @@ impl Substitution {
 
 /// The parentheses and the `...` of the fold expression that starts at a token.
 fn fold_at<'t>(open: usize, word: impl Fn(usize) -> &'t str) -> Option<(Range<usize>, usize)> {
-    const OPERATORS: &[&str] = &["&&", "||", "+", "-", "*", "/", "%", "&", "|", "^", "<<"];
     let (mut depth, mut dots) = (0, None);
     for at in (open..).take_while(|&at| word(open) == "(" && !word(at).is_empty()) {
         match word(at) {
             "(" | "[" | "{" => depth += 1,
             ")" | "]" | "}" if depth == 1 => return Some((open..at, dots?)),
             ")" | "]" | "}" => depth -= 1,
-            "..." if depth == 1 && OPERATORS.contains(&word(if at - 1 == open { at + 1 } else { at - 1 })) => {
+            "..." if depth == 1 && FOLDING.contains(&word(if at - 1 == open { at + 1 } else { at - 1 })) => {
                 dots = Some(at)
             }
             _ => {}

@@ -1,6 +1,8 @@
 // Intel's pragmas, attributes and channels for OpenCL.
 // RUN: umlaut build %s --target fpga-intel --emit ir -o out.ll -- -Werror
 // RUN: FileCheck %s --check-prefix=STORAGE <out.ll && %S/Inputs/facts.py <out.ll | FileCheck %s
+// RUN: printf 'void f(int n) {\n#pragma ii 2\nwhile (n--); }' >pragma.c
+// RUN: umlaut build pragma.c --target fpga-intel --emit ir -o - | grep '"llvm.loop.ii.count", i32 2'
 #pragma OPENCL EXTENSION cl_intel_channels : enable
 #define EACH for (int i = 0; i < n; ++i)
 #define CYCLES 2
@@ -40,12 +42,15 @@ __kernel void a_loops(__global int *p, __global int *q, int n) {
 // CHECK: !autorun {i1 true}
 // CHECK: __spirv_ReadPipeBlockingINTEL
 // CHECK: __spirv_WritePipeBlockingINTEL
-// CHECK: __spirv_ReadPipe{{$}}
-// CHECK: __spirv_WritePipe{{$}}
 __attribute__((max_global_work_dim(0), autorun)) __kernel void b_channels(void) {
   int word = read_channel_intel(words);
   bool is_valid;
   write_channel_intel(lanes[1][word], (float4)(1, 2, 3, 4));
+  // CHECK: i32 __builtin_intel_fpga_reg
+  // CHECK: ptr __builtin_intel_fpga_reg
+  word = __fpga_reg(word + 1.f) + __fpga_reg((int4)word).x;
   word = read_channel_nb_intel(words, &is_valid);
+  // CHECK: __spirv_ReadPipe{{$}}
+  // CHECK: __spirv_WritePipe{{$}}
   write_channel_nb_intel(words, word);
 }

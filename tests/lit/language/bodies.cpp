@@ -16,6 +16,10 @@
 #pragma umlaut attribute v::stream on pointee = llvm::pointee::metadata::nontemporal
 #pragma umlaut annotation v_level(n: int) = llvm::function::attribute::named("level", n)
 
+#pragma umlaut attribute v::total(all...: int) = llvm::function::attribute::named("total", (all + ... + 0), sizeof...(all))
+template <int... All> [[v::total(All...)]] void totalled() {}
+template void totalled<1, 2, 4>();
+
 template <int N> void unrolled(int n) { [[v::unroll(N)]] while (n--) {} }
 template void unrolled<1>(int);
 template void unrolled<4>(int);
@@ -49,9 +53,14 @@ void caller([[v::port]] int n) {
 }
 
 // CHECK: define {{.*}} @annotated() #[[#ANNOTATED:]]
-__attribute__((annotate("v_level", 3))) void annotated() {}
+__attribute__((annotate("v_" "level", 3))) void annotated() {}
+// CHECK: define {{.*}} @pushed() #[[#ANNOTATED]]
+#pragma clang attribute push(__attribute__((annotate("v_level", 3))), apply_to = function)
+void pushed() {}
+#pragma clang attribute pop
 }
 
+// CHECK-DAG: "total"="7,3"
 // CHECK-DAG: attributes #[[#LISTED]] = {{.*}} "small" "speed"="3"
 // CHECK-DAG: attributes #[[#PLAIN]] = {{.*}} "shape"="1x2 row 0 false"
 // CHECK-DAG: attributes #[[#NAMED]] = {{.*}} "shape"="4x5 column 1 true"

@@ -11,6 +11,7 @@
 #pragma umlaut pragma umlaut more = llvm::function::attribute::cold // error: cannot have new pragmas
 #pragma umlaut pragma v both on loop = llvm::metadata::loop::unroll::disable
 #pragma umlaut pragma v both in function = llvm::function::attribute::cold // error: this one would do both
+#pragma umlaut namespace w = // error: is defined as 'namespace new = old'
 void early(int);
 #pragma umlaut function early = llvm::function::attribute::cold // error: is declared before this definition
 
@@ -18,6 +19,7 @@ void early(int);
     umlaut::check::that(n != 3 && n > 0, "three is unlucky"), llvm::function::attribute::named("interval", n, style, text)
 #pragma umlaut attribute v::pairs(names...: string, values...) = llvm::function::attribute::named(names, values)...
 #pragma umlaut attribute v::second = on parameter(1) llvm::parameter::attribute::nonnull
+#pragma umlaut attribute bare on variable = llvm::variable::metadata::named("bare")
 #pragma umlaut attribute v::old = umlaut::check::warning("it is now 'v::", "interval'")
 
 [[v::interval(2.5)]] void f1() {}           // error: 'n' of 'v::interval' must be an integer, not 2.5
@@ -30,4 +32,5 @@ void early(int);
 [[v::interval]] void f8() {}                // error: takes 0 arguments
 [[v::pairs("a", "b", 1)]] void f9() {}      // error: needs 2 lists of the same length
 [[v::second]] void f10(int *) {}            // error: parameter
+enum E { e } __attribute__((bare)) object; // error: cannot stand on
 [[v::old]] void f11() {}                    // warning: it is now 'v::interval' [-Wumlaut-vendor]

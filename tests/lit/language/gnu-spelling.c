@@ -32,6 +32,11 @@ struct fields { int plain, marked __attribute__((mark(3))); };
 // CHECK: define {{.*}} @first(i32 noundef "mark"="5" %n, ptr addrspace(3) noundef %p) #[[#FIRST:]] section "quick"
 int __attribute__((mark(4), quick)) first(int n __attribute__((mark(5))), int __attribute__((near)) *p) { return n + *p; }
 
+// CHECK: define {{.*}} @pushed() #[[#FIRST]] section "quick"
+#pragma clang attribute push(__attribute__((mark(4))), apply_to = function)
+__attribute__((quick)) void pushed(void) {}
+#pragma clang attribute pop
+
 void later(void) __attribute__((noinline)) __attribute__((mark(6)));
 // CHECK: define {{.*}} @body(
 [[mark(7)]] void body(struct fields *f, int n) {

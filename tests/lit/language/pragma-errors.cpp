@@ -21,6 +21,8 @@ void f(int *data, int n) {
 #pragma v tune rate=n // error: must be constant expressions
 #pragma v hold depth=2 // error: needs a value for 'variable'
 #pragma v hold variable=3 // error: must be a variable, not '3'
+#pragma v hold variable=data[n++] // error: must be a variable, not 'data[n++]'
+#pragma v hold variable=*next() // error: must be a variable, not '*next()'
 #pragma v hold variable=daat // error: use of undeclared identifier 'daat'
   }
 #pragma lanes 2 // error: '#pragma lanes' cannot stand on a statement

@@ -20,6 +20,9 @@ extern "C" {
 #pragma v bank 2
 int banked;
 #pragma v version three
+#pragma v old with = (any text
+#pragma v banked
+struct rows { int cells[2][3]; };
 
 // CHECK-LABEL: define {{.*}} @a_options(
 // LOOP-LABEL: function a_options
@@ -55,7 +58,11 @@ void a_options(int *p, int n) {
 
 // LOOP-LABEL: function b_places
 void b_places(int *p, int n) {
+#ifdef __cplusplus
 outer:
+#else
+outer: __attribute__((unused))
+#endif
   EACH {
 #pragma lanes 4
 #pragma unroll 2
@@ -91,6 +98,7 @@ void c_subjects(int *p, int n) {
 struct pair { int first, second[4]; };
 // CHECK-LABEL: define {{.*}} @d_objects(
 void d_objects(int *p, short n) {
+  struct rows table; // CHECK: %table = alloca {{.*}} !v.banked
   struct pair both;
   int *next = p + n;
   // CHECK:      [ "v.hold"(ptr %p, i32 2, i64 0) ]
@@ -100,6 +108,8 @@ void d_objects(int *p, short n) {
   // CHECK:      [ "v.hold"(ptr %second, i32 0, i64 128) ]
   // CHECK:      [ "v.hold"(ptr @banked, i32 0, i64 32) ]
 #pragma v hold variable=both variable=both.second, banked
+  // CHECK:      [ "v.hold"(ptr %arrayidx, i32 1, i64 96) ]
+#pragma v hold variable=&table.cells[1] depth=1;
   // CHECK:      [[NEXT:%[0-9]+]] = load ptr, ptr %next
   // CHECK-NEXT: [ "v.hold"(ptr [[NEXT]], i32 0, i64 0) ]
 #pragma v hold variable=next

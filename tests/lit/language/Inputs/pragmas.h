@@ -7,6 +7,8 @@
 #pragma umlaut pragma lanes(count: int(1), step: int = count * 2, /) on loop = llvm::metadata::loop::named("v.lanes", count, step)
 #pragma umlaut pragma v entry(name: name) on function = llvm::function::attribute::named("v.entry", name)
 #pragma umlaut pragma v bank(number: int, /) on variable = llvm::variable::annotation("bank ", number)
+#pragma umlaut pragma v banked on type = llvm::variable::metadata::named("v.banked")
+#pragma umlaut pragma v old =
 #pragma umlaut pragma v version(number: int, /) = llvm::module::metadata("v.version", number)
 #pragma umlaut pragma clang acme on loop = llvm::metadata::loop::named("v.shared")
 #pragma umlaut label(name) on loop = llvm::metadata::loop::named("v.label", name)

@@ -1,61 +1,85 @@
-// `#pragma HLS`, the labels of loops, and Xilinx's attributes for OpenCL. Only for xilinx_fpga.hpp to include.
+// `#pragma HLS`, the labels of loops, and Xilinx's attributes for OpenCL.
+// This declares nothing, so it suits each version of C and C++.
 //
-// The IR is that of the open front end of Vitis HLS 2020.2. Where Vitis passes over a pragma with a warning, so does this.
-#ifdef __UMLAUT__
+// The IR is that of the open front end of Vitis HLS 2020.2. What Vitis passes over draws a warning here.
+#if defined(__UMLAUT__) && !defined(UMLAUT_VITIS_PRAGMAS_H)
+#define UMLAUT_VITIS_PRAGMAS_H
 
-// What all share.
+#pragma umlaut namespace AP = HLS
+#pragma umlaut namespace AUTOPILOT = HLS
+
+// A CPU has no use for the pragmas or for bundles. There a source is to do what it does with any other compiler.
+#ifdef __UMLAUT_CPU__
+#pragma umlaut pragma HLS =
+#pragma umlaut attribute vitis::bundle(all...) =
+#pragma umlaut attribute vitis::kept(all...) =
+#else
 #pragma umlaut attribute vitis::bundle(tag, object, operands...) = on sideeffect { \
-    llvm::call::bundle(tag, object, operands...), llvm::call::attribute::named("xlx.port.bitwidth", umlaut::bits(object)), \
+    llvm::call::bundle(tag, object, operands...), \
+    llvm::call::attribute::named("xlx.port.bitwidth", umlaut::bits(object)), \
     llvm::call::attribute::nounwind, llvm::call::attribute::memory(inaccessiblemem: readwrite) }
 #pragma umlaut attribute vitis::kept(what, options...) = \
     on function llvm::module::metadata("xlx.pragmas", what, umlaut::subject(), options...), \
     umlaut::check::warning("there is no IR for '", what, "' here; it is kept in '!xlx.pragmas'")
+#endif
+
+#pragma umlaut attribute vitis::top = llvm::function::attribute::named("fpga.top.func", umlaut::subject()), \
+    llvm::function::attribute::named("fpga.demangled.name", umlaut::subject())
 #pragma umlaut attribute vitis::misplaced(what, place) = \
     umlaut::check::warning("'", what, "' has no effect: it must stand directly in the braces of ", place)
 #pragma umlaut attribute vitis::unread(is_given, option) = \
     if (is_given) umlaut::check::warning("the option '", option, "' has no effect here")
 
-// Loops and functions. Each pragma is an attribute that depends on what the pragma stands in.
-#pragma umlaut label(name) on loop = default llvm::metadata::loop::named("llvm.loop.name", name)
-
+// What both the pragmas and OpenCL's attributes stand for. Most depend on what they stand on.
 #pragma umlaut attribute vitis::pipeline(interval, rewind, style) on loop = llvm::metadata::loop::named( \
     "llvm.loop.pipeline.enable", umlaut::i32(interval), umlaut::i1(rewind), umlaut::i8(style))
 #pragma umlaut attribute vitis::pipeline(interval, rewind, style) on function = vitis::unread(rewind, "rewind"), \
     llvm::function::attribute::named("fpga.static.pipeline", {umlaut::i32(interval), ".", umlaut::i32(style)})
 #pragma umlaut attribute vitis::pipeline(interval, rewind, style) = vitis::misplaced("pipeline", "a loop or a function")
-#pragma umlaut pragma HLS pipeline(II: int(-1) = -1, off: flag, rewind: flag, style: {stp, flp, frp} = -1, \
-                                   enable_flush: flag) = \
-    vitis::pipeline(off ? 0 : II, rewind, enable_flush ? 1 : style)
-
 #pragma umlaut attribute vitis::dataflow(is_local) on loop = \
     llvm::metadata::loop::named("llvm.loop.dataflow.enable", umlaut::i1(is_local))
 #pragma umlaut attribute vitis::dataflow(is_local) on function = \
     llvm::function::attribute::named("fpga.dataflow.func", umlaut::i32(is_local)), llvm::function::attribute::noinline
 #pragma umlaut attribute vitis::dataflow(is_local) = vitis::misplaced("dataflow", "a loop or a function")
-#pragma umlaut pragma HLS dataflow(disable_start_propagation: flag, interval: int = -1) = \
-    vitis::dataflow(disable_start_propagation), vitis::unread(interval != -1, "interval")
-
-#pragma umlaut attribute vitis::property(what, name, operands...) on loop = llvm::metadata::loop::named(name, operands...)
+#pragma umlaut attribute vitis::property(what, name, operands...) on loop = \
+    llvm::metadata::loop::named(name, operands...)
 #pragma umlaut attribute vitis::property(what, name, operands...) = vitis::misplaced(what, "a loop")
 #pragma umlaut attribute vitis::unroll(factor, skip_exit_check) = \
     if (factor == 1) vitis::property("unroll", "llvm.loop.unroll.disable") \
     else if (factor == 0) vitis::property("unroll", "llvm.loop.unroll.full") \
     else if (skip_exit_check) vitis::property("unroll", "llvm.loop.unroll.withoutcheck", factor) \
     else vitis::property("unroll", "llvm.loop.unroll.count", factor)
-#pragma umlaut pragma HLS unroll(factor: int(0) = 0, skip_exit_check: flag, off: flag, complete: flag, region: flag) = \
-    vitis::unroll(off ? 1 : factor, skip_exit_check), vitis::unread(region, "region")
 #pragma umlaut attribute vitis::trip_count(least, most, usual) = \
-    umlaut::check::that(least <= usual && usual <= most, "a trip count needs min <= avg <= max, not ", least, ", ", usual, \
+    umlaut::check::that(least <= usual && usual <= most, "a trip count needs min <= avg <= max, not ", least, ", ", \
+        usual, \
                         " and ", most), \
     vitis::property("loop_tripcount", "llvm.loop.tripcount", least, most, usual)
+#pragma umlaut attribute vitis::latency(least, most) on loop = \
+    llvm::metadata::loop::named("llvm.loop.latency", least, most)
+#pragma umlaut attribute vitis::latency(least, most) on function = \
+    llvm::function::attribute::named("fpga.latency", {least, ".", most})
+#pragma umlaut attribute vitis::latency(least, most) = vitis::kept("latency", "min", least, "max", most)
+#pragma umlaut attribute vitis::spread(tag, array, kind, factor, dimension) = \
+    umlaut::check::that(kind == 2 || factor > 0, "a cyclic or block partition needs a positive 'factor'"), \
+    vitis::bundle(tag, array, umlaut::i32(kind), umlaut::i32(kind == 2 ? 0 : factor), umlaut::i32(dimension))
+
+#ifndef __UMLAUT_CPU__
+// Loops and functions.
+#pragma umlaut label(name) on loop = default llvm::metadata::loop::named("llvm.loop.name", name)
+
+#pragma umlaut pragma HLS pipeline(II: int(-1) = -1, off: flag, rewind: flag, style: {stp, flp, frp} = -1, \
+                                   enable_flush: flag) = \
+    vitis::pipeline(off ? 0 : II, rewind, enable_flush ? 1 : style)
+
+#pragma umlaut pragma HLS dataflow(disable_start_propagation: flag, interval: int = -1) = \
+    vitis::dataflow(disable_start_propagation), vitis::unread(interval != -1, "interval")
+
+#pragma umlaut pragma HLS unroll(factor: int(0) = 0, skip_exit_check: flag, off: flag, complete: flag, region: flag) = \
+    vitis::unroll(off ? 1 : factor, skip_exit_check), vitis::unread(region, "region")
 #pragma umlaut pragma HLS loop_tripcount(min: int(0) = 0, max: int(0), avg: int(0) = (min + max) / 2) = \
     vitis::trip_count(min, max, avg)
 #pragma umlaut pragma HLS loop_flatten(off: flag) = vitis::property("loop_flatten", "llvm.loop.flatten.enable", !off)
 
-#pragma umlaut attribute vitis::latency(least, most) on loop = llvm::metadata::loop::named("llvm.loop.latency", least, most)
-#pragma umlaut attribute vitis::latency(least, most) on function = \
-    llvm::function::attribute::named("fpga.latency", {least, ".", most})
-#pragma umlaut attribute vitis::latency(least, most) = vitis::kept("latency", "min", least, "max", most)
 #pragma umlaut pragma HLS latency(min: int(0) = 0, max: int(0) = 65535) = \
     umlaut::check::that(min <= max, "a latency needs min <= max, not ", min, " and ", max), vitis::latency(min, max)
 
@@ -66,11 +90,13 @@
     else if (type != 0) llvm::function::attribute::named(off ? "fpga.region.inline.off" : "fpga.region.inline") \
     else if (!off) default llvm::function::attribute::alwaysinline }
 
-#pragma umlaut attribute vitis::switched(what, name, on) on function = llvm::function::attribute::named(name, umlaut::i32(on))
+#pragma umlaut attribute vitis::switched(what, name, on) on function = \
+    llvm::function::attribute::named(name, umlaut::i32(on))
 #pragma umlaut attribute vitis::switched(what, name, on) = vitis::kept(what, on)
 #pragma umlaut pragma HLS loop_merge(force: flag) = vitis::switched("loop_merge", "fpga.mergeloop", force)
-#pragma umlaut pragma HLS expression_balance(off: flag) = vitis::switched("expression_balance", "fpga.exprbalance.func", !off)
-#pragma umlaut pragma HLS top = on function xilinx::top
+#pragma umlaut pragma HLS expression_balance(off: flag) = \
+    vitis::switched("expression_balance", "fpga.exprbalance.func", !off)
+#pragma umlaut pragma HLS top = on function vitis::top
 #pragma umlaut pragma HLS top(name: name) = on function llvm::function::attribute::named("fpga.top.func", name)
 
 // The ports of the top function. An integer that is not given is -1.
@@ -91,8 +117,10 @@
     if (autorestart) vitis::kept("interface autorestart"), vitis::unread(depth != -1, "depth")
 #pragma umlaut pragma HLS interface(mode: {axis}, port...: object, bundle: name = "", name: name = "", \
     register_mode: {forward, reverse, both, off} = both, register: flag = register_mode != 3, depth: i64(-1) = 0) = \
-    vitis::bundle("xlx_axis", port, register, umlaut::i64(register_mode), depth, umlaut::chars(name), umlaut::chars(bundle))...
-#pragma umlaut pragma HLS interface(mode: {ap_fifo}, port...: object, name: name = "", register: flag, depth: i64(-1) = -1) = \
+    vitis::bundle("xlx_axis", port, register, umlaut::i64(register_mode), depth, umlaut::chars(name), \
+        umlaut::chars(bundle))...
+#pragma umlaut pragma HLS interface(mode: {ap_fifo}, port...: object, name: name = "", register: flag, \
+        depth: i64(-1) = -1) = \
     vitis::bundle("xlx_ap_fifo", port, register, umlaut::chars(name), depth)...
 #pragma umlaut pragma HLS interface(mode: {ap_none = "xlx_ap_none", ap_ack = "xlx_ap_ack", ap_vld = "xlx_ap_vld", \
                                            ap_ovld = "xlx_ap_ovld", ap_hs = "xlx_ap_hs", ap_stable = "xlx_ap_stable"}, \
@@ -102,7 +130,8 @@
     if (direct_io) vitis::kept("interface direct_io", #port)
 #pragma umlaut pragma HLS interface(mode: {ap_memory = "xlx_ap_memory", bram = "xlx_bram"}, port...: object, \
     name: name = "", latency: i64(-1) = -1, depth: i64(-1) = -1, direct_io: flag, address_mode: {byte, word} = -1, \
-    storage_type: {ram_1wnr = 206, ram_1p = 207, ram_2p = 208, ram_t2p = 210, ram_s2p = 211, rom_1p = 213, rom_np = 215, \
+    storage_type: {ram_1wnr = 206, ram_1p = 207, ram_2p = 208, ram_t2p = 210, ram_s2p = 211, rom_1p = 213, \
+        rom_np = 215, \
                    rom_2p = 216} = -1) = \
     vitis::bundle(mode, port, umlaut::i64(storage_type == -1 ? -1 : 666), umlaut::i64(storage_type), latency, \
                   umlaut::chars(name), depth, umlaut::chars(#storage_type))..., \
@@ -116,9 +145,6 @@
     vitis::unread(!umlaut::in(bundle, ""), "bundle"), vitis::unread(register, "register")
 
 // Variables.
-#pragma umlaut attribute vitis::spread(tag, array, kind, factor, dimension) = \
-    umlaut::check::that(kind == 2 || factor > 0, "a cyclic or block partition needs a positive 'factor'"), \
-    vitis::bundle(tag, array, umlaut::i32(kind), umlaut::i32(kind == 2 ? 0 : factor), umlaut::i32(dimension))
 #pragma umlaut pragma HLS array_partition(variable...: object, type: {cyclic, block, complete} = complete, \
                                           factor: int(0) = 0, dim: int(0) = 1, dynamic: flag, off: flag) = \
     if (off) vitis::kept("array_partition off", #variable) \
@@ -143,13 +169,15 @@
 #pragma umlaut pragma HLS function_instantiate(variable...: object) = \
     { on object(variable) llvm::parameter::attribute::named("fpga.func.instantiate") }...
 #pragma umlaut pragma HLS dependence(variable...: object = {}, class: {array = 1, pointer = 2} = 0, \
-    type: {intra, inter} = inter, direction: {raw, war, waw} = -1, distance: int = 0, dependent: {false, true} = false) = \
+    type: {intra, inter} = inter, direction: {raw, war, waw} = -1, distance: int = 0, dependent: {false, true} = \
+    false) = \
     vitis::bundle("fpga.dependence", variable, class, dependent, umlaut::i32(direction), distance, type)..., \
     if (sizeof...(variable) == 0) \
-      on sideeffect llvm::call::bundle("fpga.dependence", 0, class, dependent, umlaut::i32(direction), distance, type)
+      vitis::bundle("fpga.dependence", 0, class, dependent, umlaut::i32(direction), distance, type)
 
 // The kinds of memory, by their ports and what they are made of, as Vitis numbers them. 666 is the operation of all.
-#pragma umlaut attribute vitis::storage(kind, latency, arrays...) = vitis::bundle("xlx_bind_storage", arrays, 666, kind, latency)...
+#pragma umlaut attribute vitis::storage(kind, latency, arrays...) = \
+    vitis::bundle("xlx_bind_storage", arrays, 666, kind, latency)...
 #pragma umlaut pragma HLS bind_storage(variable...: object, latency: int(-1) = -1, type: {fifo}, \
     impl: {auto = 204, autosrl = 204, memory = 7, bram = 8, lutram = 9, srl = 10, uram = 11} = auto) = \
     vitis::storage(impl, latency, variable...)
@@ -173,10 +201,12 @@
 #pragma umlaut pragma HLS resource(variable...: object, latency: int(-1) = -1, core: {fifo = 7, fifo_bram = 8, \
     fifo_lutram = 9, fifo_srl = 10, ram_1p = 17, ram_1p_bram = 18, ram_1p_lutram = 19, ram_1p_uram = 20, ram_2p = 21, \
     ram_2p_bram = 22, ram_2p_lutram = 23, ram_2p_uram = 24, ram_s2p_bram = 25, ram_s2p_lutram = 27, ram_s2p_uram = 28, \
-    ram_t2p_bram = 30, ram_t2p_uram = 31, rom_1p = 32, rom_1p_bram = 33, rom_1p_lutram = 34, rom_2p = 35, rom_2p_bram = 36, \
+    ram_t2p_bram = 30, ram_t2p_uram = 31, rom_1p = 32, rom_1p_bram = 33, rom_1p_lutram = 34, rom_2p = \
+    35, rom_2p_bram = 36, \
     rom_2p_lutram = 37, rom_np_bram = 38, rom_np_lutram = 39}) = vitis::storage(core, latency, variable...)
 
-// These have no IR in that release, or need an intrinsic that only its LLVM has. An object is kept as its name and size.
+// These have no IR in that release, or need an intrinsic that only its LLVM has. An object is kept as its name and
+// size.
 #pragma umlaut attribute vitis::kept_for(what, name, object, options...) = \
     vitis::kept(what, "variable", name, "bits", umlaut::bits(object), options...)
 #pragma umlaut pragma HLS resource(variable...: object, latency: int(-1) = -1, core: name, metadata: name = "", \
@@ -192,10 +222,13 @@
 #pragma umlaut pragma HLS array_stencil(variable...: object, off: flag) = \
     vitis::kept_for("array_stencil", #variable, variable, "off", off)...
 #pragma umlaut pragma HLS alias(ports...: object, offset...: i64(0) = {}, distance: i64(0) = -1) = \
-    vitis::kept("alias", "ports", {#ports...}, "bits", {umlaut::bits(ports)...}, "offset", {offset...}, "distance", distance)
-#pragma umlaut pragma HLS data_pack(variable...: object, instance: name = "", byte_pad: {field_level, struct_level} = -1) = \
+    vitis::kept("alias", "ports", {#ports...}, "bits", {umlaut::bits(ports)...}, "offset", {offset...}, "distance", \
+        distance)
+#pragma umlaut pragma HLS data_pack(variable...: object, instance: name = "", \
+        byte_pad: {field_level, struct_level} = -1) = \
     vitis::kept_for("data_pack", #variable, variable, "instance", instance, "byte_pad", #byte_pad)...
-#pragma umlaut pragma HLS array_map(variable...: object, instance: name = "", mode: {horizontal, vertical} = horizontal, \
+#pragma umlaut pragma HLS array_map(variable...: object, instance: name = "", \
+        mode: {horizontal, vertical} = horizontal, \
                                     offset: int = -1) = \
     vitis::kept_for("array_map", #variable, variable, "instance", instance, "mode", #mode, "offset", offset)...
 #pragma umlaut pragma HLS performance(target_ti = 0, target_tl = 0, assume_ti = 0, assume_tl = 0, \
@@ -206,15 +239,19 @@
     vitis::kept("allocation", "type", #type, "instances", #instances, "limit", limit)
 #pragma umlaut pragma HLS occurrence(cycle: int(0) = 1, off: flag) = vitis::kept("occurrence", "cycle", off ? 1 : cycle)
 #pragma umlaut pragma HLS protocol(mode: {floating, fixed} = floating) = vitis::kept("protocol", "mode", #mode)
+#endif
 
 // OpenCL's spellings, which Vitis takes in C++ too.
 #pragma umlaut attribute xcl_pipeline_loop(II: int(-1) = -1) on loop = vitis::pipeline(II, 0, -1)
 #pragma umlaut attribute xcl_pipeline_workitems(II: int(-1) = -1) on function = vitis::pipeline(II, 0, 0)
-#pragma umlaut attribute xcl_pipeline_workitems(II: int(-1) = -1) on statement = vitis::kept("xcl_pipeline_workitems", II)
-#pragma umlaut attribute xcl_dataflow(start: {start_propagation, disable_start_propagation} = 0) = vitis::dataflow(start)
+#pragma umlaut attribute xcl_pipeline_workitems(II: int(-1) = -1) on statement = \
+    vitis::kept("xcl_pipeline_workitems", II)
+#pragma umlaut attribute xcl_dataflow(start: {start_propagation, disable_start_propagation} = 0) = \
+    vitis::dataflow(start)
 #pragma umlaut attribute xcl_loop_tripcount(min: int(0), max: int(0), avg: int(0) = (min + max) / 2) on loop = \
     vitis::trip_count(min, max, avg)
-#pragma umlaut attribute xcl_flatten_loop(off: bool = 0) on loop = llvm::metadata::loop::named("llvm.loop.flatten.enable", !off)
+#pragma umlaut attribute xcl_flatten_loop(off: bool = 0) on loop = \
+    llvm::metadata::loop::named("llvm.loop.flatten.enable", !off)
 #pragma umlaut attribute xcl_latency(min: int(0), max: int(0)) = vitis::latency(min, max)
 #ifdef __OPENCL_C_VERSION__
 // Unlike clang's own, this may stand before the loop's label, and alone it unrolls in full.
@@ -235,26 +272,29 @@
     llvm::variable::metadata::named("xilinx.attributes", {"xcl_reqd_pipe_depth", depth})
 #pragma umlaut attribute xcl_max_work_group_size(x: int(1), y: int(1) = 1, z: int(1) = 1) on function = \
     llvm::function::metadata::named("xcl_max_work_group_size", x, y, z)
-#pragma umlaut attribute xcl_zero_global_work_offset on function = llvm::function::metadata::named("xcl_zero_global_work_offset")
+#pragma umlaut attribute xcl_zero_global_work_offset on function = \
+    llvm::function::metadata::named("xcl_zero_global_work_offset")
 #pragma umlaut attribute xcl_dependence(variable: name = "", class: name = "", type: name = "", direction: name = "", \
                                         distance: int = 0, dependent: name = "") on loop = \
     vitis::kept("xcl_dependence", "variable", variable, "class", class, "type", type, "direction", direction, \
                 "distance", distance, "dependent", dependent)
 #pragma umlaut attribute xcl_single_workitem on statement = vitis::kept("xcl_single_workitem")
-#pragma umlaut attribute xcl_unroll_workitems(factor: int(0) = 0) on statement = vitis::kept("xcl_unroll_workitems", factor)
+#pragma umlaut attribute xcl_unroll_workitems(factor: int(0) = 0) on statement = \
+    vitis::kept("xcl_unroll_workitems", factor)
 
 // The later SYCL headers of triSYCL, which put clang's `annotate` on their helpers.
 #pragma umlaut annotation xilinx_pipeline(II: int(-1), rewind: bool, style: int(-1, 2)) = \
-    on loop xilinx_detail::pipeline_loop(II, rewind, umlaut::i2(style))
-#pragma umlaut annotation xilinx_dataflow = on loop xilinx_detail::dataflow_loop
+    on loop llvm::metadata::loop::named("llvm.loop.pipeline.enable", II, rewind, umlaut::i2(style))
+#pragma umlaut annotation xilinx_dataflow = on loop llvm::metadata::loop::named("llvm.loop.dataflow.enable")
 #pragma umlaut annotation xilinx_unroll(factor: int(0), checked: bool) = on loop { \
     if (factor == 0) llvm::metadata::loop::unroll::full \
     else llvm::metadata::loop::named(checked ? "llvm.loop.unroll.count" : "llvm.loop.unroll.withoutcheck", factor) }
 #pragma umlaut attribute vitis::at_array(tag) = umlaut::marker::argument(0), umlaut::marker::through_helpers, \
-    llvm::call::bundle(tag, umlaut::arg(0), umlaut::i32(umlaut::arg(1)), umlaut::i32(umlaut::arg(2)), umlaut::i32(umlaut::arg(3)))
+    llvm::call::bundle(tag, umlaut::arg(0), umlaut::i32(umlaut::arg(1)), umlaut::i32(umlaut::arg(2)), \
+        umlaut::i32(umlaut::arg(3)))
 #pragma umlaut annotation xilinx_partition_array = vitis::at_array("xlx_array_partition")
 #pragma umlaut annotation xilinx_bind_storage = vitis::at_array("xlx_bind_storage")
-#pragma umlaut annotation vitis_kernel on function = xilinx::top
+#pragma umlaut annotation vitis_kernel on function = vitis::top
 #pragma umlaut annotation xilinx_kernel_property(name, payload...) = \
     umlaut::check::warning("this property of a kernel has no effect; use the decorators of <umlaut/xilinx_fpga.hpp>")
 
