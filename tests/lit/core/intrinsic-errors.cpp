@@ -5,7 +5,7 @@
 [[llvm::function::intrinsic("llvm.ctpop")]] int two(int, int); // error: does not fit the intrinsic
 [[llvm::function::intrinsic("llvm.ctpop.i64")]] int suffix(int); // error: which give 'llvm.ctpop.i32'
 [[llvm::function::intrinsic("llvm.nvvm.read.ptx.sreg.tid.x")]] int foreign(); // error: does not have
-[[llvm::function::intrinsic("llvm.prefetch")]] void fetch(void *, int, int, int); // error: LLVM rejects
+[[llvm::function::intrinsic("llvm.smul.fix")]] int scaled(int, int, int); // error: LLVM rejects
 [[llvm::function::intrinsic("llvm.abs")]] int absolute(int, bool);
 [[llvm::function::intrinsic("llvm.abs")]] int magnitude(int, bool);
 [[llvm::function::intrinsic("llvm.smax"), llvm::function::intrinsic("llvm.smin")]] int both(int, int); // error: contradicts
@@ -18,7 +18,7 @@ inline bool read() { return changing; }
 int use(int n, bool on) {
   retired(n), debug(n, n, n);
   absolute(n, read()); // error: needs a constant for operand 1
-  fetch(&n, 7, 0, 0);
+  scaled(n, n, 99);
   auto *address = magnitude; // error: its address is taken
   return typo(n) + bare(n) + real(n) + two(n, n) + suffix(n) + foreign() + address(n, on) + both(n, n) +
          absolute(n, on); // error: needs a constant for operand 1
