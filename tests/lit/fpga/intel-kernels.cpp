@@ -43,3 +43,8 @@ void by_functor(int *p) { launch<Functor<3>>(Functor<3>{p}); }
 extern "C" [[intel::kernel_args_restrict, intel::loop_fuse(0)]] SYCL_EXTERNAL void plain(int *p, const int *q, int &r) {
   *p = *q + r;
 }
+
+// CHECK-LABEL: function soft
+// CHECK-NEXT: !prefer_dsp {i32 0}
+// CHECK-NEXT: !propagate_dsp_preference {i32 1}
+extern "C" [[intel::prefer_softlogic, intel::propagate_dsp_preference]] SYCL_EXTERNAL void soft() {}

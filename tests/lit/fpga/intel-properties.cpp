@@ -24,6 +24,13 @@ template <class... All> struct handle {
 // CHECK-DAG: [[PAIRS:@[.a-z0-9]+]] = {{.*}} { ptr addrspace(1) [[NAME]], ptr addrspace(1) [[THREE]], ptr addrspace(1) @{{.*}}, ptr addrspace(1) null }
 // CHECK-DAG: call {{.*}} @llvm.ptr.annotation{{.*}} [[PAIRS]])
 
+// A kernel has the attributes of its `operator()`.
+// CHECK-DAG: define {{.*}}spir_kernel {{.*}}Task{{.*}} #[[#TASK:]]
+// CHECK-DAG: attributes #[[#TASK]] = {{.*}} "streaming"="true"
+#include "Inputs/launch.hpp"
+struct Task { [[__sycl_detail__::add_ir_attributes_function("streaming", true)]] void operator()() const {} };
+void start() { launch<Task>(Task()); }
+
 // FACT: function _Z3use
 // FACT-NEXT: ptr sycl-properties
 SYCL_EXTERNAL int use(int *p, int n) {
