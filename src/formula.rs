@@ -235,11 +235,8 @@ fn fold_operand(text: &str) -> Option<Datum> {
 pub fn in_c(text: &str, convert: &dyn Fn(u32, &str) -> String) -> Option<String> {
     let tokens = lexer::tokens(text.as_bytes());
     let Some((first, operator)) = calls(text, &tokens).next() else { return Some(text.into()) };
-    let mut depth = 0;
-    let close = tokens[first + 3..].iter().find(|token| {
-        depth += i32::from(&text[token.span()] == "(") - i32::from(&text[token.span()] == ")");
-        depth == 0
-    })?;
+    let list = &tokens[first + 3..];
+    let close = list[lexer::closing(list.iter().map(|token| &text[token.span()]))?];
     let (before, own) = text[..close.end as usize].split_at(tokens[first].start as usize);
     let inside = || in_c(&text[tokens[first + 3].end as usize..close.start as usize], convert);
     let own = match (fold(own).and_then(|value| value.integer()), operator) {

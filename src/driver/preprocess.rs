@@ -113,7 +113,8 @@ impl Protected {
             return self.names.len() > before;
         }
         let mut wrappers = Vec::new();
-        for name in names.clone() {
+        let has_bare_names = self.defined.has_bare_names();
+        for name in names.clone().filter(|_| has_bare_names) {
             wrappers.extend(self.defined.add_wrappers(self.files.glance(name, &mut buffer).unwrap_or_default()));
         }
         let has_new_query = self.names.iter().any(|name| {
@@ -217,11 +218,11 @@ pub fn for_user(session: &Session, job: &Job) -> Result<ExitStatus> {
         say(restored(&output.stderr));
         return Ok(output.status);
     }
-    let mut aligner = Aligner::new(&stream, &mut protected.files, &protected.spellings, &numbers);
-    let expand = |text: &[u8]| macros_in(session, job, text).map_err(|error| error.to_string());
-    let pragmas = rewrite::expanded_pragmas(&stream, &mut aligner, &expand);
-    let mut protected_job = protected.apply(job.clone(), session)?;
+    let (mut protected_job, mut pragmas) = (protected.apply(job.clone(), session)?, Vec::new());
     if job.has(&["-E"]) {
+        let mut aligner = Aligner::new(&stream, &mut protected.files, &protected.spellings, &numbers);
+        let expand = |text: &[u8]| macros_in(session, job, text).map_err(|error| error.to_string());
+        pragmas = rewrite::expanded_pragmas(&stream, &mut aligner, &expand);
         protected_job = protected_job.with_action("-E", Path::new("-"));
     }
     let output = protected_job.process()?.capture()?;

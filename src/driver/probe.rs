@@ -56,8 +56,8 @@ pub fn refused_calls(located: &[u8], said: &str, compile: impl Fn(&[u8]) -> Resu
     };
     kinds.sort_by_key(|kind, _| !is_named(kind));
     kinds.truncate(MAX_PROBES);
-    let failure = |kind: &_, call| compile(&probe(&module, call, kind)?).err();
-    let outcomes: Vec<_> = kinds.iter().map(|(kind, calls)| (kind, calls, failure(kind, calls[0]))).collect();
+    let failure_of = |kind: &_, call| compile(&probe(&module, call, kind)?).err();
+    let outcomes: Vec<_> = kinds.iter().map(|(kind, calls)| (kind, calls, failure_of(kind, calls[0]))).collect();
     let passed: Vec<_> = outcomes.iter().filter(|outcome| outcome.2.is_none()).map(|outcome| outcome.0).collect();
 
     // A call that the optimiser removed may be refused alone, and yet not be what the back end gave up on.
@@ -68,9 +68,8 @@ pub fn refused_calls(located: &[u8], said: &str, compile: impl Fn(&[u8]) -> Resu
         let (callee, numbers, processor) = kind;
         let with_zeros =
             (*callee, numbers.iter().map(|number| number.map(|one| one.ty().null())).collect(), processor.clone());
-        let compile_with_zeros = || probe(&module, calls[0], &with_zeros).and_then(|bitcode| compile(&bitcode).err());
         let has_good_use = passed.iter().any(|other| other.0 == *callee && other.2 == *processor)
-            || with_zeros != *kind && compile_with_zeros().is_none();
+            || with_zeros != *kind && failure_of(&with_zeros, calls[0]).is_none();
         let message = if has_good_use {
             let constants: Vec<_> = numbers.iter().flatten().map(Value::to_string).collect();
             format!(

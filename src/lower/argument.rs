@@ -84,9 +84,7 @@ impl<'c> Argument<'c> {
                 Shape::Value => arguments.push(next()?),
                 Shape::Words(words) => arguments.push(Self::Words(words.clone())),
                 &Shape::Integer { bits, value } => arguments.push(Self::integer_of(module, bits, value.into())),
-                Shape::Address(key) => {
-                    arguments.push(Self::of(operand(key).ok_or("lost an object on the way through clang")?))
-                }
+                Shape::Address(key) => arguments.push(Self::of(operand(key).ok_or(LOST_OBJECT)?)),
                 Shape::Apply(operator, inner) => {
                     arguments.push(Self::Apply(operator.clone(), Self::decode(module, inner, values, operand)?))
                 }
@@ -258,6 +256,7 @@ impl<'c> Argument<'c> {
     }
 }
 
+pub const LOST_OBJECT: &str = "lost an object on the way through clang";
 const NO_ARGUMENT: &str = "names an argument that this call does not have";
 pub const NO_CALL: &str = "uses 'umlaut::arg', which only a pseudo-intrinsic can";
 const UNREAD_TEXT: &str = "names an array of characters that clang did not emit; use a string literal";

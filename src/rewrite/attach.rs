@@ -1,5 +1,6 @@
 //! Hands resolved directives to the carriers for their kind of subject.
 
+use super::carriers::specifier;
 use super::encoded::Encoded;
 use super::resolve::Resolved;
 use super::{Evidence, Rewriter, functions, objects, parameters, standalone, statements};
@@ -85,19 +86,6 @@ impl Rewriter<'_, '_> {
         }
         let aligner = &mut *self.resolver.aligner;
         self.types.finish(&mut self.writer, self.subjects, |token| aligner.location(token));
-    }
-}
-
-/// Clang's own attributes in one of its two spellings, or nothing if there are none.
-pub fn specifier(attributes: &[String], is_gnu: bool) -> String {
-    let without_namespace = |text: &String| {
-        let scope = ["gnu::", "clang::", "_Clang::"].iter().find_map(|scope| text.strip_prefix(scope));
-        scope.unwrap_or(text).to_owned()
-    };
-    match is_gnu {
-        _ if attributes.is_empty() => String::new(),
-        true => format!("__attribute__(({}))", attributes.iter().map(without_namespace).collect::<Vec<_>>().join(", ")),
-        false => format!("[[{}]]", attributes.join(", ")),
     }
 }
 

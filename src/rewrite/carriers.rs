@@ -59,6 +59,19 @@ pub fn if_class(expression: &str, test: &str) -> String {
     format!("__builtin_choose_expr({test}, {expression}, 0)")
 }
 
+/// Clang's own attributes in one of its two spellings, or nothing if there are none.
+pub fn specifier(attributes: &[String], is_gnu: bool) -> String {
+    let without_namespace = |text: &String| {
+        let scope = ["gnu::", "clang::", "_Clang::"].iter().find_map(|scope| text.strip_prefix(scope));
+        scope.unwrap_or(text).to_owned()
+    };
+    match is_gnu {
+        _ if attributes.is_empty() => String::new(),
+        true => format!("__attribute__(({}))", attributes.iter().map(without_namespace).collect::<Vec<_>>().join(", ")),
+        false => format!("[[{}]]", attributes.join(", ")),
+    }
+}
+
 /// What `umlaut::iN(operand)` is in C. It is 0 for an operand that is no integer, which a check then reports.
 pub fn integer_cast(dialect: &Dialect, bits: u32, operand: &str) -> String {
     let cast = match bits {

@@ -10,7 +10,7 @@ use crate::formula::{self, Datum, Operator, is_formula};
 use crate::syntax::lexer::Lexer;
 use crate::syntax::literal::unquote;
 use crate::syntax::term::Term;
-use crate::syntax::{Argument, parse_attribute, spell_arguments};
+use crate::syntax::{Argument, parse_attribute};
 
 struct Encoder<'e, 'w> {
     writer: &'e mut Writer<'w>,
@@ -44,9 +44,7 @@ pub fn encode(
             {
                 Shape::Words(text.clone())
             }
-            (Some(Kind::Words(words)), _) => {
-                read_words(&spell_arguments(std::slice::from_ref(argument)), words, &attribute.path)?
-            }
+            (Some(Kind::Words(words)), _) => read_words(&argument.spell(), words, &attribute.path)?,
             // The LLVM reference writes a tuple in parentheses.
             (Some(Kind::Tuple), Argument::Expression(text)) if text.starts_with('(') => {
                 let inner = parse_attribute(format!("tuple{text}").as_bytes()).map_err(|error| error.message)?;

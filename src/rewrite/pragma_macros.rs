@@ -5,6 +5,7 @@ use super::definitions::Definitions;
 use crate::source::Stream;
 use crate::source::align::Aligner;
 use crate::syntax::literal::one_line;
+use std::cell::LazyCell;
 
 /// Runs the preprocessor on a text.
 pub type Expand<'e> = dyn Fn(&[u8]) -> Result<Vec<u8>, String> + 'e;
@@ -30,12 +31,12 @@ pub fn expand_macros(
     expand: &Expand,
 ) -> Result<Vec<Result<String, String>>, String> {
     let (mut question, mut asked, mut done) = (Vec::new(), Vec::new(), 0);
-    let popped = if pragmas.is_empty() { Vec::new() } else { aligner.popped_macros() };
-    for (index, (token, text)) in pragmas.iter().enumerate() {
+    let popped = LazyCell::new(|| aligner.popped_macros());
+    let read = pragmas.iter().enumerate().filter(|(_, (token, text))| !definitions.ignores_pragma(text, *token));
+    for (index, (token, text)) in read {
         let names = definitions.names_in_pragma(text, *token);
         let is_macro = |name: &str| aligner.is_macro(name, *token) || popped.iter().any(|one| one == name);
-        if !names.iter().any(|&(name, _, is_own)| !is_own && is_macro(name)) || definitions.ignores_pragma(text, *token)
-        {
+        if !names.iter().any(|&(name, _, is_own)| !is_own && is_macro(name)) {
             continue;
         }
         let mut protected = text.clone();

@@ -10,7 +10,7 @@
 //! A statement that another controls gets braces too, for one step more. Arguments that are no literals take two more.
 
 use super::Evidence;
-use super::carriers::{Load, Writer};
+use super::carriers::{Load, Writer, specifier};
 use super::encoded::{Encoded, take};
 use crate::carrier::{Guard, Payload, Point, Site};
 use crate::catalog::Operation;
@@ -32,10 +32,9 @@ pub fn carry(
     let (hints, others): (Vec<_>, Vec<_>) =
         kept.into_iter().partition(|kept| matches!(kept.trim_matches('_'), "likely" | "unlikely"));
     let statement = &Statement { is_assignment: statement.is_assignment && others.is_empty(), ..statement.clone() };
-    let spell = |list: Vec<String>| if list.is_empty() { String::new() } else { format!("[[{}]]", list.join(", ")) };
-    writer.plan.edits.insert(statement.opening, &spell(hints));
+    writer.plan.edits.insert(statement.opening, &specifier(&hints, false));
     carry_directives(writer, statement, directives);
-    writer.plan.edits.insert(touching, &spell(others));
+    writer.plan.edits.insert(touching, &specifier(&others, false));
 }
 
 fn carry_directives(writer: &mut Writer, statement: &Statement, directives: Vec<Encoded>) {

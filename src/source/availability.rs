@@ -102,10 +102,14 @@ impl Defined {
         bare.filter(|name| !name.contains("::"))
     }
 
+    pub fn has_bare_names(&self) -> bool {
+        self.bare_names().next().is_some()
+    }
+
     /// Notes the macros of a text that wrap a query, and gives the names of those that are new.
     pub fn add_wrappers(&mut self, text: &[u8]) -> Vec<String> {
         let (known, mut index) = (self.queries.len(), 0);
-        while let Some((name, &query)) = self.queries.get_index(index).filter(|_| self.bare_names().next().is_some()) {
+        while let Some((name, &query)) = self.queries.get_index(index) {
             let is_whole = |&at: &usize| at == 0 || !is_name_byte(text[at - 1]);
             let calls = memmem::find_iter(text, name.as_bytes()).filter(is_whole);
             let wrappers: Vec<_> = calls.filter_map(|call| wrapper_around(text, call)).collect();
@@ -127,7 +131,7 @@ impl Defined {
     pub fn finder(&self) -> impl Fn(&[u8]) -> bool {
         let scopes: BTreeSet<_> = self.names.iter().filter_map(|path| Some(path.split_once("::")?.0)).collect();
         let scopes: Vec<_> = scopes.iter().flat_map(|scope| [format!("{scope}::"), format!("{scope}__::")]).collect();
-        let has_bare = self.bare_names().next().is_some();
+        let has_bare = self.has_bare_names();
         move |text| {
             scopes.iter().any(|scope| memmem::find(text, scope.as_bytes()).is_some())
                 || has_bare && self.queries.keys().any(|query| self.is_asked_by(query, text))

@@ -1,7 +1,7 @@
 //! The lines of a file that the preprocessor has yet to see.
 
 use super::File;
-use crate::syntax::lexer::Kind;
+use crate::syntax::lexer::{Kind, closing};
 use crate::syntax::plain_name;
 use std::ops::Range;
 
@@ -43,10 +43,5 @@ pub fn span(file: &File, tokens: Range<usize>) -> Range<usize> {
 
 /// The token after the parentheses that open at `start`, if they close before `limit`.
 pub fn after_parentheses(file: &File, start: usize, limit: usize) -> Option<usize> {
-    let mut depth = 0;
-    let is_outside = |&at: &usize| {
-        depth += i32::from(file.word(at) == "(") - i32::from(file.word(at) == ")");
-        depth == 0
-    };
-    (start..limit).find(is_outside).filter(|_| file.word(start) == "(").map(|close| close + 1)
+    closing((start..limit).map(|at| file.word(at))).filter(|_| file.word(start) == "(").map(|close| start + close + 1)
 }

@@ -22,20 +22,14 @@ impl Subjects<'_> {
             let start = self.tokens.start_of(keyword).unwrap_or(keyword);
             let mut words =
                 stream.siblings(start).map(|at| stream.word(at)).take_while(|word| !matches!(*word, ";" | "="));
-            self.tokens.scope_at(keyword) == Some(Scope::Block)
-                && !words.any(|word| matches!(word, "static" | "extern"))
+            self.is_in_block(keyword) && !words.any(|word| matches!(word, "static" | "extern"))
         };
         // C has no such keyword before C23, and there only `static` or `extern` can give a local one.
         let is_keyword = |&&at: &&usize| stream.language().cxx || stream.is(at + 1, Kind::Name);
         let keywords =
             ["thread_local", "_Thread_local", "__thread"].into_iter().flat_map(|keyword| stream.occurrences(keyword));
         // After the `}` of a class, an attribute would be that class's.
-        let anchor = |keyword: usize| {
-            let body = stream.before(keyword).filter(|&open| stream.word(open) == "{");
-            let body = body.filter(|&open| self.tokens.scope_of(open) == Some(Scope::Class));
-            let is_key = |&at: &usize| matches!(stream.word(at), "struct" | "class" | "union");
-            body.and_then(|open| stream.earlier_siblings(open).find(is_key)).unwrap_or(keyword)
-        };
+        let anchor = |keyword: usize| self.class_before(&(keyword..keyword)).map_or(keyword, |after_key| after_key - 1);
         keywords.filter(is_keyword).map(|&keyword| (keyword, anchor(keyword), implies_static(keyword))).collect()
     }
 

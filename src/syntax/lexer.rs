@@ -294,6 +294,15 @@ impl Lines {
     }
 }
 
+/// The index of the `)` that closes the first of some words, or 0 if that is no parenthesis.
+pub fn closing<'w>(words: impl IntoIterator<Item = &'w str>) -> Option<usize> {
+    let mut depth = 0;
+    words.into_iter().position(|word| {
+        depth += i32::from(word == "(") - i32::from(word == ")");
+        depth == 0
+    })
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

@@ -1,6 +1,6 @@
 //! An expression, split at its operators. What stands between them is text for clang.
 
-use super::lexer::Lexer;
+use super::lexer::{Lexer, closing};
 use super::parser::{self, Rule, next};
 use pest::iterators::Pair;
 use std::ops::Range;
@@ -86,11 +86,6 @@ fn is_call(text: &str) -> bool {
 
 /// `x` of `(x)`, but nothing of `(x)(y)`.
 fn inside_parentheses(text: &str) -> Option<&str> {
-    let mut depth = 0;
-    let closes = |token: &super::lexer::Token| {
-        depth += i32::from(&text[token.span()] == "(") - i32::from(&text[token.span()] == ")");
-        depth == 0
-    };
-    let close = Lexer::new(text.as_bytes()).find(closes)?;
-    text.strip_prefix('(')?.strip_suffix(')').filter(|_| close.end as usize == text.len())
+    let words = || Lexer::new(text.as_bytes()).map(|token| &text[token.span()]);
+    text.strip_prefix('(')?.strip_suffix(')').filter(|_| closing(words()) == Some(words().count() - 1))
 }

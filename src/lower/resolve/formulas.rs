@@ -3,7 +3,7 @@
 use crate::formula::{Datum, Operator};
 use crate::ir::{Builder, Module, Opcode, Type, Value, pointer};
 use crate::lower::Outcome;
-use crate::lower::argument::{Argument, NO_CALL};
+use crate::lower::argument::{Argument, LOST_OBJECT, NO_CALL};
 use crate::lower::task::{IrSubject, Task};
 
 struct Computer<'a, 'c> {
@@ -117,8 +117,7 @@ impl<'c> Computer<'_, 'c> {
             }
             // The size of a parameter is that of what the source declares, so it is taken from its address.
             (Operator::Bits, [Argument::Apply(Operator::Object, address)]) => {
-                Ok(self
-                    .bits(address.first().and_then(Argument::value).ok_or("lost an object on the way through clang")?))
+                Ok(self.bits(address.first().and_then(Argument::value).ok_or(LOST_OBJECT)?))
             }
             _ => self.apply(operator, &self.list(operands)?),
         }
@@ -134,7 +133,7 @@ impl<'c> Computer<'_, 'c> {
                 let bytes: Vec<_> = text.into_iter().map(|byte| self.module.integer(8).constant(byte.into())).collect();
                 Ok(Argument::of(self.module.integer(8).constant_array(&bytes)))
             }
-            Operator::Object => self.object(first.ok_or("lost an object on the way through clang")?).map(Argument::of),
+            Operator::Object => Ok(Argument::of(self.object(first.ok_or(LOST_OBJECT)?))),
             Operator::Subject => {
                 self.subject().map(Argument::of).ok_or("uses 'umlaut::subject', and has none here".into())
             }
@@ -161,16 +160,16 @@ impl<'c> Computer<'_, 'c> {
     }
 
     /// What stands for the object at an address: a parameter's argument, a pointer's value, or else the address.
-    fn object(&self, address: Value<'c>) -> Outcome<Value<'c>> {
+    fn object(&self, address: Value<'c>) -> Value<'c> {
         let pointer = self.type_at(address).filter(|ty| ty.is_pointer());
-        Ok(match (as_parameter(address), pointer, self.task.clause.point) {
+        match (as_parameter(address), pointer, self.task.clause.point) {
             (Some(argument), ..) => argument,
             // `on object` is for the variable, not for what it points to.
             (_, Some(pointer), Some(point)) if self.task.clause.object.is_none() => {
                 Builder::before(point).load(pointer, address)
             }
             _ => address,
-        })
+        }
     }
 
     fn subject(&self) -> Option<Value<'c>> {

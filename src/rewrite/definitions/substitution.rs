@@ -202,6 +202,6 @@ fn parenthesised(argument: &Argument) -> String {
         Argument::Expression(text) if Lexer::new(text.as_bytes()).nth(1).is_some() && !text.ends_with("...") => {
             format!("({text})")
         }
-        _ => spell_arguments(std::slice::from_ref(argument)),
+        _ => argument.spell(),
     }
 }
