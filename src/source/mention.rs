@@ -6,7 +6,7 @@ use crate::syntax::plain_name;
 use memchr::memmem;
 
 /// What follows `umlaut` in a definition.
-const FORMS: [&str; 6] = ["attribute", "pragma", "annotation", "function", "builtin", "label"];
+const FORMS: [&str; 7] = ["attribute", "pragma", "annotation", "function", "builtin", "label", "namespace"];
 
 /// Errs on the side of yes: a comment may count. What it misses, a name made by token pasting, stock clang rejects.
 pub fn mentions_language(text: &[u8]) -> bool {

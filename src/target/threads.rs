@@ -4,6 +4,7 @@ use super::effects::{reachable, roots};
 use crate::carrier::THREAD_LOCAL;
 use crate::diagnostic::{Diagnostic, Location};
 use crate::ir::{Module, Value};
+use indexmap::IndexMap;
 use std::cell::LazyCell;
 
 /// Where the source declares a variable, if it is one of those.
@@ -16,14 +17,17 @@ fn declaration(variable: Value) -> Option<Location> {
 /// Takes the marks off those statics, and gives an error for each that the device uses. With one thread, one is all
 /// that there would be.
 pub fn settle(module: &Module, has_one_thread: bool) -> Vec<Diagnostic> {
-    let used = LazyCell::new(|| reachable(roots(module)));
+    let marked: IndexMap<_, _> =
+        module.variables().into_iter().filter_map(|one| Some((one, declaration(one)?))).collect();
+    // To export one is no use of it. A unit that imports it has an error of its own.
+    let used =
+        LazyCell::new(|| reachable(roots(module).into_iter().filter(|root| !marked.contains_key(root)).collect()));
     let mut errors = Vec::new();
-    for variable in module.variables() {
-        let Some(location) = declaration(variable) else { continue };
+    for (&variable, location) in &marked {
         variable.set_section(c"");
         if !has_one_thread && used.contains(&variable) {
             errors.push(Diagnostic::error(
-                &location,
+                location,
                 "a device has no thread-local storage, and its code uses this variable",
             ));
         }

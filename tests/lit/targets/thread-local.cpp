@@ -5,6 +5,9 @@
 // RUN:   && not umlaut build %s --target $target --emit ir -o - -- -DUSED 2>&1 | python3 %S/../Inputs/expect.py %s || exit; done
 // RUN: umlaut build %s --target fpga-xilinx --emit ir -o - -- -DUSED | grep 'count = linkonce_odr dso_local global i32 0'
 // RUN: umlaut build %s --target cpu --emit ir -o - -- -DUSED | grep 'count = linkonce_odr .*thread_local .*global i32 0'
+
+// Nor is it a use that a library exports one.
+// RUN: echo 'enum E { a } thread_local exported; int f(int x) { return x; }' | umlaut build - --target nvptx -o out.ptx
 #include <umlaut/device.hpp>
 
 inline int next() {
