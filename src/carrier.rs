@@ -28,6 +28,10 @@ use std::rc::Rc;
 
 const FAMILY: &str = "__umlaut_tag";
 pub const COPIES: usize = 3;
+
+/// How the names start of the static members that a class of SYCL's gets: one holds its carriers, and one gives a new object.
+pub const SYCL_KEY: &str = "__umlaut_sycl";
+pub const SYCL_CONSTRUCTOR: &str = "__umlaut_new";
 /// The name of a local that is there only to be annotated.
 pub const MARK: &str = "__umlaut_mark";
 

@@ -5,6 +5,7 @@ mod catalog;
 mod clang;
 pub mod cli;
 mod diagnostic;
+mod dpcpp;
 mod driver;
 mod explain;
 pub mod extension;

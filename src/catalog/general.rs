@@ -1,7 +1,7 @@
 //! The directives that are neither attributes of functions nor metadata.
 
 use super::parameter::*;
-use super::{Flag, Form, Marker, Operation, Spec, Subject};
+use super::{Flag, Form, Marker, Operation, Spec, Subject, SyclRole};
 
 /// Names and numbers as in `llvm/IR/CallingConv.h`.
 #[rustfmt::skip]
@@ -96,6 +96,10 @@ const SINGLES: &[(&str, &str, Operation, &[Parameter], &str)] = &[
     ("umlaut::marker", "argument", Operation::Marker(Marker::Argument), &[one("index", INDEX)], "Calls vanish; the other directives land on what this argument points to."),
     ("umlaut::marker", "decorator", Operation::Marker(Marker::Decorator), &[], "Markers inside it act at each of its calls."),
     ("umlaut::marker", "through_helpers", Operation::Marker(Marker::ThroughHelpers), &[], "On a marker: it also acts at the calls of small helpers that are not marked as decorators."),
+    ("umlaut::sycl", "launcher", Operation::Sycl(SyclRole::Launcher), &[], "Each instantiation gets a kernel, named after its first template argument, with a parameter for each member of its function object."),
+    ("umlaut::sycl", "external", Operation::Sycl(SyclRole::External), &[], "Device code that other units may call, or that another unit defines."),
+    ("umlaut::sycl", "special_class", Operation::Sycl(SyclRole::SpecialClass), &[], "A kernel takes the parameters of this class's `__init` in its place, and calls that first."),
+    ("umlaut::sycl", "type", Operation::Sycl(SyclRole::Type), &[one("kind", Kind::Name)], "Which of the SYCL library's types this class is, such as `accessor`."),
 ];
 
 pub fn specs() -> Vec<Spec> {

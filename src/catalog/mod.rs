@@ -24,7 +24,7 @@ pub const LLVM_GROUPS: [&str; 9] =
     ["function", "parameter", "result", "variable", "metadata", "pointee", "call", "instruction", "module"];
 
 /// The names that follow `umlaut::` in a directive.
-pub const UMLAUT_GROUPS: [&str; 4] = ["pointee", "function", "check", "marker"];
+pub const UMLAUT_GROUPS: [&str; 5] = ["pointee", "function", "check", "marker", "sycl"];
 
 /// What a specifier stands on.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
@@ -101,6 +101,15 @@ pub enum Marker {
     ThroughHelpers,
 }
 
+/// The part that a function or a class has in SYCL's kernel ABI.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum SyclRole {
+    Launcher,
+    External,
+    SpecialClass,
+    Type,
+}
+
 /// What a directive does. Where it does so is the subject's business.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Operation {
@@ -131,6 +140,7 @@ pub enum Operation {
     Intrinsic,
     InlineIr,
     Marker(Marker),
+    Sycl(SyclRole),
 }
 
 impl Marker {
@@ -157,7 +167,8 @@ impl Operation {
             Self::FunctionMetadata | Self::Convention(_) | Self::Linkage(_) | Self::Visibility(_) => &[Function],
             Self::Collector | Self::AllocationSize | Self::Intrinsic | Self::InlineIr | Self::Marker(_) => &[Function],
             Self::Annotation => &[Variable, Field, Type],
-            Self::ResultAnnotation => &[Function],
+            Self::ResultAnnotation | Self::Sycl(SyclRole::Launcher | SyclRole::External) => &[Function],
+            Self::Sycl(SyclRole::SpecialClass | SyclRole::Type) => &[Type],
             Self::Metadata(_) | Self::Flag(_) => &[Function, Statement, Loop, Variable, Parameter, Field, Type],
             Self::PointeeMetadata(_) | Self::Restrict => &[Variable, Parameter, Field, Type],
             Self::LoopProperty | Self::Attribute(Position::Call, _) | Self::Bundle => {

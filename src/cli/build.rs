@@ -29,6 +29,9 @@ pub(super) struct Arguments {
     /// A function that becomes the hardware, for fpga-xilinx. It may be repeated
     #[arg(long = "top", value_name = "NAME")]
     tops: Vec<String>,
+    /// The folder of DPC++'s headers and runtime library, for a source that includes <sycl/sycl.hpp>
+    #[arg(long, value_name = "PREFIX")]
+    sycl: Option<PathBuf>,
     /// The program to run for a tool that an output needs, such as ptxas or llvm-spirv
     #[arg(long = "tool", value_name = "NAME=PATH", value_parser = named_tool)]
     tools: Vec<(String, PathBuf)>,
@@ -69,8 +72,11 @@ fn named_tool(text: &str) -> Result<(String, PathBuf), String> {
 }
 
 impl Arguments {
-    pub(super) fn run(self, extensions: Vec<Box<dyn Extension>>) -> super::Outcome {
+    pub(super) fn run(mut self, extensions: Vec<Box<dyn Extension>>) -> super::Outcome {
         process::clean_up_on_signals();
+        if let Some(prefix) = &self.sycl {
+            self.clang.insert(0, OsString::from_iter(["--umlaut-sycl=".as_ref(), prefix.as_os_str()]));
+        }
         match &self.machines()?[..] {
             [machine] if self.targets.len() == 1 => self.build_one(machine, extensions),
             machines => self.build_each(machines),

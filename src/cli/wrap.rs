@@ -16,6 +16,7 @@ Compiles like clang and clang++, and lowers umlaut's directives. Takes all of cl
   --umlaut-clang=PATH   Use this clang, rather than the first on PATH
   --umlaut-help         Print this text; --help prints clang's
   --umlaut-include-dir  Print the folder of the bundled headers, for tools that run no wrapper
+  --umlaut-sycl=PREFIX  With -fsycl, build a SYCL program on the DPC++ headers and runtime in this folder
   --umlaut-version      Print the versions of umlaut and of clang; --version prints clang's
   -W[no-]umlaut-unapplied, -W[no-]umlaut-inert, -W[no-]umlaut-untested, -W[no-]error=umlaut-...
                         Control umlaut's warnings
@@ -40,9 +41,12 @@ impl Arguments {
             if arguments.is_verbose() {
                 say(format!("umlaut: running clang's jobs, as {reason}\n"));
             }
+            if let Some(prefix) = arguments.sycl_prefix(compiler) {
+                return Ok(end_as(crate::library::sycl::run(compiler, arguments, prefix, input, extensions)?));
+            }
             let mut request = Request::new(compiler, arguments, &mut extensions);
             request.texts.extend(input.map(|text| (STDIN.into(), text)));
-            Ok(end_as(driver::wrap::run(request)?))
+            Ok(end_as(driver::wrap::run(request, None)?))
         })
     }
 }

@@ -14,12 +14,13 @@ use std::io::IsTerminal;
 use std::os::unix::ffi::OsStrExt;
 use std::path::{Path, PathBuf};
 
-const OWN_OPTIONS: [&str; 6] = [
+const OWN_OPTIONS: [&str; 7] = [
     "--umlaut-audit",
     "--umlaut-check",
     "--umlaut-clang=",
     "--umlaut-help",
     "--umlaut-include-dir",
+    "--umlaut-sycl=",
     "--umlaut-version",
 ];
 
@@ -40,6 +41,8 @@ pub struct Arguments {
     /// The options that it does not get.
     pub own: Vec<OsString>,
     pub compiler: Option<OsString>,
+    /// The folder of a SYCL library's headers and runtime.
+    pub sycl: Option<PathBuf>,
     pub check: bool,
     /// Whether to hold each directive that did not arrive against clang's line table.
     pub audit: bool,
@@ -93,6 +96,7 @@ impl Arguments {
             _ if item.value("--umlaut-clang=").is_some() => {
                 self.compiler = item.value("--umlaut-clang=").map(Into::into)
             }
+            _ if item.value("--umlaut-sycl=").is_some() => self.sycl = item.value("--umlaut-sycl=").map(Into::into),
             name if name.starts_with(REASON) => self.reason = Some(name[REASON.len()..].into()),
             name => {
                 let hint = suggestion(nearest(name, OWN_OPTIONS, 3));
@@ -105,6 +109,12 @@ impl Arguments {
     /// The compiler that `--umlaut-clang=` names, or else the `clang` that goes by the suffix of each source.
     pub fn compiler(&self) -> Result<Compiler> {
         Compiler::choose(self.compiler.as_deref(), Language::C)
+    }
+
+    /// The folder of the SYCL library, if umlaut is to build the command's device code. Intel's compiler does so itself.
+    pub fn sycl_prefix(&self, compiler: &Compiler) -> Option<&Path> {
+        let choice = self.items().filter(|item| item.matches(&["-fsycl", "-fno-sycl"])).last();
+        self.sycl.as_deref().filter(|_| choice.is_some_and(|item| item.name() == "-fsycl") && !compiler.is_intel())
     }
 
     pub fn items(&self) -> impl Iterator<Item = Item<'_>> {

@@ -15,6 +15,15 @@ fn may_be_ill_typed(job: &Job) -> bool {
         || triple.starts_with("spir") && !job.has(&["-fsycl-int-*"])
 }
 
+/// Also gives the template arguments of a class that is only declared.
+const ALL_TEMPLATE_ARGUMENTS: &str = "-debug-forward-template-params";
+
+/// A job whose debug information describes each class in full.
+pub fn with_source_types(job: Job) -> Job {
+    let job = job.without(&["-debug-info-kind=*", "-gsimple-template-names=*", "-gomit-unreferenced-methods"]);
+    job.with(["-debug-info-kind=standalone", ALL_TEMPLATE_ARGUMENTS])
+}
+
 pub fn emitting(job: Job, file: &Path, keeps_names: bool) -> Job {
     let job = job.without(BACK_END_OUTPUTS).without(&["-fpass-plugin=*", "-fembed-bitcode=*", "-emit-llvm-uselists"]);
     // Clang acts on these after its optimiser, also when that is off.
@@ -41,6 +50,7 @@ pub fn located(session: &Session, job: &Job, why: Again) -> Result<Option<Vec<u8
     let paths = ["-debug-info-kind=*", "-gno-column-info", "-fdebug-prefix-map=*", "-fdebug-compilation-dir=*"];
     let job = session.again(job, why).without(&paths);
     let job = job.with(["-debug-info-kind=line-tables-only", "-fdebug-compilation-dir=.", "-w"]);
+    let job = if job.has(&[ALL_TEMPLATE_ARGUMENTS]) { with_source_types(job) } else { job };
     emitting(job.clone(), &file, true).process()?.capture()?;
     Ok(read(&job, &file))
 }

@@ -31,9 +31,17 @@ pub enum Attempt {
     },
 }
 
+pub fn compiles_nothing(arguments: &Arguments) -> bool {
+    arguments.sources().is_empty()
+        || arguments.has(&["-###", "-cc1*", "--version", "-dumpmachine", "-dumpversion", "--help"])
+}
+
 pub fn attempt(compiler: &Compiler, arguments: &Arguments) -> Result<Attempt> {
     let sources = arguments.sources();
-    if sources.is_empty() || arguments.has(&["-###", "-cc1*", "--version", "-dumpmachine", "-dumpversion", "--help"]) {
+    if arguments.sycl_prefix(compiler).is_some() {
+        return Ok(Attempt::Declined { reason: "SYCL has a device's side".into(), input: None });
+    }
+    if compiles_nothing(arguments) {
         return Err(Process::new(&compiler.program, &arguments.clang)?.exec());
     }
     let input = sources.iter().any(|source| source.path == Path::new("-")).then(process::read_input).transpose()?;

@@ -85,8 +85,9 @@ pub(super) fn run(session: &Session, rewriting: &Rewriting, job: Job) -> Result<
 pub(super) fn lowered(session: &mut Session, rewriting: &Rewriting) -> Result<FrontEnd> {
     let file = session.scratch.name("bc");
     // Only its name tells the slot of a mark from that of an unused variable, which a debugger still shows.
-    let keeps_names = rewriting.tags.may_need_value_names() || rewriting.job.has(&["-debug-info-kind=*"]);
-    let job = bitcode::emitting(rewriting.job.clone().without(VERIFY), &file, keeps_names);
+    let job = job_for_lowering(rewriting).without(VERIFY);
+    let keeps_names = rewriting.tags.may_need_value_names() || job.has(&["-debug-info-kind=*"]);
+    let job = bitcode::emitting(job, &file, keeps_names);
     let mut front = run(session, rewriting, job)?;
     let mut diagnostics = rewriting.diagnostics.clone();
     if let Some(mut bitcode) = bitcode::read(&rewriting.job, &file).filter(|_| !front.failed()) {
@@ -94,7 +95,9 @@ pub(super) fn lowered(session: &mut Session, rewriting: &Rewriting) -> Result<Fr
         if rewriting.job.has(&["-debug-info-kind=*"]) {
             restore_checksums(session, rewriting, &mut bitcode);
         }
-        let Lowered { bitcode, mut report } = lower_bitcode(session, rewriting, &bitcode)?;
+        let has_unwanted_types =
+            rewriting.needs_source_types && !rewriting.job.has(&["-debug-info-kind=*"]) && !session.request.explain;
+        let Lowered { bitcode, mut report } = lower_bitcode(session, rewriting, &bitcode, has_unwanted_types)?;
         if report.wants_line_table
             && let Some(located) = with_line_table(session, rewriting)?
         {
@@ -157,15 +160,26 @@ fn replay(session: &Session, rewriting: &Rewriting, front: &mut FrontEnd) -> Res
     Ok(())
 }
 
-fn lower_bitcode(session: &mut Session, rewriting: &Rewriting, bitcode: &[u8]) -> Result<Lowered> {
-    let options = lower::Options { tags: rewriting.tags.clone(), ..session.lowering(&rewriting.job) };
+fn job_for_lowering(rewriting: &Rewriting) -> Job {
+    let job = rewriting.job.clone();
+    if rewriting.needs_source_types { bitcode::with_source_types(job) } else { job }
+}
+
+fn lower_bitcode(
+    session: &mut Session,
+    rewriting: &Rewriting,
+    bitcode: &[u8],
+    discard_debug_information: bool,
+) -> Result<Lowered> {
+    let options =
+        lower::Options { tags: rewriting.tags.clone(), discard_debug_information, ..session.lowering(&rewriting.job) };
     Ok(lower::lower(bitcode, &options, session.request.extensions)?)
 }
 
 /// The same module, compiled again with a line table and lowered.
 pub(super) fn with_line_table(session: &mut Session, rewriting: &Rewriting) -> Result<Option<Lowered>> {
-    let bitcode = bitcode::located(session, &rewriting.job, Again::LineTable)?;
-    bitcode.map(|bitcode| lower_bitcode(session, rewriting, &bitcode)).transpose()
+    let bitcode = bitcode::located(session, &job_for_lowering(rewriting), Again::LineTable)?;
+    bitcode.map(|bitcode| lower_bitcode(session, rewriting, &bitcode, false)).transpose()
 }
 
 fn restore_checksums(session: &Session, rewriting: &Rewriting, bitcode: &mut [u8]) {

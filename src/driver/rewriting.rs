@@ -58,6 +58,8 @@ pub struct Rewriting {
     pub messages: String,
     /// Whether the preprocessor failed, if the job will not fail for the same reason.
     pub failed: bool,
+    /// As in [`Plan`].
+    pub needs_source_types: bool,
 }
 
 impl Rewriting {
@@ -75,6 +77,7 @@ impl Rewriting {
             accounts: None,
             messages: String::new(),
             failed: false,
+            needs_source_types: false,
         }
     }
 
@@ -168,6 +171,7 @@ pub fn rewrite_preprocessed(
         rewriting.diagnostics = std::mem::take(&mut plan.diagnostics);
     }
     rewriting.has_carriers |= !plan.sent.is_empty();
+    rewriting.needs_source_types = plan.needs_source_types;
     rewriting.tags = plan.tags.into();
     rewriting.accounts =
         Some(Accounts { sent: plan.sent, initialised: plan.initialised, stream, hidden: plan.hidden, job });
@@ -284,6 +288,10 @@ fn dialect(session: &Session, job: &Job, stream: &Stream, readable: bool) -> Dia
         language,
         cuda: job.language().starts_with("cuda") || job.language().starts_with("hip"),
         sycl_external: sycl_external.filter(|_| job.has(&["-fsycl-is-device"])),
+        makes_sycl_kernels: job.has(&["-fsycl-is-device"])
+            && language.cxx
+            && triple.starts_with("spir")
+            && !session.request.compiler.is_intel(),
         is_device: job.has(&["-fsycl-is-device", "-fcuda-is-device"]),
         microsoft: triple.contains("msvc"),
         int_bits,

@@ -215,6 +215,7 @@ impl<'r> Session<'r> {
             check: self.request.arguments.check,
             explain: self.request.explain,
             discard_names: back_end::discards_value_names(job),
+            discard_debug_information: false,
             tags: Default::default(),
             compiler: Some(self.request.compiler.clone()),
         }

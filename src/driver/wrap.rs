@@ -6,21 +6,50 @@ use super::session::{Listing, Request, Session};
 use super::{back, combined, front, preprocess};
 use crate::clang::input::Kind;
 use crate::clang::job::{Action, Job, VERIFY};
+use crate::clang::overlay::{self, Texts};
 use crate::clang::process::{self, Unfinished, failure, say};
 use crate::clang::{Result, contains, precompiled};
 use crate::release::Feature;
 use crate::target;
+use std::ffi::OsString;
 use std::os::unix::process::ExitStatusExt;
 use std::path::{Path, PathBuf};
 use std::process::ExitStatus;
 
 const DRIVER_ONLY: &str = "-fdriver-only";
 
-pub fn run(request: Request) -> Result<ExitStatus> {
+/// What makes the jobs for C++ the host's side of SYCL.
+pub struct SyclHost {
+    /// For the preprocessor. They go before the user's.
+    pub flags: Vec<OsString>,
+    /// The header through which a source learns of its device code.
+    pub unit: PathBuf,
+    /// Each source, and what that header holds for it.
+    pub texts: Vec<(PathBuf, Vec<u8>)>,
+}
+
+impl SyclHost {
+    fn prepare(&self, session: &mut Session, job: &Job) -> Result<Job> {
+        let mut job = job.clone();
+        if job.kind().is_none() || !job.source_language().cxx {
+            return Ok(job);
+        }
+        let language = ["-fsycl-is-host", "-sycl-std=2020"].map(OsString::from);
+        let flags = self.flags.iter().filter(|_| job.kind() == Some(Kind::Text)).cloned();
+        job.arguments.splice(1..1, language.into_iter().chain(flags).collect::<Vec<_>>());
+        let own = self.texts.iter().find(|(source, _)| source == job.input());
+        let texts = Texts::from([(self.unit.clone(), own.map(|(_, text)| text.clone()).unwrap_or_default())]);
+        session.request.texts.extend(texts.clone());
+        overlay::apply(job, &texts, &[], &session.scratch)
+    }
+}
+
+pub fn run(request: Request, sycl: Option<&SyclHost>) -> Result<ExitStatus> {
     process::clean_up_on_signals();
     let arguments = request.arguments;
     let mut session = Session::new(request)?;
-    let (listing, mut preprocessed) = match combined::list_and_preprocess(&session)? {
+    let (listing, mut preprocessed) = match if sycl.is_none() { combined::list_and_preprocess(&session)? } else { None }
+    {
         Some((job, preprocessed)) => (Listing { jobs: vec![job], ..Listing::default() }, Some(preprocessed)),
         None => (session.list()?, None),
     };
@@ -39,6 +68,7 @@ pub fn run(request: Request) -> Result<ExitStatus> {
     let offloads = listing.jobs.iter().any(|job| job.has(&["-aux-triple"]));
     let (mut status, mut missing) = (ExitStatus::default(), Vec::<PathBuf>::new());
     for job in &listing.jobs {
+        let job = &sycl.map_or_else(|| Ok(job.clone()), |side| side.prepare(&mut session, job))?;
         let outputs: Vec<_> = job.output().into_iter().chain(job.precompiled_output()).map(Path::to_owned).collect();
         if missing.iter().any(|file| job.needs(file)) || offloads && !status.success() {
             missing.extend(outputs);

@@ -120,7 +120,7 @@ impl Explanation {
         directives.extend(report.unplaced.iter().map(|(directive, miss)| {
             let verdict = match (catalog::find(&directive.path).map(|spec| spec.operation), miss) {
                 (_, Some(why)) => (Status::Lost, why.as_str()),
-                (Some(Operation::Check | Operation::Marker(_)), _) => {
+                (Some(Operation::Check | Operation::Marker(_) | Operation::Sycl(_)), _) => {
                     (Status::Consumed, "it acts while the source is lowered")
                 }
                 _ => (Status::Unknown, "this unit has nothing for it to land on"),

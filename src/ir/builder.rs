@@ -201,6 +201,12 @@ impl<'c> Builder<'c> {
         Value::new(unsafe { LLVMBuildBinOp(self.raw(), opcode, left.raw(), right.raw(), UNNAMED) })
     }
 
+    pub fn freeze(&self, value: Value<'c>) -> Value<'c> {
+        assert!(value.ty().is_sized());
+        // SAFETY: any such value can be frozen.
+        Value::new(unsafe { LLVMBuildFreeze(self.raw(), value.raw(), UNNAMED) })
+    }
+
     pub fn equal(&self, left: Value<'c>, right: Value<'c>) -> Value<'c> {
         assert!(left.ty() == right.ty());
         // SAFETY: the operands have one type.

@@ -7,23 +7,50 @@ use crate::release::Feature;
 use inkwell::llvm_sys::core::*;
 use inkwell::llvm_sys::debuginfo::*;
 use inkwell::llvm_sys::prelude::*;
+use std::ops::Range;
 
 /// A node of debug information: a variable, a type or a member. Each method says which it is for.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub struct DebugNode<'c>(pub(super) Metadata<'c>);
 
+/// What kind of type a node is, once it is [plain](DebugNode::plain).
+#[derive(Clone, Copy, PartialEq)]
+pub enum TypeForm {
+    /// A number, `nullptr_t` or a pointer to a member.
+    Scalar,
+    Enumeration,
+    Pointer,
+    Reference,
+    Array,
+    Vector,
+    Struct,
+    Class,
+    Union,
+}
+
+#[derive(Clone, Copy)]
+pub struct TemplateArgument<'c> {
+    /// The argument, or the type of a value. `None` is `void`.
+    pub ty: Option<DebugNode<'c>>,
+    pub integer: Option<i128>,
+}
+
 // DWARF's tags.
 const ARRAY: u16 = 0x01;
+const CLASS: u16 = 0x02;
+const ENUMERATION: u16 = 0x04;
 const MEMBER: u16 = 0x0d;
 const POINTER: u16 = 0x0f;
 const REFERENCE: u16 = 0x10;
 const TYPEDEF: u16 = 0x16;
+const UNION: u16 = 0x17;
 const INHERITANCE: u16 = 0x1c;
 const MEMBER_POINTER: u16 = 0x1f;
 const CONST: u16 = 0x26;
 const VOLATILE: u16 = 0x35;
 const RESTRICT: u16 = 0x37;
 const RVALUE_REFERENCE: u16 = 0x42;
+const ATOMIC: u16 = 0x47;
 
 impl<'c> DebugNode<'c> {
     /// The address of a `DIType`.
@@ -74,7 +101,7 @@ impl<'c> DebugNode<'c> {
     /// A type without its aliases and qualifiers.
     pub fn plain(self) -> Self {
         match self.base() {
-            Some(base) if matches!(self.tag(), TYPEDEF | CONST | VOLATILE | RESTRICT) => base.plain(),
+            Some(base) if matches!(self.tag(), TYPEDEF | CONST | VOLATILE | RESTRICT | ATOMIC) => base.plain(),
             _ => self,
         }
     }
@@ -90,8 +117,108 @@ impl<'c> DebugNode<'c> {
         matches!(self.tag(), POINTER | REFERENCE | RVALUE_REFERENCE | MEMBER_POINTER)
     }
 
+    pub fn form(self) -> TypeForm {
+        match self.tag() {
+            POINTER => TypeForm::Pointer,
+            REFERENCE | RVALUE_REFERENCE => TypeForm::Reference,
+            ARRAY if self.has_flag(LLVMDIFlagVector) => TypeForm::Vector,
+            ARRAY => TypeForm::Array,
+            ENUMERATION => TypeForm::Enumeration,
+            UNION => TypeForm::Union,
+            CLASS => TypeForm::Class,
+            _ if self.is_composite() => TypeForm::Struct,
+            _ => TypeForm::Scalar,
+        }
+    }
+
+    /// Of a vector, whose size may hold one lane more.
+    pub fn lanes(self) -> Option<u32> {
+        let range = self.operand(after_common(ELEMENTS))?.operand(0)?;
+        u32::try_from(range.0.slots().first().copied()??.constant()?.integer(false)?).ok()
+    }
+
+    /// The class or namespace that a type or a function is declared in.
+    fn scope(self) -> Option<Self> {
+        self.operand(SCOPE)
+    }
+
+    /// The class that a type or a function is a member of.
+    pub fn outer_class(self) -> Option<Self> {
+        self.scope().filter(|scope| scope.is_composite())
+    }
+
+    /// Of a type, a function or a namespace.
+    fn own_name(self) -> String {
+        self.0.slots().get(NAME).copied().flatten().and_then(Metadata::text).unwrap_or_default()
+    }
+
+    /// Of a class: with its namespaces and classes, and without its template arguments.
+    pub fn qualified_name(self) -> String {
+        let is_scope =
+            |one: &Self| one.is_type() || matches!(one.0.kind(), LLVMMetadataKind::LLVMDINamespaceMetadataKind);
+        let scopes = std::iter::successors(Some(self), |one| one.scope().filter(is_scope));
+        let mut names: Vec<_> = scopes.map(Self::own_name).collect();
+        names[0] = names[0].split('<').next().filter(|name| !name.is_empty()).unwrap_or("anon").into();
+        names.reverse();
+        names.join("::")
+    }
+
+    /// Of a class. The elements of a pack stand in its place.
+    pub fn template_arguments(self) -> Vec<TemplateArgument<'c>> {
+        fn read<'c>(list: Option<DebugNode<'c>>) -> Vec<TemplateArgument<'c>> {
+            let parameters = list.map_or_else(Vec::new, DebugNode::operands).into_iter().flatten();
+            let arguments = |parameter: DebugNode<'c>| match parameter.0.slots().get(TEMPLATE_VALUE).copied().flatten()
+            {
+                Some(pack) if pack.is_node() => read(Some(DebugNode(pack))),
+                value => vec![TemplateArgument {
+                    ty: parameter.operand(TEMPLATE_TYPE).filter(|ty| ty.is_type()).map(DebugNode::plain),
+                    integer: value.and_then(Metadata::constant).and_then(|value| value.integer(true)),
+                }],
+            };
+            parameters.flat_map(arguments).collect()
+        }
+        read(self.operand(after_common(TEMPLATE_PARAMETERS)).filter(|_| self.is_composite()))
+    }
+
+    /// Of a bit-field: its bits, counted from the start of its class.
+    pub fn bit_range(self) -> Range<u64> {
+        // SAFETY: LLVM keeps a member as a type.
+        let (start, width) =
+            unsafe { (LLVMDITypeGetOffsetInBits(self.raw_type()), LLVMDITypeGetSizeInBits(self.raw_type())) };
+        start..start + width
+    }
+
+    /// Of a base class.
+    pub fn is_virtual(self) -> bool {
+        self.has_flag(LLVMDIFlagVirtual)
+    }
+
+    /// Of a type or a member, in bytes. Debug information holds it only where the source states it. Nor does it mark a
+    /// packed class, for which this may give too much.
+    pub fn alignment(self) -> u64 {
+        if let Some(members) = self.members() {
+            let mut largest = members.iter().map(|member| member.alignment()).max().unwrap_or(1);
+            // A packed class shows in its size, or in the offset of a member.
+            let fits = |limit: u64| {
+                let is_aligned = |one: &Self| one.offset().unwrap_or(0).is_multiple_of(one.alignment().min(limit));
+                self.size().is_multiple_of(limit) && members.iter().all(is_aligned)
+            };
+            while !fits(largest) {
+                largest /= 2;
+            }
+            return largest.max(self.stated_alignment().unwrap_or(1));
+        }
+        match (self.stated_alignment(), self.base()) {
+            (Some(stated), _) => stated,
+            (None, Some(base)) if self.is_laid_out_as_base() => base.alignment(),
+            _ if self.is_pointer() || self.size() == 0 => 8,
+            _ if self.name().starts_with("complex") => (self.size() / 2).next_power_of_two(),
+            _ => self.size().next_power_of_two(),
+        }
+    }
+
     /// Whether a type or a member is aligned as its [`Self::base`] is. A vector is an array that is not.
-    pub fn is_laid_out_as_base(self) -> bool {
+    fn is_laid_out_as_base(self) -> bool {
         !self.is_pointer() && !self.has_flag(LLVMDIFlagVector)
     }
 
@@ -119,7 +246,7 @@ impl<'c> DebugNode<'c> {
     }
 
     /// Of a type or a member, in bytes, if the source states it.
-    pub fn stated_alignment(self) -> Option<u64> {
+    fn stated_alignment(self) -> Option<u64> {
         // SAFETY: LLVM keeps a member as a type.
         Some(u64::from(unsafe { LLVMDITypeGetAlignInBits(self.raw_type()) }) / 8).filter(|&bytes| bytes > 0)
     }
@@ -140,11 +267,16 @@ impl<'c> DebugNode<'c> {
 }
 
 // The places of operands, as in `llvm/IR/DebugInfoMetadata.h`.
+const SCOPE: usize = 1;
+const NAME: usize = 2;
+const TEMPLATE_TYPE: usize = 1;
+const TEMPLATE_VALUE: usize = 2;
 const VARIABLE_TYPE: usize = 3;
 const SUBPROGRAM_TYPE: usize = 4;
 // These count from the end of the operands that all types have.
 const BASE_TYPE: usize = 0;
 const ELEMENTS: usize = 1;
+const TEMPLATE_PARAMETERS: usize = 3;
 const SUBROUTINE_TYPES: usize = 0;
 
 fn after_common(index: usize) -> usize {
@@ -159,6 +291,12 @@ impl<'c> Value<'c> {
     /// The source's type of a global variable.
     pub fn debug_type(self) -> Option<DebugNode<'c>> {
         self.debug_node().filter(|_| self.is_variable())?.operand(0)?.base()
+    }
+
+    /// The class that a function is a member of, and its name there.
+    pub fn debug_method(self) -> Option<(DebugNode<'c>, String)> {
+        let subprogram = self.debug_node().filter(|_| self.is_function())?;
+        Some((subprogram.outer_class()?, subprogram.own_name()))
     }
 
     /// The source's types of a function's parameters, with `this`.

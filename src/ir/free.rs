@@ -166,6 +166,13 @@ impl<'c> Module<'c> {
         if failed == 0 { Ok(()) } else { Err(report) }
     }
 
+    /// In older releases, that also erases the calls of `llvm.dbg.…`.
+    pub fn discard_debug_information(&self) {
+        let calls: Vec<_> = self.instructions().filter(|one| one.calls("llvm.dbg.")).collect();
+        calls.into_iter().for_each(Value::erase);
+        self.inkwell().strip_debug_info();
+    }
+
     /// Makes all atomic operations plain ones.
     pub fn lower_atomics(&self) {
         let has_hyphen = llvm::release().has(Feature::LowerAtomicHyphen);

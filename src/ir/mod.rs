@@ -23,7 +23,7 @@ mod forget;
 mod free;
 mod global;
 mod instruction;
-mod listing;
+pub mod listing;
 mod lists;
 mod liveness;
 mod metadata;

@@ -95,6 +95,15 @@ impl<'c> Module<'c> {
         unsafe { target::LLVMABISizeOfType(target::LLVMGetModuleDataLayout(self.raw()), ty.raw_if(Type::is_sized)) }
     }
 
+    /// In bytes.
+    pub fn alignment_of(&self, ty: Type<'c>) -> u64 {
+        // SAFETY: the type has a size, and the layout is the module's own.
+        unsafe {
+            target::LLVMABIAlignmentOfType(target::LLVMGetModuleDataLayout(self.raw()), ty.raw_if(Type::is_sized))
+        }
+        .into()
+    }
+
     fn field_offset(&self, ty: Type<'c>, index: u32) -> u64 {
         let raw = ty.raw_if(|ty| ty.is_sized() && ty.field(index as usize).is_some());
         // SAFETY: it is a struct with a size, and has that field.
@@ -218,6 +227,19 @@ impl<'c> Module<'c> {
         let variable = Value::new(unsafe { LLVMAddGlobalInAddressSpace(self.raw(), ty, c"".as_ptr(), space) });
         variable.set_name(name);
         variable
+    }
+
+    /// The struct of this name if it has these fields, or else a new one, whose name LLVM may give a number.
+    pub fn named_struct(&self, name: &str, fields: &[Type<'c>]) -> Type<'c> {
+        let wanted = self.void().with_fields(fields).unnamed();
+        let context = self.inkwell_context();
+        let own = |ty: inkwell::types::StructType<'c>| Value::from_inkwell(ty.get_undef()).ty();
+        if let Some(known) = context.get_struct_type(name).map(own).filter(|known| known.unnamed() == wanted) {
+            return known;
+        }
+        let new = context.opaque_struct_type(name);
+        new.set_body(&fields.iter().filter_map(|field| field.to_inkwell()).collect::<Vec<_>>(), false);
+        own(new)
     }
 
     /// A private constant that holds `text` and a NUL.

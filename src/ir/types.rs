@@ -181,9 +181,18 @@ impl<'c> Type<'c> {
 
     /// The function type with this result.
     pub fn function(self, parameters: &[Self]) -> Self {
+        self.function_with(parameters, false)
+    }
+
+    /// The same, with `...` after the parameters.
+    pub fn variadic_function(self, parameters: &[Self]) -> Self {
+        self.function_with(parameters, true)
+    }
+
+    fn function_with(self, parameters: &[Self], is_variadic: bool) -> Self {
         let mut list = Self::raw_list(parameters);
         // SAFETY: there are that many types, which are only stored.
-        Self::new(unsafe { LLVMFunctionType(self.0, list.as_mut_ptr(), list.len() as u32, 0) })
+        Self::new(unsafe { LLVMFunctionType(self.0, list.as_mut_ptr(), list.len() as u32, is_variadic.into()) })
     }
 
     /// A struct without a name, which is packed if this one is.

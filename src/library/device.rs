@@ -4,15 +4,9 @@ use super::toolchain::Toolchain;
 use super::{Compiler, Error, Machine};
 use crate::diagnostic::Diagnostic;
 use crate::ir::{Context, Module};
-use crate::lower::Landing;
-use crate::target::{Described, Findings, Language, shared};
+use crate::lower::{Landing, SyclUnit};
+use crate::target::{self, Findings, Language, shared};
 use std::path::Path;
-
-/// They come after the user's arguments. The driver would give some devices no more than a line table.
-#[rustfmt::skip]
-const DEBUG_INFORMATION: &[&str] = &[
-    "-g0", "-Xclang", "-debug-info-kind=standalone", "-Xclang", "-dwarf-version=5", "-fdebug-compilation-dir=.", "-w",
-];
 
 impl Compiler {
     /// Makes a lowered module mean on its device what it means on a CPU, and finds where it cannot.
@@ -21,19 +15,19 @@ impl Compiler {
         toolchain: &Toolchain,
         file: &Path,
         bitcode: &mut Vec<u8>,
-        landings: &[Landing],
+        (landings, sycl): (&[Landing], &SyclUnit),
     ) -> Result<Findings, Error> {
         let mut diagnostics = shared::check_initialisers(landings);
         let context = Context::create();
         let module = Module::parse(&context, bitcode)?;
         let is_library = module.functions().into_iter().all(|function| function.is_declaration());
-        if toolchain.language == Language::Sycl && !is_library {
+        if toolchain.language == Language::Sycl && !is_library && toolchain.sycl.is_none() {
             diagnostics.extend(self.errors_in_omitted_code(toolchain, file, landings));
         }
-        let described = Described::new(toolchain.source_name(), || {
-            let toolchain = toolchain.beside(DEBUG_INFORMATION);
-            Module::parse(&context, &toolchain.run_front_end(file, &mut self.extensions).ok()?.bitcode?).ok()
-        });
+        let described = toolchain.described(&context, &mut self.extensions);
+        if !sycl.kernels.is_empty() || !sycl.external.is_empty() || toolchain.sycl.is_some() {
+            target::sycl::finish(&module, landings, sycl)?;
+        }
         let mut findings = toolchain.machine.adapt(&module, landings, &described, toolchain.mentions("long double"));
         // One error is enough for a declaration.
         findings.diagnostics.retain(|one| diagnostics.iter().all(|other| other.location != one.location));

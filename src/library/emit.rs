@@ -60,7 +60,7 @@ impl Program {
         Ok(if emit == Emit::Obj { target.mend(bytes) } else { bytes })
     }
 
-    fn run_clang(
+    pub(super) fn run_clang(
         &self,
         module: &Module,
         emit: Emit,

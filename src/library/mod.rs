@@ -4,6 +4,7 @@ mod device;
 mod emit;
 mod loaded;
 mod program;
+pub(crate) mod sycl;
 mod toolchain;
 
 pub use crate::target::{Emit, Machine};
@@ -96,7 +97,8 @@ impl Compiler {
         let toolchain = Toolchain::new(self.machine.clone(), &self.arguments, self.tools.clone(), file, text)?;
         crate::llvm::load(&toolchain.clang)?;
         let program = self.lower(toolchain, file)?;
-        if program.toolchain.language != Language::Sycl || program.functions().next().is_some() {
+        let is_sycl = program.toolchain.language == Language::Sycl;
+        if !is_sycl || program.toolchain.sycl.is_some() || program.functions().next().is_some() {
             return Ok(program);
         }
         // With no kernel, the source is a library, and all of its functions are wanted.
@@ -106,7 +108,7 @@ impl Compiler {
     }
 
     fn lower(&mut self, toolchain: Toolchain, file: &Path) -> Result<Program, Error> {
-        let Lowered { bitcode, landings, messages } = toolchain.run_front_end(file, &mut self.extensions)?;
+        let Lowered { bitcode, landings, sycl, messages } = toolchain.run_front_end(file, &mut self.extensions)?;
         let Some(mut bitcode) = bitcode else { return Err(Error::Rejected(messages)) };
         if !self.tops.is_empty() {
             let context = Context::create();
@@ -120,9 +122,9 @@ impl Compiler {
         }
         let mut findings = Findings::default();
         if toolchain.machine.target.device().is_some() {
-            findings = self.adapt(&toolchain, file, &mut bitcode, &landings)?;
+            findings = self.adapt(&toolchain, file, &mut bitcode, (&landings, &sycl))?;
         }
-        Program::new(toolchain, bitcode, landings, findings, messages)
+        Ok(Program { sycl, ..Program::new(toolchain, bitcode, landings, findings, messages)? })
     }
 }
 

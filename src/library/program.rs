@@ -4,7 +4,7 @@ use super::toolchain::Toolchain;
 use super::{Error, Machine, Messages};
 use crate::diagnostic::{Diagnostic, Location};
 use crate::ir::{Context, Module, Slot};
-use crate::lower::Landing;
+use crate::lower::{Landing, SyclUnit};
 use crate::target::{Findings, is_kernel};
 
 /// The attributes by which a function names the processor that it is for.
@@ -19,8 +19,9 @@ pub struct Program {
     pub(super) landings: Vec<Landing>,
     /// The warnings that are due with assembly or an object.
     pub(super) losses: Vec<Diagnostic>,
-    functions: Vec<Function>,
-    messages: Messages,
+    pub(super) sycl: SyclUnit,
+    pub(super) functions: Vec<Function>,
+    pub(super) messages: Messages,
 }
 
 /// A function that a program defines.
@@ -62,7 +63,7 @@ impl Program {
         let defined = module.functions().into_iter().filter(|function| !function.is_declaration());
         let functions =
             defined.map(|function| Function { name: function.name(), is_kernel: is_kernel(function) }).collect();
-        Ok(Self { toolchain, lowered, landings, losses, functions, messages })
+        Ok(Self { toolchain, lowered, landings, losses, sycl: SyclUnit::default(), functions, messages })
     }
 
     /// What it is compiled for.

@@ -4,12 +4,14 @@ use super::{Error, Messages};
 use crate::clang::process::{self, Process};
 use crate::diagnostic::Diagnostic;
 use crate::diagnostic::render::{Renderer, Style};
+use crate::dpcpp::{self, Prefix};
 use crate::driver::{self, Arguments, Request, headers, scan};
 use crate::extension::Extension;
-use crate::lower::Landing;
+use crate::ir::{Context, Module};
+use crate::lower::{Landing, SyclUnit};
 use crate::release::Feature;
 use crate::source::STDIN;
-use crate::target::{Language, Machine, Tool};
+use crate::target::{Described, Language, Machine, Tool};
 use memchr::memmem;
 use std::collections::BTreeMap;
 use std::ffi::OsString;
@@ -40,6 +42,12 @@ const SIDE_EFFECTS: &[&str] = &[
 /// What bears on the machine.
 const MACHINE_OPTIONS: &[&str] = &["-m*", "--target=*", "-target", "--cuda-feature=*"];
 
+/// They come after the user's arguments. The driver would give some devices no more than a line table.
+#[rustfmt::skip]
+const DEBUG_INFORMATION: &[&str] = &[
+    "-g0", "-Xclang", "-debug-info-kind=standalone", "-Xclang", "-dwarf-version=5", "-fdebug-compilation-dir=.", "-w",
+];
+
 #[derive(Clone)]
 pub struct Toolchain {
     pub machine: Machine,
@@ -48,6 +56,8 @@ pub struct Toolchain {
     /// The source, if it is not to be read from `file`.
     pub text: Option<Vec<u8>>,
     pub language: Language,
+    /// The SYCL library that the source uses.
+    pub sycl: Option<Prefix>,
     user: Arguments,
     tools: BTreeMap<String, PathBuf>,
 }
@@ -57,6 +67,7 @@ pub struct Lowered {
     /// `None` after an error.
     pub bitcode: Option<Vec<u8>>,
     pub landings: Vec<Landing>,
+    pub sycl: SyclUnit,
     pub messages: Messages,
 }
 
@@ -101,7 +112,25 @@ impl Toolchain {
             _ if takes_sycl && clang.release.has(Feature::SyclOutlining) => Language::Sycl,
             _ => Language::Cxx,
         };
-        Ok(Self { machine, clang, file, text, language, user, tools })
+        let sycl = user.sycl.as_deref().map(Prefix::new).transpose()?;
+        if sycl.is_some() {
+            Feature::SyclOutlining
+                .availability()
+                .check(clang.release)
+                .map_err(|why| format!("a SYCL library {why}"))?;
+            if language != Language::Sycl {
+                return Err("a SYCL library needs C++, and the target 'spirv', 'spir' or 'fpga-intel'"
+                    .to_owned()
+                    .into());
+            }
+            user.clang = user
+                .items()
+                .filter(|item| !item.matches(dpcpp::IGNORED_OPTIONS))
+                .flat_map(|item| item.0)
+                .cloned()
+                .collect();
+        }
+        Ok(Self { machine, clang, file, text, language, sycl, user, tools })
     }
 
     fn user_options(&self, patterns: &[&str]) -> impl Iterator<Item = OsString> {
@@ -109,8 +138,12 @@ impl Toolchain {
     }
 
     /// The user's arguments, which may override those `before` them.
-    fn around_user(&self, before: Vec<String>, after: impl IntoIterator<Item = impl Into<OsString>>) -> Arguments {
-        let before = before.into_iter().chain(["-O2".into()]).map(OsString::from);
+    fn around_user(
+        &self,
+        before: impl IntoIterator<Item = impl Into<OsString>>,
+        after: impl IntoIterator<Item = impl Into<OsString>>,
+    ) -> Arguments {
+        let before = before.into_iter().map(Into::into).chain(["-O2".into()]);
         let clang = before.chain(self.user.clang.iter().cloned()).chain(after.into_iter().map(Into::into)).collect();
         Arguments { clang, ..self.user.clone() }
     }
@@ -123,11 +156,17 @@ impl Toolchain {
     pub fn front_end_arguments(&self) -> Result<Arguments, Error> {
         let mut flags = self.machine.front_end_flags(self.language, self.clang.release);
         let texts = std::cell::LazyCell::new(|| self.user_texts());
-        flags.extend(
-            self.machine.dialect_flags(|sign| texts.iter().any(|text| memmem::find(text, sign.as_bytes()).is_some())),
-        );
         if self.file == Path::new("-") {
             flags.push("-xc++".into());
+        }
+        let mut flags: Vec<_> = flags.into_iter().map(OsString::from).collect();
+        if let Some(prefix) = &self.sycl {
+            // The library's host code throws. The fork gives a device the host's alignment for `new`.
+            flags.extend(["-fexceptions", "-fnew-alignment=16"].map(OsString::from));
+            flags.extend(prefix.compile_flags(&headers::include_dir()?));
+        } else {
+            let has = |sign: &str| texts.iter().any(|text| memmem::find(text, sign.as_bytes()).is_some());
+            flags.extend(self.machine.dialect_flags(self.language, has).into_iter().map(OsString::from));
         }
         let mut after = if self.borrows_host_headers() { self.host_headers()? } else { Vec::new() };
         after.extend(["-Qunused-arguments".into(), "-c".into(), self.file.clone().into()]);
@@ -143,7 +182,12 @@ impl Toolchain {
         let front = driver::front_end(request)?;
         let messages = Messages { text: front.messages(), diagnostics: front.report.diagnostics.clone() };
         let failed = front.failed();
-        Ok(Lowered { bitcode: front.bitcode.filter(|_| !failed), landings: front.report.landings, messages })
+        Ok(Lowered {
+            bitcode: front.bitcode.filter(|_| !failed),
+            landings: front.report.landings,
+            sycl: front.report.sycl,
+            messages,
+        })
     }
 
     /// For a further run on the same source, which leaves no file behind and has these arguments last.
@@ -152,6 +196,22 @@ impl Toolchain {
         let mut other = self.clone();
         other.user.clang = kept.chain(arguments.iter().map(OsString::from)).collect();
         other
+    }
+
+    /// The source with debug information, which is compiled only if it is asked something.
+    pub fn described<'d, 'c>(
+        &'d self,
+        context: &'c Context,
+        extensions: &'d mut [Box<dyn Extension>],
+    ) -> Described<'d, 'c>
+    where
+        'c: 'd,
+    {
+        let library = self.sycl.as_ref().map(Prefix::include_dir);
+        Described::new(self.source_name(), library, || {
+            Module::parse(context, &self.beside(DEBUG_INFORMATION).run_front_end(&self.file, extensions).ok()?.bitcode?)
+                .ok()
+        })
     }
 
     /// The source's name in diagnostics.

@@ -3,6 +3,7 @@
 use super::analysis::Analysis;
 use super::analysis::guards::ways_of_marks;
 use super::read::Mark;
+use super::report::SyclUnit;
 use super::task::{IrSubject, Task};
 use super::written::{LeftOff, Verdict};
 use super::{Landing, Omission, Outcome, Place, Report, Symbol};
@@ -89,6 +90,7 @@ struct Entry {
 
 #[derive(Default)]
 pub struct Ledger<'c> {
+    pub sycl: SyclUnit,
     report: Report,
     entries: IndexMap<String, Entry>,
     claims: HashMap<(Option<Value<'c>>, Key), Claim<'c>>,
@@ -332,6 +334,7 @@ impl<'c> Ledger<'c> {
             })
             .collect();
         self.report.omissions = self.omissions.into_iter().collect();
+        self.report.sycl = self.sycl;
         self.report.arrived = self.entries.keys().cloned().collect();
         (self.report, self.entries.into_values().filter(|entry| !entry.failed).map(|entry| entry.directive).collect())
     }

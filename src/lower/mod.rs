@@ -29,7 +29,7 @@ mod trace;
 mod written;
 
 pub use architecture::{KERNEL, is_kernel};
-pub use report::{Landing, Omission, Place, Report, Symbol, TRACE};
+pub use report::{Capture, CaptureKind, Landing, Omission, Place, Report, SyclKernel, SyclUnit, Symbol, TRACE};
 pub use trace::{instantiations, location_of};
 pub use written::mangling::demangled;
 
@@ -60,6 +60,8 @@ pub struct Options {
     pub reset_srcloc: bool,
     /// Whether the front end kept the names of values only for the lowering's sake.
     pub discard_names: bool,
+    /// The same for debug information.
+    pub discard_debug_information: bool,
     /// What the numbered tags stand for.
     pub tags: Rc<Table>,
     /// It upgrades the retired intrinsics in inline IR. Without one, they are unknown.

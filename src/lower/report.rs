@@ -21,8 +21,60 @@ pub struct Report {
     pub wants_line_table: bool,
     pub landings: Vec<Landing>,
     pub omissions: Vec<Omission>,
+    pub sycl: SyclUnit,
     /// With [`super::Options::explain`], the directives that landed nowhere, and why if they were meant to.
     pub unplaced: Vec<(Directive, Option<String>)>,
+}
+
+/// What a host must know of a unit of SYCL's device code.
+#[derive(Clone, Default)]
+pub struct SyclUnit {
+    pub kernels: Vec<SyclKernel>,
+    /// The functions that are marked as external, defined here or not.
+    pub external: Vec<String>,
+    /// The global variables whose class has a `umlaut::sycl::type`, each with that.
+    pub globals: Vec<(String, String)>,
+}
+
+#[derive(Clone)]
+pub struct SyclKernel {
+    pub symbol: String,
+    /// The symbol of the function that it was made of.
+    pub launcher: String,
+    /// Where the user's function starts.
+    pub location: crate::diagnostic::Location,
+    /// Whether no other unit can have the same launcher.
+    pub is_local: bool,
+    /// Of its function object, in bytes.
+    pub size: u64,
+    pub captures: Vec<Capture>,
+}
+
+/// A part of a kernel's function object that the host passes on its own.
+#[derive(Clone)]
+pub struct Capture {
+    pub kind: CaptureKind,
+    /// In bytes.
+    pub offset: u64,
+    pub size: u64,
+}
+
+#[derive(Clone, PartialEq)]
+pub enum CaptureKind {
+    Bytes,
+    Pointer,
+    /// An object of a special class.
+    Special {
+        /// Its `umlaut::sycl::type`, or else empty.
+        role: String,
+        name: String,
+        /// Its template arguments, where they are integers.
+        arguments: Vec<Option<i128>>,
+        /// If its `__init` takes what a host could copy from it, whether that is a pointer.
+        is_lone_pointer: Option<bool>,
+    },
+    /// The launcher's second parameter, which is no part of the function object.
+    Handler,
 }
 
 pub struct Symbol {

@@ -13,6 +13,8 @@ pub struct Dialect {
     pub cuda: bool,
     /// In SYCL device code that clang emits only in part, the attribute that gets a function emitted. `used` does not.
     pub sycl_external: Option<&'static str>,
+    /// Whether this is SYCL's device code for SPIR, and the compiler makes no kernels of launchers itself.
+    pub makes_sycl_kernels: bool,
     /// Whether this is the device's side of a source that has host code too, which clang then does not emit.
     pub is_device: bool,
     /// Whether Microsoft's ABI gives a constructor its hidden parameter, which goes last.

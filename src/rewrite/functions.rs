@@ -7,11 +7,11 @@ use super::carriers::{Load, Writer};
 use super::declarations::{emit_referenced, refuse_abi_changes, refuse_if_alias, symbol};
 use super::encoded::{Encoded, take};
 use super::statements::force_tail_calls;
-use super::{Evidence, allocation, linkage, pseudo, standalone};
+use super::{Evidence, allocation, linkage, pseudo, standalone, sycl};
 use crate::carrier::Site;
 use crate::catalog::Operation;
 use crate::source::Subjects;
-use crate::source::model::{Block, Definition, Function, Scope, Spot};
+use crate::source::model::{Block, Definition, Function, Scope};
 
 /// Library functions whose calls clang turns into instructions, so that they may never be declared in the IR.
 #[rustfmt::skip]
@@ -24,7 +24,7 @@ const OPEN_CODED: &[&str] = &[
 /// No place before a lambda's body takes `annotate` in every version of C++.
 pub fn carry_on_closure(writer: &mut Writer, subjects: &Subjects, body: &Block, mut directives: Vec<Encoded>) {
     force_tail_calls(writer, subjects, body.tokens.clone(), &mut directives);
-    let pseudo = take(&mut directives, Operation::makes_pseudo_intrinsic);
+    let pseudo = take(&mut directives, |one| one.makes_pseudo_intrinsic() || matches!(one, Operation::Sycl(_)));
     writer.refuse(&pseudo, "cannot stand on a lambda; declare a function");
     writer.account(&directives, &Evidence::Code(body.tokens.clone()));
     let load = writer.load(&directives, &Site::Function);
@@ -46,6 +46,7 @@ pub fn carry(
             .refuse(&directives, "cannot stand on a pure virtual function: calls through the table do not see it");
     }
     allocation::carry(writer, subjects, function, &mut directives);
+    sycl::prepare_function(writer, subjects, function, &mut directives);
     force_tail_calls(writer, subjects, body.map_or(0..0, |body| body.tokens.clone()), &mut directives);
     if directives.is_empty() || refuse_if_alias(writer, declaration, &directives) {
         return;
@@ -109,14 +110,11 @@ fn prepare_for(writer: &mut Writer, function: &Function, directives: &[Encoded])
     let declaration = &function.declaration;
     let has = |path: &str| directives.iter().any(|encoded| encoded.directive.path == path);
     // SYCL device code emits only what kernels reach, and clang does not know that this is one.
-    if let Some(external) = writer.dialect.sycl_external
-        && has("llvm::function::convention::spir_kernel")
+    if has("llvm::function::convention::spir_kernel")
         && declaration.place.scope == Scope::Namespace
         && !declaration.has("static")
-        && !declaration.has_attribute(&["sycl_external", "sycl_device"])
     {
-        let after_name = function.after_name.filter(|_| external.starts_with("[["));
-        writer.plan.edits.insert(after_name.map_or(Spot::Before(declaration.specifiers), Spot::After), external);
+        sycl::emit(writer, function);
     }
     // Else clang stores the arguments in a frame that is not there.
     let becomes_naked = has("llvm::function::attribute::naked");

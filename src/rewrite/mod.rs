@@ -27,6 +27,7 @@ mod pseudo;
 mod resolve;
 mod standalone;
 mod statements;
+mod sycl;
 #[cfg(test)]
 mod tests;
 mod types;
@@ -58,6 +59,8 @@ use std::ops::Range;
 /// The changes to one translation unit.
 #[derive(Default)]
 pub struct Plan {
+    /// Whether the lowering must read classes from debug information.
+    pub needs_source_types: bool,
     edits: Edits,
     /// The tokens that are `#pragma umlaut` lines.
     definitions: Vec<usize>,

@@ -7,7 +7,7 @@
 
 use super::carriers::Writer;
 use super::encoded::{Encoded, Value, take};
-use super::standalone;
+use super::{standalone, sycl};
 use crate::carrier::{Directive, FromType, Site};
 use crate::catalog::{Operation, Subject as Kind};
 use crate::diagnostic::{Location, Note, Origin, Warning};
@@ -74,6 +74,10 @@ impl Types {
         class: &Class,
         mut directives: Vec<Encoded>,
     ) {
+        sycl::describe_class(writer, subjects, class, &mut directives);
+        if directives.is_empty() {
+            return;
+        }
         let name = class.name.as_ref().filter(|_| writer.dialect.language.cxx);
         let mut own_key = None;
         match (class.body, name) {
@@ -103,6 +107,8 @@ impl Types {
 
     pub fn decorate_alias(&mut self, writer: &mut Writer, alias: &Alias, mut directives: Vec<Encoded>) {
         let declaration = &alias.declaration;
+        let for_classes = take(&mut directives, |operation| matches!(operation, Operation::Sycl(_)));
+        writer.refuse(&for_classes, "must stand on a class, not on an alias");
         standalone::detach(writer, declaration, false, false, &mut directives);
         warn_of_export(writer, directives.iter().filter(|_| declaration.is_exported));
         let is_keyed = |encoded: &Encoded| writer.dialect.language.cxx && !encoded.is_literal();

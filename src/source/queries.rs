@@ -4,7 +4,7 @@
 //! saves work, or words a warning, is answered from where a name occurs.
 
 use super::ast::Passing;
-use super::model::{Class, Definition, Function, Name, Object, Parameter, Scope, Storage, Subject};
+use super::model::{Class, Definition, Function, Name, Object, Parameter, Scope, Spot, Storage, Subject};
 use super::occurrences::within;
 use super::skeleton::Skeleton;
 use super::{Subjects, Suits};
@@ -263,6 +263,29 @@ impl Subjects<'_> {
         }
         let tree = self.tree(one.name.token, "a pseudo-intrinsic may be declared twice");
         tree.is_some_and(|tree| tree.is_same_function(one.name.token, other.name.token))
+    }
+
+    /// Whether a class itself declares a member function of this name.
+    pub fn declares_method(&self, class: &Class, name: &str) -> bool {
+        let stream = self.stream;
+        let is_declared = |&at: &usize| stream.parent(at) == class.body && stream.word(at + 1) == "(";
+        stream.occurrences(name).iter().any(is_declared)
+    }
+
+    /// The first parameter of a function template, if it is a type: its name, or the place for one.
+    pub fn first_type_parameter(&self, function: &Function) -> Option<Result<String, Spot>> {
+        let stream = self.stream;
+        // In `template <class T> template <class Name> void S<T>::f()`, the last list is the function's own.
+        let opens_list = |&at: &usize| {
+            stream.word(at) == "template" && stream.word(at + 1) == "<" && !matches!(stream.word_before(at), "<" | ",")
+        };
+        let key = (function.head.start..function.declaration.specifiers).rfind(opens_list)? + 2;
+        let ends = |at: usize| matches!(stream.word(at), "," | "=" | ">");
+        match stream.word(key) {
+            "class" | "typename" if ends(key + 1) => Some(Err(Spot::After(key))),
+            "class" | "typename" if stream.is_identifier(key + 1) && ends(key + 2) => Some(Ok(stream.spell([key + 1]))),
+            _ => None,
+        }
     }
 
     /// The first field of a class that can take an annotation.

@@ -233,34 +233,10 @@ fn own_type<'c>(kernel: Value<'c>, ty: Type<'c>) -> Type<'c> {
 
 /// Integers that take the room of a class. The IR need not have the class's own type.
 fn opaque_object<'c>(module: &Module<'c>, class: DebugNode) -> Object<'c> {
-    let alignment = alignment(class);
+    let alignment = class.alignment();
     let bytes = alignment.min(8);
     let array = module.integer(bytes as u32 * 8).array(class.size() / bytes);
     Object { ty: module.void().with_fields(&[array]), alignment: alignment as u32 }
-}
-
-/// Of a type or a member. Debug information holds it only where the source states it. Nor does it mark a packed
-/// class, for which this may give too much.
-fn alignment(ty: DebugNode) -> u64 {
-    if let Some(members) = ty.members() {
-        let mut largest = members.iter().map(|&member| alignment(member)).max().unwrap_or(1);
-        // A packed class shows in its size, or in the offset of a member.
-        let fits = |limit: u64| {
-            let is_aligned = |one: &DebugNode| one.offset().unwrap_or(0).is_multiple_of(alignment(*one).min(limit));
-            ty.size().is_multiple_of(limit) && members.iter().all(is_aligned)
-        };
-        while !fits(largest) {
-            largest /= 2;
-        }
-        return largest.max(ty.stated_alignment().unwrap_or(1));
-    }
-    match (ty.stated_alignment(), ty.base()) {
-        (Some(stated), _) => stated,
-        (None, Some(base)) if ty.is_laid_out_as_base() => alignment(base),
-        _ if ty.is_pointer() => 8,
-        _ if ty.name().starts_with("complex") => (ty.size() / 2).next_power_of_two(),
-        _ => ty.size().next_power_of_two(),
-    }
 }
 
 /// Marks the classes that are passed by address `byval`, as the other structs are.

@@ -7,6 +7,7 @@ use crate::diagnostic::Location;
 use crate::ir::{Module, Value, pointer};
 use indexmap::IndexSet;
 use std::cell::LazyCell;
+use std::path::{Path, PathBuf};
 
 /// How the paths of the bundled headers and of the system's start.
 const NOT_THE_USERS: [&str; 2] = ["/umlaut/include/", "/usr/"];
@@ -17,11 +18,13 @@ pub struct Described<'d, 'c> {
     module: LazyCell<Option<Module<'c>>, Compile<'d, 'c>>,
     /// The start of the source, for what has no line of its own.
     start: Location,
+    /// The folder of a library's headers, which are not the user's either.
+    library: Option<PathBuf>,
 }
 
 impl<'d, 'c> Described<'d, 'c> {
-    pub fn new(file: String, compile: impl FnOnce() -> Option<Module<'c>> + 'd) -> Self {
-        Self { module: LazyCell::new(Box::new(compile)), start: Location { file, line: 1, column: 1 } }
+    pub fn new(file: String, library: Option<PathBuf>, compile: impl FnOnce() -> Option<Module<'c>> + 'd) -> Self {
+        Self { module: LazyCell::new(Box::new(compile)), start: Location { file, line: 1, column: 1 }, library }
     }
 
     /// The counterpart of a function, if it has a body.
@@ -45,20 +48,32 @@ impl<'d, 'c> Described<'d, 'c> {
     /// An instruction in a header stands for the calls that lead to it.
     pub(super) fn lines(&self, function: Value, wanted: impl Fn(Value) -> bool) -> Vec<Location> {
         let code = self.function(function).map_or_else(Vec::new, Value::instructions);
-        let mut instructions: IndexSet<_> = code.into_iter().filter(|&one| wanted(one)).collect();
+        let lines = self.lines_of(code.into_iter().filter(|&one| wanted(one)).collect());
+        if lines.is_empty() { vec![self.start_of(function)] } else { lines }
+    }
+
+    /// The same for all functions.
+    pub fn lines_anywhere(&self, wanted: impl Fn(Value) -> bool) -> Vec<Location> {
+        let code = self.module.iter().flat_map(Module::instructions);
+        let lines = self.lines_of(code.filter(|&one| wanted(one)).collect());
+        if lines.is_empty() { vec![self.start.clone()] } else { lines }
+    }
+
+    fn is_users(&self, file: &str) -> bool {
+        let is_librarys = self.library.as_ref().is_some_and(|folder| Path::new(file).starts_with(folder));
+        !is_librarys && !NOT_THE_USERS.iter().any(|start| file.starts_with(start))
+    }
+
+    fn lines_of(&self, mut instructions: IndexSet<Value<'c>>) -> Vec<Location> {
         let mut lines = Vec::new();
         let mut next = 0;
         while let Some(&instruction) = instructions.get_index(next) {
             next += 1;
             let calls = pointer::calls(instruction.function());
-            let is_users = |at: &Location| !NOT_THE_USERS.iter().any(|start| at.file.starts_with(start));
             match location(instruction) {
-                Some(at) if is_users(&at) || calls.is_empty() => lines.push(at),
+                Some(at) if self.is_users(&at.file) || calls.is_empty() => lines.push(at),
                 _ => instructions.extend(calls),
             }
-        }
-        if lines.is_empty() {
-            lines.push(self.start_of(function));
         }
         lines
     }

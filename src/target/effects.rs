@@ -16,7 +16,7 @@ pub(super) fn roots<'c>(module: &Module<'c>) -> Vec<Value<'c>> {
 }
 
 /// The globals that these use, directly or not, with themselves.
-pub(super) fn reachable<'c>(mut pending: Vec<Value<'c>>) -> HashSet<Value<'c>> {
+pub fn reachable<'c>(mut pending: Vec<Value<'c>>) -> HashSet<Value<'c>> {
     let mut seen = HashSet::new();
     while let Some(global) = pending.pop() {
         if seen.insert(global) {

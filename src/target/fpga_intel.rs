@@ -7,7 +7,7 @@ use super::{Device, Dialect, Emit, Language, Route, Target, Tool, Unit, atomics,
 use crate::diagnostic::Diagnostic;
 use crate::ir::{Builder, Module, Opcode, Slot, Value, pointer};
 use crate::lower::{Landing, Place};
-use crate::release::{Feature, Release};
+use crate::release::Release;
 
 const TRANSLATOR: Tool = Tool {
     name: "llvm-spirv",
@@ -33,10 +33,7 @@ impl Target for FpgaIntel {
     }
 
     fn front_end_flags(&self, _: Option<&str>, language: Language, release: Release) -> Vec<String> {
-        let mut flags = spir::front_end_flags(TRIPLE, language, release);
-        // The fork takes `SYCL_EXTERNAL` on a later declaration too.
-        flags.extend(release.has(Feature::SyclOutlining).then(|| "-Wno-nonportable-sycl".into()));
-        flags
+        spir::front_end_flags(TRIPLE, language, release)
     }
 
     fn device(&self) -> Option<Device> {

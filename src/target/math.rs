@@ -201,3 +201,9 @@ pub(super) fn call_opencl(module: &Module, convention: u32, is_lacking: impl Fn(
         }
     }
 }
+
+/// Whether a symbol is one that [`call_opencl`] makes.
+pub fn is_opencl(symbol: &str) -> bool {
+    let parameters = |name: &&str| symbol.strip_prefix(&format!("_Z{}{name}", name.len()));
+    SUPPLIED.iter().chain(IN_OPENCL).filter_map(parameters).any(|codes| codes.chars().all(|code| "ifd".contains(code)))
+}

@@ -21,12 +21,14 @@ mod spir;
 mod spirv;
 mod spirv_intrinsics;
 mod spirv_widths;
+pub mod sycl;
 mod threads;
 mod top;
 mod unit;
 
 pub use described::Described;
-pub use math::supply as supply_math;
+pub use effects::reachable;
+pub use math::{is_opencl as is_opencl_math, supply as supply_math};
 pub use top::mark_tops;
 pub use unit::{Unit, is_kernel};
 
@@ -331,14 +333,18 @@ impl Machine {
     }
 
     /// The arguments that include the headers of dialects. `has` tells whether the user's files hold a text.
-    pub(crate) fn dialect_flags(&self, has: impl Fn(&str) -> bool) -> Vec<String> {
+    pub(crate) fn dialect_flags(&self, language: Language, has: impl Fn(&str) -> bool) -> Vec<String> {
         let is_used = |dialect: &&Dialect| dialect.signs.iter().any(|sign| has(sign)) && !has(dialect.definition);
         let dialects: Vec<_> = match (self.target.device(), self.target.dialects().split_first()) {
             (Some(_), Some((first, others))) => std::iter::once(first).chain(others.iter().filter(is_used)).collect(),
             (Some(_), None) => Vec::new(),
             (None, _) => ALL.iter().flat_map(|other| other.dialects()).filter(is_used).collect(),
         };
-        dialects.iter().flat_map(|dialect| strings(&["-include", dialect.header])).collect()
+        // It goes first, since the others define some attributes in another way where launchers make kernels.
+        let is_cxx = matches!(language, Language::Cxx | Language::Sycl);
+        let takes_launchers = is_cxx && self.target.device().is_none_or(|device| device.takes_sycl);
+        let launchers = Some(&sycl::DIALECT).filter(|dialect| takes_launchers && is_used(dialect));
+        launchers.into_iter().chain(dialects).flat_map(|dialect| strings(&["-include", dialect.header])).collect()
     }
 
     /// Makes the kernels' arguments and the static objects of a lowered module what they are on a CPU.

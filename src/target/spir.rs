@@ -37,6 +37,8 @@ pub(super) fn front_end_flags(triple: &str, language: Language, release: Release
     if language == Language::Sycl && release.has(Feature::SyclRefusesVariadics) {
         flags.extend(strings(&["-include", "umlaut/detail/sycl_library.hpp"]));
     }
+    // The fork takes `SYCL_EXTERNAL` on a later declaration too.
+    flags.extend(release.has(Feature::SyclOutlining).then(|| "-Wno-nonportable-sycl".into()));
     // For a `throw`, clang would write IR that LLVM cannot read.
     flags.push("-fno-exceptions".into());
     flags

@@ -151,6 +151,7 @@ impl<'c> Families<'c> {
             | Operation::AllocationSize
             | Operation::Intrinsic
             | Operation::InlineIr
+            | Operation::Sycl(_)
             | Operation::Marker(_) => Err("cannot stand here".into()),
         }
     }

@@ -66,6 +66,9 @@ pub fn finish<'c>(
     sweep.finish(module);
     records.remove_orphans(module);
     work_groups::narrow_bounds(module);
+    if options.discard_debug_information {
+        module.discard_debug_information();
+    }
     module.verify()?;
     let deferred: Vec<_> = edits.deferred_attributes.into_values().collect();
     output::write(module, &edits.variables.texts, &deferred, &edits.were_bound_locally)

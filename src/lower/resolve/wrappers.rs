@@ -20,8 +20,9 @@ fn is_copied(task: &Task) -> bool {
     )
 }
 
-/// A function's attributes and metadata, for each of the functions that clang makes around it.
-pub fn copies<'c>(module: &Module<'c>, tasks: &[Task<'c>]) -> Vec<Task<'c>> {
+/// A function's attributes and metadata, for each of the functions that clang makes around it. `kernels` has the
+/// kernel of each SYCL launcher.
+pub fn copies<'c>(module: &Module<'c>, tasks: &[Task<'c>], kernels: &HashMap<Value<'c>, Value<'c>>) -> Vec<Task<'c>> {
     // A thunk to a function with `...` is a copy of that, so only its name shows whose it is.
     let mut thunks: HashMap<_, Vec<_>> = HashMap::new();
     for thunk in module.functions() {
@@ -39,7 +40,7 @@ pub fn copies<'c>(module: &Module<'c>, tasks: &[Task<'c>]) -> Vec<Task<'c>> {
             // The destructor of a whole object is often an alias of that of its base part.
             let aliases = function.each_user().filter(|user| user.is_alias());
             let own = aliases.chain([function]).filter_map(|one| thunks.get(&one.name())).flatten();
-            own.copied().chain(calling_wrappers(function)).collect::<Vec<_>>()
+            own.chain(kernels.get(&function)).copied().chain(calling_wrappers(function)).collect::<Vec<_>>()
         });
         for &wrapper in wrappers.iter() {
             // The entry point of a kernel also runs the library's code.

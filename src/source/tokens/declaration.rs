@@ -204,7 +204,8 @@ impl TokenReader<'_> {
         }
         let body = Some(at).filter(|&at| stream.word(at) == "{");
         let end = if stream.word(at) == "=" { stream.find(at, &[";", ","]) } else { at };
-        let function = Some(self.signature(next, body).filter(|_| matches!(stream.word(end), "{" | ";" | ","))?);
+        let function =
+            Some(self.signature(next, body, header).filter(|_| matches!(stream.word(end), "{" | ";" | ","))?);
         Some((Declarator { name, function }, end))
     }
 
@@ -291,8 +292,9 @@ impl TokenReader<'_> {
         Some(at)
     }
 
-    /// A function whose parameters are in the parentheses at `open`. `(void)` and `...` are none.
-    pub(super) fn signature(&self, open: usize, body: Option<usize>) -> Option<Signature> {
+    /// A function whose parameters are in the parentheses at `open`. `(void)` and `...` are none. `header` is its
+    /// `template <…>`.
+    pub(super) fn signature(&self, open: usize, body: Option<usize>, header: &Range<usize>) -> Option<Signature> {
         let stream = self.stream;
         let (mut parameters, mut start) = (Vec::new(), open + 1);
         let is_last = |at: usize, word: &str| stream.word(at) == word && stream.word(at + 1) == ")";
@@ -302,9 +304,14 @@ impl TokenReader<'_> {
             let is_named = stream.is_identifier(name);
             // `T...` is a pack or a variadic function by what `T` is, and `T (U)` a function or a name by what `U` is.
             let is_bare = name == specifiers.end && specifiers.is_named && !stream.language().cxx;
-            if !is_named
-                && (stream.word(name) == "(" || stream.word_before(name) == "..." || (is_bare && body.is_some()))
-            {
+            let is_own_pack = |at: usize| {
+                at + 2 == header.end
+                    && stream.word_before(at) == "..."
+                    && stream.bytes(at) == stream.bytes(specifiers.end - 1)
+                    && stream.word_before(specifiers.end - 1) != "::"
+            };
+            let may_be_variadic = stream.word_before(name) == "..." && !header.clone().any(is_own_pack);
+            if !is_named && (stream.word(name) == "(" || may_be_variadic || (is_bare && body.is_some())) {
                 return None;
             }
             let end = self.object_end(outer.map_or(name + usize::from(is_named), |open| stream.after(open)))?;

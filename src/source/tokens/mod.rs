@@ -114,19 +114,27 @@ impl<'s> TokenReader<'s> {
     }
 
     fn class(&self, key: usize) -> Option<Skeleton> {
-        if self.stream.word_before(key) == "enum"
-            || self.stream.parent(key).is_some_and(|at| self.stream.word(at) != "{")
-        {
+        let stream = self.stream;
+        if stream.parent(key).is_some_and(|at| stream.word(at) != "{") {
             return None;
         }
+        let place = self.place_of(key)?;
+        if stream.word_before(key) == "enum" {
+            return (place.start + 1 == key).then_some(Skeleton::Other(place));
+        }
         let (name, body) = self.class_head(key)?;
-        Some(Skeleton::Class(Class { place: self.place_of(key)?, key, name, body: Some(body?) }))
+        // Without a body, only `class Name;` declares a class and nothing else.
+        let is_alone = || self.header(place.start).is_some_and(|header| header.end == key);
+        let is_declared = body.is_some() || name.is_some_and(|name| stream.word(name + 1) == ";" && is_alone());
+        is_declared.then_some(Skeleton::Class(Class { place, key, name, body }))
     }
 
     /// The parameter that holds the token `at`, in the parentheses at `open`.
     pub fn parameter(&self, open: usize, at: usize) -> Option<Skeleton> {
         let owner = match self.lambda_around(open) {
-            Some((parameters, body)) if parameters == Some(open) => Owner::Closure(self.signature(open, Some(body))?),
+            Some((parameters, body)) if parameters == Some(open) => {
+                Owner::Closure(self.signature(open, Some(body), &(0..0))?)
+            }
             _ if self.stream.parent(open).is_some_and(|outer| self.stream.word(outer) != "{") => return None,
             _ => {
                 let declaration = self.declaration(self.place_of(open)?, Suits::Function)?;

@@ -1,0 +1,108 @@
+//! Refuses, at the user's line, what would make the runtime fail or a kernel compute something else than on the host.
+
+use super::runtime_calls::is_built_in;
+use crate::diagnostic::Diagnostic;
+use crate::dpcpp;
+use crate::ir::sweep::globals_in;
+use crate::ir::{Module, Value, pointer};
+use crate::library::Program;
+use crate::lower::{Landing, SyclUnit, demangled};
+use crate::target::{Described, reachable};
+
+const LOCAL: u32 = 3;
+
+fn errors(described: &Described, message: &str, wanted: impl Fn(Value) -> bool) -> Vec<Diagnostic> {
+    described.lines_anywhere(wanted).iter().map(|location| Diagnostic::error(location, message)).collect()
+}
+
+fn shown(symbol: &str) -> String {
+    demangled(symbol).unwrap_or_else(|| symbol.into())
+}
+
+fn uses(instruction: Value, symbol: &str) -> bool {
+    let mut globals = Vec::new();
+    instruction.operands().into_iter().for_each(|operand| globals_in(operand, &mut globals));
+    globals.iter().any(|global| global.name() == symbol)
+}
+
+/// The optimiser would take the first value of a variable that only the host writes to for its only one.
+pub fn before_optimising(module: &Module, unit: &SyclUnit, described: &Described) -> Vec<Diagnostic> {
+    let mut found = Vec::new();
+    for kernel in &unit.kernels {
+        let is_esimd = module.function(&kernel.symbol).is_some_and(|own| own.metadata("sycl_explicit_simd").is_some());
+        let missing = dpcpp::unsupported(&kernel.launcher).or(is_esimd.then_some("ESIMD"));
+        found
+            .extend(missing.map(|what| Diagnostic::error(&kernel.location, format!("umlaut does not support {what}"))));
+    }
+    for variable in module.variables().into_iter().filter(|one| one.is_used() && !one.name().starts_with("__spirv_")) {
+        let name = variable.name();
+        let why = match () {
+            _ if unit.globals.contains(&(name.clone(), "device_global".into())) => {
+                "umlaut does not support 'device_global', but for the target 'fpga-intel'".into()
+            }
+            _ if variable.is_declaration() => {
+                format!("a kernel cannot use '{}', which this unit does not define", shown(&name))
+            }
+            _ if variable.is_read_only() || variable.ty().address_space() == LOCAL => continue,
+            _ => format!(
+                "a kernel cannot use '{}', a static variable that is no constant; capture a copy of it",
+                shown(&name)
+            ),
+        };
+        found.extend(errors(described, &why, |instruction| uses(instruction, &name)));
+    }
+    found
+}
+
+pub fn after_optimising(module: &Module, unit: &SyclUnit, described: &Described) -> Vec<Diagnostic> {
+    let mut found = Vec::new();
+    for function in module.functions().into_iter().filter(|function| function.is_used()) {
+        let name = function.name();
+        let callees = || function.instructions().into_iter().filter(|one| one.is_call()).map(Value::callee).collect();
+        let why = match dpcpp::unsupported(&name) {
+            Some(what) => format!("umlaut does not support {what}"),
+            None if name.starts_with("_Z18__spirv_ocl_printfI") => {
+                "the format of 'printf' must be a string literal".into()
+            }
+            None if function.is_declaration() && !is_built_in(function) && !unit.external.contains(&name) => {
+                format!("a kernel cannot call '{}', which is neither defined here nor SYCL_EXTERNAL", shown(&name))
+            }
+            None if !pointer::calls_and_escapes(function).1.is_empty() => {
+                format!(
+                    "a kernel cannot take the address of '{}', nor make an object that has it as a virtual function",
+                    shown(&name)
+                )
+            }
+            None if reachable(callees()).contains(&function) => {
+                format!("a kernel cannot call '{}', which is recursive", shown(&name))
+            }
+            None => continue,
+        };
+        found.extend(errors(described, &why, |instruction| uses(instruction, &name)));
+    }
+    let constructs: [(fn(Value) -> bool, &str); 3] = [
+        (
+            |one| one.is_call() && one.is_indirect_call(),
+            "a kernel cannot call a virtual function, nor through a pointer",
+        ),
+        (
+            |one| one.is_call() && !one.is_indirect_call() && !one.callee().is_function(),
+            "a kernel cannot hold inline assembly",
+        ),
+        (|one| one.calls("llvm.stacksave"), "a kernel cannot have an array of variable length"),
+    ];
+    for (is_it, why) in constructs.into_iter().filter(|(is_it, _)| module.instructions().any(is_it)) {
+        found.extend(errors(described, why, is_it));
+    }
+    found
+}
+
+/// Those whose loss on the way to SPIR-V is worth a warning: not the library's own, nor what has served its purpose.
+pub fn reported_landings(program: &Program) -> Vec<Landing> {
+    let library = program.toolchain.sycl.as_ref().map(dpcpp::Prefix::include_dir).unwrap_or_default();
+    let is_reported = |landing: &&Landing| {
+        !std::path::Path::new(&landing.origin.location.file).starts_with(&library)
+            && !matches!(&*landing.key, "work_group_num_dim" | "sycl_declared_aspects")
+    };
+    program.landings.iter().filter(is_reported).cloned().collect()
+}

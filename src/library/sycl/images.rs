@@ -1,0 +1,156 @@
+//! Makes the SPIR-V modules of a source: one for each set of kernels that ask the same of a device, and one for the
+//! functions that other units may call. So a kernel that a device cannot run does not keep the others from it.
+
+use super::{checks, runtime_calls};
+use crate::diagnostic::Diagnostic;
+use crate::dpcpp;
+use crate::extension::Extension;
+use crate::ir::{Context, Linkage, Metadata, Module, Slot, Value};
+use crate::library::{Emit, Error, Messages, Program};
+use crate::lower::SyclKernel;
+use crate::target::{is_kernel, reachable};
+use indexmap::IndexMap;
+use std::collections::BTreeSet;
+
+#[derive(Default)]
+pub struct Built {
+    pub kernels: Vec<Kernel>,
+    pub images: Vec<Image>,
+}
+
+pub struct Kernel {
+    /// As `__builtin_sycl_unique_stable_name` gives it.
+    pub name: String,
+    /// In its image.
+    pub symbol: String,
+    pub size: u64,
+    pub parameters: Vec<[u64; 3]>,
+}
+
+pub struct Image {
+    pub spirv: Vec<u8>,
+    pub kernels: Vec<String>,
+    pub requirements: Vec<Requirement>,
+    pub exports: Vec<String>,
+    pub imports: Vec<String>,
+}
+
+#[derive(Clone, PartialEq, Eq, Hash)]
+pub enum Requirement {
+    /// The values of `sycl::aspect`.
+    Aspects(BTreeSet<u32>),
+    SubGroupSize(u32),
+    /// SPIR-V's first dimension comes first.
+    WorkGroupSize(Vec<u64>),
+}
+
+pub fn build(
+    program: &Program,
+    extensions: &mut [Box<dyn Extension>],
+    messages: &mut Messages,
+) -> Result<Built, Error> {
+    let (toolchain, unit) = (&program.toolchain, &program.sycl);
+    let prefix = toolchain.sycl.as_ref().expect("the command has named one");
+    let context = Context::create();
+    let mut module = Module::parse(&context, &program.lowered)?;
+    let is_export = |name: &&String| {
+        module.function(name).is_some_and(|one| !one.is_declaration() && one.linkage() == Linkage::LLVMExternalLinkage)
+    };
+    let exports: Vec<_> =
+        unit.external.iter().filter(is_export).cloned().collect::<BTreeSet<_>>().into_iter().collect();
+    if unit.kernels.is_empty() && exports.is_empty() {
+        return Ok(Built::default());
+    }
+    let described = toolchain.described(&context, extensions);
+    let mut errors = checks::before_optimising(&module, unit, &described);
+    let mut built = Built::default();
+    for kernel in &unit.kernels {
+        let (name, symbol) = (kernel.symbol.clone(), unique_symbol(kernel, program));
+        module.function(&name).inspect(|function| function.set_name(&symbol));
+        match dpcpp::parameters(kernel) {
+            Ok(parameters) => built.kernels.push(Kernel { name, symbol, size: kernel.size, parameters }),
+            Err(why) => errors.push(Diagnostic::error(&kernel.location, why)),
+        }
+    }
+    toolchain.report(errors, messages)?;
+
+    runtime_calls::keep_assertions(&module, prefix)?;
+    program.machine().finish(&mut module, &program.landings, toolchain.language)?;
+    runtime_calls::link_libraries(&module, prefix, &unit.external)?;
+    keep_only(&module, |function| is_kernel(function) || exports.contains(&function.name()));
+    let optimised = Module::parse(&context, &program.run_clang(&module, Emit::Bc, true, messages)?)?;
+    runtime_calls::make_formats_constant(&optimised);
+    let losses = [program.machine().losses(&optimised, &checks::reported_landings(program)), program.losses.clone()];
+    toolchain.report([checks::after_optimising(&optimised, unit, &described), losses.concat()].concat(), messages)?;
+
+    let mut groups = IndexMap::<_, Vec<_>>::new();
+    for kernel in optimised.functions().into_iter().filter(|&function| is_kernel(function)) {
+        groups.entry(requirements(kernel)).or_default().push(kernel.name());
+    }
+    let of_kernels = groups.into_iter().map(|(requirements, kernels)| (requirements, kernels, Vec::new()));
+    let of_exports = (!exports.is_empty()).then(|| (Vec::new(), Vec::new(), exports));
+    let bitcode = optimised.bitcode();
+    for (requirements, kernels, exports) in of_kernels.chain(of_exports) {
+        let module = Module::parse(&context, &bitcode)?;
+        keep_only(&module, |function| kernels.contains(&function.name()) || exports.contains(&function.name()));
+        let is_import = |function: &Value| function.is_declaration() && unit.external.contains(&function.name());
+        let imports = module.functions().into_iter().filter(is_import).map(Value::name).collect();
+        let target = program.machine().target;
+        target.legalise(&module)?;
+        let spirv = target.mend(program.run_clang(&module, Emit::Obj, false, messages)?);
+        built.images.push(Image { spirv, kernels, requirements, exports, imports });
+    }
+    Ok(built)
+}
+
+/// The lambdas of two `static` functions of one name have one name too, though they are in different units.
+fn unique_symbol(kernel: &SyclKernel, program: &Program) -> String {
+    let name = &kernel.symbol;
+    let has_static = name.as_bytes().windows(2).any(|pair| pair[0] == b'L' && pair[1].is_ascii_digit());
+    if kernel.is_local && (has_static || name.contains("_GLOBAL__N_")) {
+        format!("{name}{}{:x}", dpcpp::SUFFIX, md5::compute(&program.lowered))
+    } else {
+        name.clone()
+    }
+}
+
+/// Leaves a module with no definition that is visible but the wanted functions, and none that those do not reach.
+fn keep_only<'c>(module: &Module<'c>, is_wanted: impl Fn(Value<'c>) -> bool) {
+    module.release(|_| true);
+    module.set_list(Module::ANNOTATIONS, &[]);
+    for global in module.functions().into_iter().chain(module.variables()).filter(|one| !one.is_declaration()) {
+        global.leave_comdat();
+        let is_kept = global.is_function() && is_wanted(global);
+        global.set_linkage(if is_kept { Linkage::LLVMExternalLinkage } else { Linkage::LLVMInternalLinkage });
+    }
+    module.run_module_passes(c"globaldce");
+}
+
+fn requirements(kernel: Value) -> Vec<Requirement> {
+    const FP16: u32 = 5;
+    const FP64: u32 = 6;
+    let number = |node: Metadata| u64::try_from(node.constant()?.integer(false)?).ok();
+    let numbers = |kind: &str| kernel.metadata(kind)?.operands().into_iter().map(number).collect::<Option<Vec<_>>>();
+
+    let mut aspects = BTreeSet::new();
+    for function in reachable(vec![kernel]).into_iter().filter(|one| one.is_function()) {
+        let declared = function.metadata("sycl_declared_aspects").map_or_else(Vec::new, Metadata::operands);
+        aspects.extend(declared.into_iter().filter_map(|pair| number(*pair.operands().last()?)).map(|one| one as u32));
+        let property = function.text_attribute(Slot::Function, "sycl-device-has").unwrap_or_default();
+        aspects.extend(property.split(',').filter_map(|piece| piece.parse::<u32>().ok()));
+        for ty in function.instructions().into_iter().map(|one| one.ty().scalar()).filter(|ty| ty.is_real()) {
+            aspects.extend(match &*ty.to_string() {
+                "half" => Some(FP16),
+                "double" => Some(FP64),
+                _ => None,
+            });
+        }
+    }
+    let sizes = numbers("reqd_work_group_size").map(|mut sizes| {
+        sizes.truncate(numbers("work_group_num_dim").map_or(3, |dimensions| dimensions[0] as usize));
+        Requirement::WorkGroupSize(sizes)
+    });
+    let lanes =
+        numbers("intel_reqd_sub_group_size").and_then(|size| Some(Requirement::SubGroupSize(*size.first()? as u32)));
+    [(!aspects.is_empty()).then_some(Requirement::Aspects(aspects)), sizes, lanes].into_iter().flatten().collect()
+}

@@ -1,0 +1,82 @@
+//! Supplies the functions of the C library that kernels call, from the bitcode that comes with the SYCL library.
+
+use crate::dpcpp::Prefix;
+use crate::ir::{Builder, Linkage, Module, Opcode, Value, edit, pointer};
+
+const CONSTANT: u32 = 2;
+const SPIR_FUNC: u32 = 75;
+
+/// Whether the runtime's compiler knows a function: an instruction of SPIR-V or OpenCL, or its report of an assertion.
+pub fn is_built_in(function: Value) -> bool {
+    let name = function.name();
+    let identifier = name.trim_start_matches("_Z").trim_start_matches(|digit: char| digit.is_ascii_digit());
+    name.starts_with("llvm.")
+        || name == "__devicelib_assert_fail"
+        || identifier.starts_with("__spirv_")
+        || crate::target::is_opencl_math(&name)
+}
+
+fn link(module: &Module, file: &std::path::Path) -> Result<(), String> {
+    let bitcode = std::fs::read(file).map_err(|error| format!("cannot read '{}': {error}", file.display()))?;
+    let library =
+        Module::parse(module.owner(), &bitcode).map_err(|why| format!("cannot read '{}': {why}", file.display()))?;
+    let (own, other) = (module.inkwell(), library.inkwell());
+    other.set_triple(&own.get_triple());
+    other.set_data_layout(&own.get_data_layout());
+    library.release(|_| true);
+    // The linker takes only those of these that are called.
+    for global in library.functions().into_iter().chain(library.variables()) {
+        if !global.is_declaration() && !global.is_local() {
+            global.leave_comdat();
+            global.set_linkage(Linkage::LLVMLinkOnceODRLinkage);
+        }
+    }
+    module.link(library)
+}
+
+/// A target would turn a failed `assert` into a trap, which SPIR-V lacks. The runtime can report it.
+pub fn keep_assertions(module: &Module, prefix: &Prefix) -> Result<(), String> {
+    let is_needed = module.function("__assert_fail").is_some_and(Value::is_declaration);
+    prefix.device_libraries().first().filter(|_| is_needed).map_or(Ok(()), |first| link(module, first))
+}
+
+pub fn link_libraries(module: &Module, prefix: &Prefix, external: &[String]) -> Result<(), String> {
+    for file in prefix.device_libraries() {
+        let is_missing = |&one: &Value| one.is_declaration() && !is_built_in(one) && !external.contains(&one.name());
+        if !module.functions().iter().any(|one| is_missing(one) && !one.name().starts_with("_Z")) {
+            break;
+        }
+        link(module, &file)?;
+    }
+    Ok(())
+}
+
+/// SPIR-V's `printf` takes its format from constant memory, and a string literal is in global memory.
+pub fn make_formats_constant(module: &Module) {
+    let is_printf = |function: &Value| function.name().starts_with("_Z18__spirv_ocl_printfI");
+    for call in module.functions().into_iter().filter(is_printf).flat_map(pointer::calls) {
+        let literal = Some(pointer::plain(call.operand(0))).filter(|one| one.is_variable() && one.is_read_only());
+        let Some(text) = literal.and_then(Value::initialiser) else { continue };
+        let format = module.add_variable("format", text.ty(), CONSTANT);
+        format.set_initialiser(text);
+        format.set_read_only(true);
+        format.set_linkage(Linkage::LLVMInternalLinkage);
+        let name = "_Z18__spirv_ocl_printfPU3AS2Kcz";
+        let printf =
+            module.function(name).unwrap_or_else(|| module.declare(name, call.ty().variadic_function(&[format.ty()])));
+        printf.set_convention(SPIR_FUNC);
+        let builder = Builder::before(call);
+        // C promotes the arguments of a variadic function. A `float` may stay, as a device need not have `double`.
+        let mut arguments = vec![format];
+        for (index, argument) in (0..).zip(call.arguments()).skip(1) {
+            let is_signed = call.attribute(crate::ir::Slot::Parameter(index), "signext").is_some();
+            let extension = if is_signed { Opcode::LLVMSExt } else { Opcode::LLVMZExt };
+            let is_narrow = argument.ty().bits().is_some_and(|bits| bits < 32);
+            arguments.push(if is_narrow { builder.cast(extension, argument, module.integer(32)) } else { argument });
+        }
+        let new = builder.call(printf, &arguments);
+        new.set_convention(SPIR_FUNC);
+        edit::replace(call, new);
+    }
+    module.run_module_passes(c"globaldce");
+}
