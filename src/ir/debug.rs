@@ -188,6 +188,12 @@ impl<'c> DebugNode<'c> {
         start..start + width
     }
 
+    /// Whether a class derives from another, directly or not.
+    pub fn has_base(self, other: Self) -> bool {
+        let bases = self.members().unwrap_or_default().into_iter().filter(|member| member.tag() == INHERITANCE);
+        bases.filter_map(Self::base).map(Self::plain).any(|base| base == other || base.has_base(other))
+    }
+
     /// Of a base class.
     pub fn is_virtual(self) -> bool {
         self.has_flag(LLVMDIFlagVirtual)

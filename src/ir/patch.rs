@@ -75,6 +75,15 @@ pub fn without_function_space(module: &str) -> String {
     module.split('"').enumerate().map(plain).collect::<Vec<_>>().join("\"")
 }
 
+/// Makes each replacement in turn, but not in a string or a quoted name.
+pub fn replace_outside_strings(module: &str, replacements: &[(String, String)]) -> String {
+    let replace = |(index, part): (usize, &str)| match index % 2 {
+        0 => replacements.iter().fold(part.to_owned(), |text, (old, new)| text.replace(old, new)),
+        _ => part.into(),
+    };
+    module.split('"').enumerate().map(replace).collect::<Vec<_>>().join("\"")
+}
+
 /// The text of a module, with lines changed. `edit` gets each, with the function or variable that it starts, if any.
 pub fn edit_lines<'c>(module: &Module<'c>, edit: impl Fn(&str, Option<Value<'c>>) -> Option<String>) -> String {
     let mut symbol_at = symbols_by_line(module);

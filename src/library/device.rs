@@ -19,14 +19,14 @@ impl Compiler {
     ) -> Result<Findings, Error> {
         let mut diagnostics = shared::check_initialisers(landings);
         let context = Context::create();
-        let module = Module::parse(&context, bitcode)?;
+        let mut module = Module::parse(&context, bitcode)?;
         let is_library = module.functions().into_iter().all(|function| function.is_declaration());
         if toolchain.language == Language::Sycl && !is_library && toolchain.sycl.is_none() {
             diagnostics.extend(self.errors_in_omitted_code(toolchain, file, landings));
         }
         let described = toolchain.described(&context, &mut self.extensions);
         if !sycl.kernels.is_empty() || !sycl.external.is_empty() || toolchain.sycl.is_some() {
-            target::sycl::finish(&module, landings, sycl)?;
+            target::sycl::finish(&mut module, landings, sycl)?;
         }
         let mut findings = toolchain.machine.adapt(&module, landings, &described, toolchain.mentions("long double"));
         // One error is enough for a declaration.

@@ -21,8 +21,12 @@ fn is_copied(task: &Task) -> bool {
 }
 
 /// A function's attributes and metadata, for each of the functions that clang makes around it. `kernels` has the
-/// kernel of each SYCL launcher.
-pub fn copies<'c>(module: &Module<'c>, tasks: &[Task<'c>], kernels: &HashMap<Value<'c>, Value<'c>>) -> Vec<Task<'c>> {
+/// kernels that were made of SYCL's launchers, by the functions that they stand for.
+pub fn copies<'c>(
+    module: &Module<'c>,
+    tasks: &[Task<'c>],
+    kernels: &HashMap<Value<'c>, Vec<Value<'c>>>,
+) -> Vec<Task<'c>> {
     // A thunk to a function with `...` is a copy of that, so only its name shows whose it is.
     let mut thunks: HashMap<_, Vec<_>> = HashMap::new();
     for thunk in module.functions() {
@@ -30,6 +34,7 @@ pub fn copies<'c>(module: &Module<'c>, tasks: &[Task<'c>], kernels: &HashMap<Val
             thunks.entry(target).or_default().push(thunk);
         }
     }
+    let made: IndexSet<_> = kernels.values().flatten().copied().collect();
     let (mut known, mut copies) = (HashMap::new(), Vec::new());
     for task in tasks.iter().filter(|task| is_copied(task)) {
         let IrSubject::Function(function) = task.subject else { continue };
@@ -40,7 +45,8 @@ pub fn copies<'c>(module: &Module<'c>, tasks: &[Task<'c>], kernels: &HashMap<Val
             // The destructor of a whole object is often an alias of that of its base part.
             let aliases = function.each_user().filter(|user| user.is_alias());
             let own = aliases.chain([function]).filter_map(|one| thunks.get(&one.name())).flatten();
-            own.chain(kernels.get(&function)).copied().chain(calling_wrappers(function)).collect::<Vec<_>>()
+            let callers = calling_wrappers(function).into_iter().filter(|caller| !made.contains(caller));
+            own.chain(kernels.get(&function).into_iter().flatten()).copied().chain(callers).collect::<Vec<_>>()
         });
         for &wrapper in wrappers.iter() {
             // The entry point of a kernel also runs the library's code.

@@ -1,7 +1,7 @@
 //! What DPC++'s compiler does to SYCL's device code between its front end and its optimiser.
 
 mod local_memory;
-mod pipes;
+mod opaque_types;
 mod properties;
 
 use super::Dialect;
@@ -22,11 +22,10 @@ pub const DIALECT: Dialect = Dialect {
     definition: "umlaut attribute clang::sycl_kernel",
 };
 
-pub fn finish(module: &Module, landings: &[Landing], unit: &SyclUnit) -> Result<(), String> {
+pub fn finish(module: &mut Module, landings: &[Landing], unit: &SyclUnit) -> Result<(), String> {
     // What only the carriers of classes reached has no other use.
     module.run_module_passes(c"globaldce");
     properties::decorate(module, landings, unit);
-    pipes::retype(module)?;
     local_memory::allocate(module);
-    Ok(())
+    opaque_types::retype(module)
 }

@@ -200,10 +200,14 @@ fn decorate_variables(module: &Module, unit: &SyclUnit) {
             attributes.into_iter().filter_map(|(key, value)| Some((key.strip_prefix("sycl-")?.to_owned(), value)));
         let own: Vec<_> = own.collect();
         let mut decorations: Vec<_> = own.iter().filter_map(|property| decoration(module, property)).collect();
-        if unit.globals.contains(&(variable.name(), "device_global".into())) {
+        let is_host_pipe = own.iter().any(|(name, _)| name == "host-pipe");
+        if is_host_pipe || unit.globals.contains(&(variable.name(), "device_global".into())) {
+            // The host knows it by a name that is always mangled.
+            let name = variable.name();
+            let name = if name.starts_with("_Z") { name } else { format!("_Z{}{name}", name.len()) };
             let access = own.iter().find(|(name, _)| name == "host-access").and_then(|(_, value)| value.parse().ok());
             let head = numbers(module, 32, &[HOST_ACCESS, access.unwrap_or(READ_AND_WRITE)]);
-            decorations.push(module.node(&[head, vec![module.string(variable.name())]].concat()));
+            decorations.push(module.node(&[head, vec![module.string(name)]].concat()));
         }
         add_decorations(module, variable, decorations);
     }

@@ -20,19 +20,21 @@ use crate::lower::ledger::Ledger;
 use crate::lower::report::{Capture, CaptureKind, SyclKernel};
 use crate::lower::task::{IrSubject, Task};
 use crate::lower::trace::location_of;
-use crate::lower::written::mangling::{demangled, is_call_operator};
+use crate::lower::written::mangling::demangled;
 use classes::Classes;
 use entry::Launcher;
+use indexmap::IndexSet;
 use parts::Part;
 use std::collections::HashMap;
 
-/// Takes SYCL's tasks, and adds those for the kernels' parameters. Gives the kernel of each launcher.
+/// Takes SYCL's tasks, and adds those for the kernels' parameters. Gives the kernels that each function stands
+/// for: a launcher, or the `operator()` of its function object.
 pub fn make_kernels<'c>(
     module: &Module<'c>,
     tasks: &mut Vec<Task<'c>>,
     ledger: &mut Ledger<'c>,
-) -> HashMap<Value<'c>, Value<'c>> {
-    let mut kernels = HashMap::new();
+) -> HashMap<Value<'c>, Vec<Value<'c>>> {
+    let mut kernels = HashMap::<_, Vec<_>>::new();
     if !tasks.iter().any(|task| matches!(task.operation(), Some(Operation::Sycl(_)))) {
         return kernels;
     }
@@ -48,13 +50,17 @@ pub fn make_kernels<'c>(
         if task.operation() == Some(Operation::Sycl(SyclRole::External)) {
             ledger.sycl.external.push(function.name());
         } else if !kernels.contains_key(&function) {
-            let location = start_of_body(function).unwrap_or_else(|| task.origin.location.clone());
+            let bodies = bodies(&classes, function);
+            let location = start_of_users_code(function).unwrap_or_else(|| task.origin.location.clone());
             match make_kernel(module, &classes, function, &task.arguments[0].string(), &location) {
                 Ok((kernel, description)) => {
+                    inline_into_kernel(module, function, &bodies);
                     for (parameter, index) in kernel.forwarded {
                         forwarded.entry(parameter).or_default().push((kernel.function, index));
                     }
-                    kernels.insert(function, kernel.function);
+                    for own in bodies.into_iter().chain([function]) {
+                        kernels.entry(own).or_default().push(kernel.function);
+                    }
                     ledger.sycl.kernels.push(description);
                 }
                 Err(why) => ledger.report(&task, Diagnostic::error(&location, why)),
@@ -79,14 +85,6 @@ fn make_kernel<'c>(
     }
     let parts = parts::split(classes, launcher.object)?;
     let kernel = entry::write(module, classes, name, &launcher, &parts)?;
-    // As DPC++ does, so that the loops and the variables of the user's function are the kernel's.
-    let is_optimised = function.attribute(Slot::Function, "optnone").is_none();
-    let bodies =
-        call_operators(function).filter(|body| is_optimised && body.attribute(Slot::Function, "noinline").is_none());
-    for inlined in bodies.chain([function]).collect::<Vec<_>>() {
-        ["noinline", "optnone"].iter().for_each(|keyword| inlined.remove_attribute(Slot::Function, keyword));
-        inlined.add_attribute(Slot::Function, module.keyword("alwaysinline", 0));
-    }
     let mut captures: Vec<_> = parts.iter().map(describe).collect();
     captures.extend(launcher.has_handler.then_some(Capture { kind: CaptureKind::Handler, offset: 0, size: 8 }));
     let (symbol, is_local, size) = (name.into(), function.is_local(), launcher.object.size());
@@ -111,26 +109,47 @@ fn read_launcher<'c>(classes: &Classes<'c>, function: Value<'c>) -> Result<Launc
     }
 }
 
-/// Those that a function calls itself.
-fn call_operators(function: Value) -> impl Iterator<Item = Value> {
-    let callees = function.instructions().into_iter().filter(|one| one.is_call()).map(Value::callee);
-    callees.filter(|callee| callee.is_function() && !callee.is_declaration() && is_call_operator(&callee.name()))
+/// The functions that a launcher reaches, the nearest first, each with its class if it is an `operator()`.
+fn callees(launcher: Value) -> Vec<(Value, Option<DebugNode>)> {
+    let (mut found, mut next) = (IndexSet::from([launcher]), 0);
+    while let Some(&function) = found.get_index(next) {
+        next += 1;
+        let calls = function.instructions().into_iter().filter(|one| one.is_call());
+        found.extend(calls.map(Value::callee).filter(|callee| callee.is_function()));
+    }
+    let is_operator = |(_, name): &(DebugNode, String)| name.starts_with("operator()");
+    found.into_iter().map(|one| (one, one.debug_method().filter(is_operator).map(|method| method.0))).collect()
 }
 
-/// Where the user's function starts, past the function objects that the library wraps it in.
-fn start_of_body(launcher: Value) -> Option<Location> {
-    let mut pending = indexmap::IndexSet::from([launcher]);
-    let mut next = 0;
-    while let Some(&function) = pending.get_index(next) {
-        next += 1;
-        let name = function.name();
-        if is_call_operator(&name) && !name.trim_start_matches(['_', 'Z', 'N', 'K']).starts_with("4sycl") {
-            return function.instructions().into_iter().find_map(location_of);
-        }
-        let callees = function.instructions().into_iter().filter(|one| one.is_call()).map(Value::callee);
-        pending.extend(callees.filter(|callee| callee.is_function()));
+/// The `operator()` of a launcher's function object, whose attributes are the kernel's. Where the library has wrapped
+/// the user's object to round up a range, the user's too.
+fn bodies<'c>(classes: &Classes<'c>, launcher: Value<'c>) -> Vec<Value<'c>> {
+    let Ok(Launcher { object, .. }) = read_launcher(classes, launcher) else { return Vec::new() };
+    let is_wrapper = ["RoundedRangeKernel", "__pf_kernel_wrapper"].iter().any(|name| object.name().starts_with(name));
+    let wrapped = object.members().filter(|_| is_wrapper).and_then(|members| members.last()?.base());
+    let reached = callees(launcher);
+    let body_of = |object: DebugNode<'c>| {
+        let is_own = |class: DebugNode<'c>| class == object || object.has_base(class);
+        reached.iter().find(|(_, class)| class.is_some_and(is_own)).map(|pair| pair.0)
+    };
+    [object].into_iter().chain(wrapped.map(DebugNode::plain)).filter_map(body_of).collect()
+}
+
+/// As DPC++ does, so that the loops and the variables of the user's function are the kernel's.
+fn inline_into_kernel<'c>(module: &Module<'c>, launcher: Value<'c>, bodies: &[Value<'c>]) {
+    let may_be_inlined = |body: &&Value| body.attribute(Slot::Function, "noinline").is_none();
+    for function in bodies.iter().filter(may_be_inlined).chain([&launcher]) {
+        ["noinline", "optnone"].iter().for_each(|keyword| function.remove_attribute(Slot::Function, keyword));
+        function.add_attribute(Slot::Function, module.keyword("alwaysinline", 0));
     }
-    None
+}
+
+/// Where the user's `operator()` is, past the function objects that the library wraps it in.
+fn start_of_users_code(launcher: Value) -> Option<Location> {
+    let is_librarys = |function: Value| function.name().trim_start_matches(['_', 'Z', 'N', 'K']).starts_with("4sycl");
+    let (body, _) =
+        callees(launcher).into_iter().find(|&(function, class)| class.is_some() && !is_librarys(function))?;
+    body.instructions().into_iter().filter_map(location_of).min_by_key(|location| location.line.wrapping_sub(1))
 }
 
 fn describe(part: &Part) -> Capture {

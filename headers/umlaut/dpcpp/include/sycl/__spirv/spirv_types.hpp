@@ -9,10 +9,11 @@
 #undef __ocl_RPipeTy
 #undef __ocl_WPipeTy
 
-// With this name, the functions on pipes have DPC++'s symbols. The target then gives them SPIR-V's type.
-enum ocl_pipe : unsigned long {};
-template <class> using __ocl_RPipeTy = const ocl_pipe;
-template <class> using __ocl_WPipeTy = const ocl_pipe;
+// By these address spaces the target knows where to put SPIR-V's own types.
+struct ocl_pipe;
+template <class> using __ocl_RPipeTy = __attribute__((address_space(101))) ocl_pipe *const;
+template <class> using __ocl_WPipeTy = __attribute__((address_space(102))) ocl_pipe *const;
+#define __spirv_TaskSequenceINTEL __spirv_TaskSequenceINTEL __attribute__((address_space(103)))
 
 typedef struct ocl_event *__ocl_event_t;
 typedef struct ocl_sampler *__ocl_sampler_t;
