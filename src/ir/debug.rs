@@ -252,7 +252,7 @@ impl<'c> DebugNode<'c> {
     }
 
     /// Of a type or a member, in bytes, if the source states it.
-    fn stated_alignment(self) -> Option<u64> {
+    pub fn stated_alignment(self) -> Option<u64> {
         // SAFETY: LLVM keeps a member as a type.
         Some(u64::from(unsafe { LLVMDITypeGetAlignInBits(self.raw_type()) }) / 8).filter(|&bytes| bytes > 0)
     }

@@ -14,10 +14,11 @@ use crate::release::{Feature, Release};
 const TRIPLE: &str = "spirv64-unknown-unknown";
 const VERSIONS: &[&str] = &["v1.0", "v1.1", "v1.2", "v1.3", "v1.4", "v1.5", "v1.6"];
 
-/// The back end declares one only in a module that needs it.
+/// The back end declares one only in a module that needs it. It may ask for the last for any `printf`, as it looks the
+/// format up in the wrong function.
 const EXTENSIONS: &str = "--spirv-ext=+SPV_INTEL_cache_controls,+SPV_KHR_bit_instructions,+SPV_INTEL_subgroups,\
     +SPV_KHR_uniform_group_instructions,+SPV_EXT_shader_atomic_float_add,+SPV_EXT_shader_atomic_float16_add,\
-    +SPV_EXT_shader_atomic_float_min_max";
+    +SPV_EXT_shader_atomic_float_min_max,+SPV_EXT_relaxed_printf_string_address_space";
 const KERNEL_EXTENSION: &str = ",+SPV_INTEL_kernel_attributes";
 
 /// The metadata of a kernel that becomes an execution mode.

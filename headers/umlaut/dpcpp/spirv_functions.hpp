@@ -203,28 +203,3 @@ _U_NUMBERS(_U_FROM_LANE, __spirv_GroupNonUniformShuffle) _U_UNSIGNED(_U_BLOCK_WR
 _U_NUMBERS(_U_SHUFFLE, __spirv_SubgroupShuffleINTEL) _U_NUMBERS(_U_SHUFFLE, __spirv_SubgroupShuffleXorINTEL)
 _U_NUMBERS(_U_SHIFT, __spirv_SubgroupShuffleDownINTEL) _U_NUMBERS(_U_SHIFT, __spirv_SubgroupShuffleUpINTEL)
 #pragma pop_macro("X")
-
-// C++ has no type for SPIR-V's events. So the work-items copy at once, a share each, and to wait is a barrier.
-extern "C" const _U_(_ulong, 3) __spirv_BuiltInLocalInvocationId, __spirv_BuiltInWorkgroupSize;
-namespace umlaut_sycl {
-template <class To, class From>
-void copy_together(To *to, unsigned long to_stride, From *from, unsigned long from_stride, unsigned long count) {
-  _ulong3 id = __spirv_BuiltInLocalInvocationId, size = __spirv_BuiltInWorkgroupSize;
-  for (unsigned long at = (id.z * size.y + id.y) * size.x + id.x; at < count; at += size.x * size.y * size.z)
-    to[at * to_stride] = from[at * from_stride];
-}
-} // namespace umlaut_sycl
-template <class T>
-__ocl_event_t __spirv_GroupAsyncCopy(int, _U_LOCAL T *to, const _U_GLOBAL T *from, unsigned long count,
-                                     unsigned long stride, __ocl_event_t event) noexcept {
-  return umlaut_sycl::copy_together(to, 1, from, stride, count), event;
-}
-template <class T>
-__ocl_event_t __spirv_GroupAsyncCopy(int, _U_GLOBAL T *to, const _U_LOCAL T *from, unsigned long count,
-                                     unsigned long stride, __ocl_event_t event) noexcept {
-  return umlaut_sycl::copy_together(to, stride, from, 1, count), event;
-}
-inline void __spirv_GroupWaitEvents(int scope, int, __ocl_event_t *) noexcept {
-  // Sequentially consistent, for local and for global memory.
-  __spirv_ControlBarrier(scope, scope, 0x10 | 0x100 | 0x200);
-}

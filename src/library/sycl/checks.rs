@@ -34,7 +34,7 @@ pub fn before_optimising(module: &Module, unit: &SyclUnit, described: &Described
         found
             .extend(missing.map(|what| Diagnostic::error(&kernel.location, format!("umlaut does not support {what}"))));
     }
-    for variable in module.variables().into_iter().filter(|one| one.is_used() && !one.name().starts_with("__spirv_")) {
+    for variable in module.variables().into_iter().filter(|one| one.is_used()) {
         let name = variable.name();
         let why = match () {
             _ if unit.globals.contains(&(name.clone(), "device_global".into())) => {

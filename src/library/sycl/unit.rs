@@ -43,7 +43,7 @@ pub fn text(built: &Built) -> String {
 fn requirement(requirement: &Requirement) -> String {
     let (name, data): (_, Vec<u8>) = match requirement {
         Requirement::Aspects(aspects) => ("aspects", aspects.iter().flat_map(|aspect| aspect.to_le_bytes()).collect()),
-        Requirement::SubGroupSize(size) => ("reqd_sub_group_size", size.to_le_bytes().into()),
+        Requirement::SubGroupSize(size) => return format!("UMLAUT_NUMBER(\"reqd_sub_group_size\", {size})"),
         Requirement::WorkGroupSize(sizes) => {
             ("reqd_work_group_size_uint64_t", sizes.iter().flat_map(|size| size.to_le_bytes()).collect())
         }

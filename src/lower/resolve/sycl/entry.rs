@@ -83,11 +83,11 @@ impl<'c> Parameter<'c> {
     }
 }
 
-/// Only that of a number or a pointer is certain: debug information does not show that a class is packed.
+/// That of a class is certain only where the source states it: debug information does not show that a class is packed.
 fn pointee_alignment<'c>(module: &Module<'c>, pointer: DebugNode<'c>) -> Option<Attribute<'c>> {
     let pointee = pointer.plain().base().filter(|pointee| pointee.plain().size() > 0)?;
     let is_certain = matches!(pointee.plain().form(), TypeForm::Scalar | TypeForm::Pointer | TypeForm::Enumeration);
-    is_certain.then(|| module.keyword("align", pointee.alignment()))
+    (is_certain || pointee.plain().stated_alignment().is_some()).then(|| module.keyword("align", pointee.alignment()))
 }
 
 fn parameters_of_init<'c>(
