@@ -16,6 +16,26 @@ const HEADER: &str = "include/sycl/sycl.hpp";
 const RUNTIME: &str = "lib/libsycl.so";
 const HOST_MATHEMATICS: &str = "lib/libsycl-devicelib-host.a";
 
+/// A file that a prefix should have.
+pub struct Part {
+    pub name: &'static str,
+    pub file: &'static str,
+    pub purpose: &'static str,
+    /// Else only a run, or some kernels, need it.
+    pub is_for_building: bool,
+}
+
+#[rustfmt::skip]
+pub const PARTS: [Part; 7] = [
+    Part { name: "headers", file: HEADER, purpose: "to compile", is_for_building: true },
+    Part { name: "OpenCL's", file: "include/CL/cl.h", purpose: "unless the system has it", is_for_building: false },
+    Part { name: "runtime", file: RUNTIME, purpose: "to link", is_for_building: true },
+    Part { name: "C library", file: "lib/libsycl-crt.bc", purpose: "for 'assert' and the like in kernels", is_for_building: false },
+    Part { name: "loader", file: "lib/libur_loader.so.0", purpose: "to run", is_for_building: false },
+    Part { name: "adapter", file: "lib/libur_adapter_opencl.so.0", purpose: "to run on OpenCL", is_for_building: false },
+    Part { name: "CPU device", file: "lib/intel-ocl-cpu/libintelocl.so", purpose: "for OCL_ICD_FILENAMES", is_for_building: false },
+];
+
 /// The options of DPC++'s driver that ask for what umlaut does anyway, or that only tune its own tools.
 #[rustfmt::skip]
 pub const IGNORED_OPTIONS: &[&str] = &[
@@ -58,20 +78,6 @@ impl Prefix {
         let path = self.0.join(file);
         let missing = || format!("'{}' is no prefix of DPC++'s library: it has no '{file}'", self.0.display());
         path.is_file().then_some(path).ok_or_else(missing)
-    }
-
-    /// Each file that a prefix should have, and what for.
-    pub fn parts(folder: &Path) -> [(PathBuf, &'static str); 7] {
-        [
-            (HEADER, "to compile"),
-            ("include/CL/cl.h", "to compile: the library includes OpenCL's headers"),
-            (RUNTIME, "to link"),
-            ("lib/libur_loader.so.0", "to run: the runtime loads it"),
-            ("lib/libur_adapter_opencl.so.0", "to run on an OpenCL device"),
-            ("lib/intel-ocl-cpu/libintelocl.so", "to run on the CPU"),
-            ("lib/libsycl-crt.bc", "for 'assert' and the C library in kernels"),
-        ]
-        .map(|(file, purpose)| (folder.join(file), purpose))
     }
 
     pub fn include_dir(&self) -> PathBuf {

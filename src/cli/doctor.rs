@@ -2,6 +2,7 @@
 
 use crate::clang::process::Process;
 use crate::clang::{Compiler, Language};
+use crate::dpcpp::{self, Part};
 use crate::driver::headers;
 use crate::library::find_tool;
 use crate::target::{ALL, Route, Target, Tool};
@@ -9,7 +10,7 @@ use crate::{Emit, Error, llvm};
 use std::collections::HashSet;
 use std::ffi::{OsStr, OsString};
 use std::fmt::Display;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
 /// A kernel that needs the bundled headers and the standard ones.
@@ -21,6 +22,9 @@ pub(super) struct Arguments {
     /// Examine this clang alone [default: the first on PATH, and the others in brief]
     #[arg(long = "umlaut-clang", visible_alias = "clang", value_name = "PATH")]
     clang: Option<OsString>,
+    /// Also examine this folder of DPC++'s headers and runtime library
+    #[arg(long = "sycl", alias = "umlaut-sycl", value_name = "PREFIX")]
+    sycl: Option<PathBuf>,
     /// Print only the row of that clang. A process has one LLVM, so `doctor` runs itself for each.
     #[arg(long, hide = true)]
     brief: bool,
@@ -53,11 +57,18 @@ impl Arguments {
         let filecheck = Tool { name: "FileCheck", source: "LLVM (on Debian: apt install llvm-22-tools)" };
         text += &tool_row(&filecheck, "for 'umlaut test'");
         text.extend(in_parallel(ALL, |&target| section(target, usable.as_ref().ok())));
+        let (library, is_whole) =
+            self.sycl.as_deref().map_or((String::new(), true), |prefix| sycl_section(prefix, usable.as_ref().ok()));
+        text += &library;
         if self.clang.is_none() {
             text += &each_clang();
         }
         super::print(text.as_bytes())?;
-        Ok(if essentials.iter().all(|(_, state)| state.is_ok()) { ExitCode::SUCCESS } else { ExitCode::FAILURE })
+        Ok(if is_whole && essentials.iter().all(|(_, state)| state.is_ok()) {
+            ExitCode::SUCCESS
+        } else {
+            ExitCode::FAILURE
+        })
     }
 }
 
@@ -92,14 +103,36 @@ fn tool_row(tool: &Tool, purpose: &str) -> String {
 
 fn section(target: &dyn Target, clang: Option<&Compiler>) -> String {
     let compiles = clang.ok_or("it needs clang".to_owned().into()).and_then(|clang| trial(target, clang));
-    let first_error = |error: Error| {
-        let text = error.to_string();
-        text.lines().find(|line| line.contains("error")).unwrap_or(&text).to_owned()
-    };
     let mut text = format!("{}\n{}", target.name(), row("compiler", compiles.map_err(first_error)));
     text.extend(target.translator().map(|tool| tool_row(&tool, "for '--emit obj'")));
     text.extend(target.consumers().iter().map(|(tool, purpose)| tool_row(tool, purpose)));
     text
+}
+
+/// The rows for a SYCL library, and whether it has all that a build needs.
+fn sycl_section(prefix: &Path, clang: Option<&Compiler>) -> (String, bool) {
+    const SOURCE: &str =
+        "#include <sycl/sycl.hpp>\nvoid trial(sycl::queue &queue, int *p) { queue.single_task([=] { *p = 1; }); }\n";
+    let mut text = format!("SYCL library in {}\n", prefix.display());
+    let mut is_whole = true;
+    for Part { name, file, purpose, is_for_building } in dpcpp::PARTS {
+        let path = prefix.join(file);
+        let said = format!("{}, {purpose}", path.display());
+        is_whole &= path.is_file() || !is_for_building;
+        text += &row(name, if path.is_file() { Ok(said) } else { Err(said) });
+    }
+    let trial = |clang: &Compiler| {
+        let library = [OsStr::new("--umlaut-sycl"), prefix.as_os_str()].join(OsStr::new("="));
+        let mut compiler = crate::Compiler::new("spirv".parse()?).arguments([choosing(clang), library]);
+        compiler.compile_text("trial.cpp", SOURCE)?.emit(Emit::Obj).map(|_| "a trial kernel builds")
+    };
+    let compiles = clang.ok_or("it needs clang".to_owned().into()).and_then(trial).map_err(first_error);
+    (text + &row("compiler", compiles.as_ref()), is_whole && compiles.is_ok())
+}
+
+fn first_error(error: Error) -> String {
+    let text = error.to_string();
+    text.lines().find(|line| line.contains("error")).unwrap_or(&text).to_owned()
 }
 
 fn choosing(clang: &Compiler) -> OsString {

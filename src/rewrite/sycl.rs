@@ -31,7 +31,7 @@ fn admit(writer: &mut Writer, directives: &mut Vec<Encoded>) -> bool {
 pub fn emit(writer: &mut Writer, function: &Function) {
     let declaration = &function.declaration;
     if let Some(external) = writer.dialect.sycl_external
-        && !declaration.has_attribute(&["sycl_external", "sycl_device"])
+        && !declaration.has_attribute(&[if external.contains("sycl_device") { "sycl_device" } else { "sycl_external" }])
     {
         let after_name = function.after_name.filter(|_| external.starts_with("[["));
         writer.plan.edits.insert(after_name.map_or(Spot::Before(declaration.specifiers), Spot::After), external);

@@ -34,6 +34,10 @@ pub fn before_optimising(module: &Module, unit: &SyclUnit, described: &Described
         found
             .extend(missing.map(|what| Diagnostic::error(&kernel.location, format!("umlaut does not support {what}"))));
     }
+    let throws = |one: Value| one.calls("__cxa_throw") || one.calls("__cxa_rethrow");
+    if module.instructions().any(throws) {
+        return [found, errors(described, "a kernel cannot throw", throws)].concat();
+    }
     for variable in module.variables().into_iter().filter(|one| one.is_used()) {
         let name = variable.name();
         let why = match () {

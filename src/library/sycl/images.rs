@@ -97,7 +97,9 @@ pub fn build(
         let imports = module.functions().into_iter().filter(is_import).map(Value::name).collect();
         let target = program.machine().target;
         target.legalise(&module)?;
-        if let Ok(to) = std::env::var("DUMP") { _ = std::fs::write(format!("{to}{}.ll", built.images.len()), module.text()); } // DEBUG
+        if let Ok(to) = std::env::var("DUMP") {
+            _ = std::fs::write(format!("{to}{}.ll", built.images.len()), module.text());
+        } // DEBUG
         let spirv = target.mend(program.run_clang(&module, Emit::Obj, false, messages)?);
         built.images.push(Image { spirv, kernels, requirements, exports, imports });
     }

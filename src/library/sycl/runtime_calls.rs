@@ -1,7 +1,7 @@
 //! Supplies the functions of the C library that kernels call, from the bitcode that comes with the SYCL library.
 
 use crate::dpcpp::Prefix;
-use crate::ir::{Builder, Linkage, Module, Opcode, Value, edit, pointer};
+use crate::ir::{Builder, Linkage, Module, Opcode, Slot, Value, edit, pointer};
 
 const CONSTANT: u32 = 2;
 const SPIR_FUNC: u32 = 75;
@@ -31,7 +31,28 @@ fn link(module: &Module, file: &std::path::Path) -> Result<(), String> {
             global.set_linkage(Linkage::LLVMLinkOnceODRLinkage);
         }
     }
-    module.link(library)
+    module.link(library)?;
+    module.instructions().collect::<Vec<_>>().into_iter().for_each(cast_arguments);
+    Ok(())
+}
+
+/// DPC++ returns a complex number through a generic pointer, and stock clang through a private one.
+fn cast_arguments(call: Value) {
+    if !call.is_call() || !call.callee().is_function() || call.call_type() == call.callee().value_type() {
+        return;
+    }
+    let (callee, builder) = (call.callee(), Builder::before(call));
+    let pairs: Vec<_> = call.arguments().into_iter().zip(callee.parameters().into_iter().map(Value::ty)).collect();
+    let fits = pairs.iter().all(|&(argument, ty)| argument.ty() == ty || argument.ty().is_pointer() && ty.is_pointer());
+    if fits && pairs.len() == callee.parameters().len() && call.ty() == callee.value_type().result() {
+        let cast = |(argument, ty)| builder.cast(Opcode::LLVMAddrSpaceCast, argument, ty);
+        let new = builder.call(callee, &pairs.into_iter().map(cast).collect::<Vec<_>>());
+        new.set_convention(callee.convention());
+        for slot in (0..callee.parameters().len() as u32).map(Slot::Parameter) {
+            callee.attributes(slot).into_iter().for_each(|attribute| new.add_attribute(slot, attribute));
+        }
+        edit::replace(call, new);
+    }
 }
 
 /// A target would turn a failed `assert` into a trap, which SPIR-V lacks. The runtime can report it.
@@ -69,7 +90,7 @@ pub fn make_formats_constant(module: &Module) {
         // C promotes the arguments of a variadic function. A `float` may stay, as a device need not have `double`.
         let mut arguments = vec![format];
         for (index, argument) in (0..).zip(call.arguments()).skip(1) {
-            let is_signed = call.attribute(crate::ir::Slot::Parameter(index), "signext").is_some();
+            let is_signed = call.attribute(Slot::Parameter(index), "signext").is_some();
             let extension = if is_signed { Opcode::LLVMSExt } else { Opcode::LLVMZExt };
             let is_narrow = argument.ty().bits().is_some_and(|bits| bits < 32);
             arguments.push(if is_narrow { builder.cast(extension, argument, module.integer(32)) } else { argument });
