@@ -22,7 +22,8 @@ pub fn text(built: &Built) -> String {
                 .collect::<String>()
         };
         let lists = [
-            names("UMLAUT_ENTRY", "", &image.kernels),
+            // The runtime passes over an image that has no entries.
+            names("UMLAUT_ENTRY", "", &[&image.kernels[..], &image.exports].concat()),
             image.requirements.iter().map(requirement).collect(),
             names("UMLAUT_NUMBER", ", 1", &image.exports),
             names("UMLAUT_NUMBER", ", 1", &image.imports),
