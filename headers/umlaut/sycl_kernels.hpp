@@ -62,7 +62,7 @@ UMLAUT_HEADER_BEGIN
 #pragma umlaut attribute sycl::work_group_size_hint(a, b) on function = sycl::work_group_size_hint(1, a, b)
 #pragma umlaut attribute sycl::work_group_size_hint(a, b, c) on function = \
     intel_detail::group("work_group_size_hint", a, b, c)
-#pragma umlaut attribute sycl::vec_type_hint(type...: name) on function = \
+#pragma umlaut attribute sycl::vec_type_hint(type) on function = \
     umlaut::check::warning("'sycl::vec_type_hint' is deprecated, and has no effect")
 // All the names and then all the values, which the target puts in pairs.
 #pragma umlaut attribute sycl::device_has(aspects...) on function = llvm::function::metadata::named( \
@@ -87,6 +87,8 @@ UMLAUT_HEADER_BEGIN
 #pragma umlaut attribute intel::ii(n) = intel::initiation_interval(n)
 #pragma umlaut attribute cl::reqd_work_group_size(a, b, c) on function = sycl::reqd_work_group_size(a, b, c)
 #pragma umlaut attribute gnu::reqd_work_group_size(a, b, c) on function = sycl::reqd_work_group_size(a, b, c)
+#pragma umlaut attribute gnu::vec_type_hint(type) on function = sycl::vec_type_hint(type)
+#pragma umlaut attribute gnu::sycl_explicit_simd on function = intel::sycl_explicit_simd
 #pragma umlaut attribute gnu::work_group_size_hint(a, b, c) on function = sycl::work_group_size_hint(a, b, c)
 #pragma umlaut attribute gnu::intel_reqd_sub_group_size(n) on function = sycl::reqd_sub_group_size(n)
 

@@ -25,9 +25,7 @@ impl Compiler {
             diagnostics.extend(self.errors_in_omitted_code(toolchain, file, landings));
         }
         let described = toolchain.described(&context, &mut self.extensions);
-        if !sycl.kernels.is_empty() || !sycl.external.is_empty() || toolchain.sycl.is_some() {
-            target::sycl::finish(&mut module, landings, sycl)?;
-        }
+        target::sycl::finish(&toolchain.machine, &mut module, landings, sycl, toolchain.sycl.is_some())?;
         let mut findings = toolchain.machine.adapt(&module, landings, &described, toolchain.mentions("long double"));
         // One error is enough for a declaration.
         findings.diagnostics.retain(|one| diagnostics.iter().all(|other| other.location != one.location));

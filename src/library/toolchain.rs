@@ -161,8 +161,8 @@ impl Toolchain {
         }
         let mut flags: Vec<_> = flags.into_iter().map(OsString::from).collect();
         if let Some(prefix) = &self.sycl {
-            // The library's host code throws. The fork gives a device the host's alignment for `new`.
-            flags.extend(["-fexceptions", "-fnew-alignment=16"].map(OsString::from));
+            // The library's host code throws. What the two sides share must have the host's layout.
+            flags.extend(["-fexceptions", "-fnew-alignment=16", "-Xclang", "-mlong-double-128"].map(OsString::from));
             flags.extend(prefix.compile_flags(&headers::include_dir()?));
         } else {
             let has = |sign: &str| texts.iter().any(|text| memmem::find(text, sign.as_bytes()).is_some());

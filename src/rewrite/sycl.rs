@@ -91,7 +91,12 @@ pub fn describe_class(writer: &mut Writer, subjects: &Subjects, class: &Class, d
         code += &format!(" [] {external} (auto) {{ {SYCL_KEY}{id}(); }}(0);");
     }
     if has_role(&own, SyclRole::SpecialClass) {
-        text += &format!("static {name} {SYCL_CONSTRUCTOR}{id}() {{ return {name}(); }}");
+        // An instantiation that no kernel takes need not have a default constructor.
+        let body = match class.is_template {
+            true => format!("if constexpr (__is_constructible({name})) return {name}(); else __builtin_unreachable();"),
+            false => format!("return {name}();"),
+        };
+        text += &format!("static {name} {SYCL_CONSTRUCTOR}{id}() {{ {body} }}");
         code += &format!(" {SYCL_CONSTRUCTOR}{id}();");
         for method in ["__init", "__finalize"].into_iter().filter(|method| subjects.declares_method(class, method)) {
             code += &format!(" auto __umlaut{method} = &{name}::{method};");

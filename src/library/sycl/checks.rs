@@ -84,7 +84,8 @@ pub fn after_optimising(module: &Module, unit: &SyclUnit, described: &Described)
         };
         found.extend(errors(described, &why, |instruction| uses(instruction, &name)));
     }
-    let constructs: [(fn(Value) -> bool, &str); 3] = [
+    let constructs: [(fn(Value) -> bool, &str); 4] = [
+        (|one| one.ty().is_real() && one.ty().to_string() == "fp128", "a kernel cannot compute with 'long double'"),
         (
             |one| one.is_call() && one.is_indirect_call(),
             "a kernel cannot call a virtual function, nor through a pointer",

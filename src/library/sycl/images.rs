@@ -1,7 +1,7 @@
 //! Makes the SPIR-V modules of a source: one for each set of kernels that ask the same of a device, and one for the
 //! functions that other units may call. So a kernel that a device cannot run does not keep the others from it.
 
-use super::{checks, runtime_calls};
+use super::{checks, portability, runtime_calls};
 use crate::diagnostic::Diagnostic;
 use crate::dpcpp;
 use crate::extension::Extension;
@@ -54,7 +54,9 @@ pub fn build(
     let context = Context::create();
     let mut module = Module::parse(&context, &program.lowered)?;
     let is_export = |name: &&String| {
-        module.function(name).is_some_and(|one| !one.is_declaration() && one.linkage() == Linkage::LLVMExternalLinkage)
+        module.function(name).is_some_and(|one| {
+            !one.is_declaration() && matches!(one.linkage(), Linkage::LLVMExternalLinkage | Linkage::LLVMWeakODRLinkage)
+        })
     };
     let exports: Vec<_> =
         unit.external.iter().filter(is_export).cloned().collect::<BTreeSet<_>>().into_iter().collect();
@@ -74,13 +76,15 @@ pub fn build(
     }
     toolchain.report(errors, messages)?;
 
+    let dropped = portability::make_portable(&module, &program.landings);
     runtime_calls::keep_assertions(&module, prefix)?;
     program.machine().finish(&mut module, &program.landings, toolchain.language)?;
     runtime_calls::link_libraries(&module, prefix, &unit.external)?;
     keep_only(&module, |function| is_kernel(function) || exports.contains(&function.name()));
     let optimised = Module::parse(&context, &program.run_clang(&module, Emit::Bc, true, messages)?)?;
     runtime_calls::make_formats_constant(&optimised);
-    let losses = [program.machine().losses(&optimised, &checks::reported_landings(program)), program.losses.clone()];
+    let losses =
+        [program.machine().losses(&optimised, &checks::reported_landings(program)), program.losses.clone(), dropped];
     toolchain.report([checks::after_optimising(&optimised, unit, &described), losses.concat()].concat(), messages)?;
 
     let mut groups = IndexMap::<_, Vec<_>>::new();
@@ -97,20 +101,19 @@ pub fn build(
         let imports = module.functions().into_iter().filter(is_import).map(Value::name).collect();
         let target = program.machine().target;
         target.legalise(&module)?;
-        if let Ok(to) = std::env::var("DUMP") {
-            _ = std::fs::write(format!("{to}{}.ll", built.images.len()), module.text());
-        } // DEBUG
         let spirv = target.mend(program.run_clang(&module, Emit::Obj, false, messages)?);
         built.images.push(Image { spirv, kernels, requirements, exports, imports });
     }
     Ok(built)
 }
 
-/// The lambdas of two `static` functions of one name have one name too, though they are in different units.
+/// The lambdas of two `static` functions of one name have one name too, though they are in different units. So have those
+/// that are in no function. There is only one `main`.
 fn unique_symbol(kernel: &SyclKernel, program: &Program) -> String {
     let name = &kernel.symbol;
     let has_static = name.as_bytes().windows(2).any(|pair| pair[0] == b'L' && pair[1].is_ascii_digit());
-    if kernel.is_local && (has_static || name.contains("_GLOBAL__N_")) {
+    let has_lambda = name.split_once("Ul").is_some_and(|(_, rest)| rest.contains('_')) && !name.contains("Z4mainE");
+    if kernel.is_local && (has_static || has_lambda || name.contains("_GLOBAL__N_")) {
         format!("{name}{}{:x}", dpcpp::SUFFIX, md5::compute(&program.lowered))
     } else {
         name.clone()
@@ -141,7 +144,8 @@ fn requirements(kernel: Value) -> Vec<Requirement> {
         aspects.extend(declared.into_iter().filter_map(|pair| number(*pair.operands().last()?)).map(|one| one as u32));
         let property = function.text_attribute(Slot::Function, "sycl-device-has").unwrap_or_default();
         aspects.extend(property.split(',').filter_map(|piece| piece.parse::<u32>().ok()));
-        for ty in function.instructions().into_iter().map(|one| one.ty().scalar()).filter(|ty| ty.is_real()) {
+        let values = function.instructions().into_iter().flat_map(|one| one.operands().into_iter().chain([one]));
+        for ty in values.map(|one| one.ty().scalar()).filter(|ty| ty.is_real()) {
             aspects.extend(match &*ty.to_string() {
                 "half" => Some(FP16),
                 "double" => Some(FP64),

@@ -5,18 +5,20 @@
 //! | File | Job |
 //! |---|---|
 //! | [`checks`] | Refuses what a device cannot run |
+//! | [`portability`] | Takes off what it would misread |
 //! | [`runtime_calls`] | Supplies the functions of the C library |
 //! | [`images`] | Makes the SPIR-V modules of a source |
 //! | [`unit`] | Writes those, and the kernels' descriptions, for the host's compile |
 
 mod checks;
 mod images;
+mod portability;
 mod runtime_calls;
 mod unit;
 
 use super::{Compiler, Error};
 use crate::clang::input::Kind;
-use crate::clang::job::{self, Action};
+use crate::clang::job::{self, Action, Job};
 use crate::clang::process::{self, Process, failure, say};
 use crate::dpcpp::{self, Prefix};
 use crate::driver::wrap::SyclHost;
@@ -24,7 +26,7 @@ use crate::driver::{self, Arguments, Request, direct, headers};
 use crate::extension::Extension;
 use crate::source::STDIN;
 use std::ffi::OsString;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::process::ExitStatus;
 
 /// The options that are only for the host. Device code is always optimised, and has no debug information.
@@ -57,11 +59,13 @@ pub fn run(
     process::clean_up_on_signals();
     let reads_input = host.sources().iter().any(|source| source.path == Path::new("-"));
     let input = if reads_input && input.is_none() { Some(process::read_input()?) } else { input };
+    let jobs = source_jobs(clang, &host)?;
     let mut device = Compiler::with_extensions("spirv".parse()?, extensions).arguments(device_arguments(clang, &host));
+    device = device.arguments(jobs.first().map_or_else(Vec::new, host_processor));
     let bundled = headers::include_dir()?;
     let mut side =
         SyclHost { flags: prefix.compile_flags(&bundled), unit: bundled.join(dpcpp::UNIT), texts: Vec::new() };
-    for source in sources(clang, &host)? {
+    for source in jobs.iter().map(|job| job.input().to_owned()) {
         match compile_for_device(&mut device, &source, input.as_ref().filter(|_| source == Path::new("-"))) {
             Ok(text) => side.texts.push((source, text)),
             Err(Error::Rejected(messages)) => {
@@ -101,8 +105,15 @@ fn device_arguments(clang: &crate::clang::Compiler, host: &Arguments) -> Vec<OsS
     kept.flat_map(|item| item.0).chain(&host.own).cloned().chain([compiler, "-xc++".into()]).collect()
 }
 
-/// Those that clang would read as C++.
-fn sources(clang: &crate::clang::Compiler, host: &Arguments) -> Result<Vec<PathBuf>, Error> {
+/// The device's compile must see the macros of the host's processor, such as `__AVX2__`, since a layout may depend on them.
+fn host_processor(job: &Job) -> Vec<OsString> {
+    let own = job.items().filter(|item| item.matches(&["-triple", "-target-cpu", "-target-feature"]));
+    let words = own.flat_map(|item| [format!("-aux{}", item.name()).into(), item.0[1].clone()]);
+    words.flat_map(|word| ["-Xclang".into(), word]).collect()
+}
+
+/// The host's jobs that read C++ and need its kernels.
+fn source_jobs(clang: &crate::clang::Compiler, host: &Arguments) -> Result<Vec<Job>, Error> {
     let listed = Process::new(&clang.program, &host.with(&["-###".into()]))?.capture()?;
     let jobs = if listed.status.success() { job::parse(&listed.stderr).0 } else { Vec::new() };
     let mut sources = Vec::new();
@@ -114,7 +125,7 @@ fn sources(clang: &crate::clang::Compiler, host: &Arguments) -> Result<Vec<PathB
         }
         // To list the headers takes no kernel.
         if job.action() != Action::Preprocess || job.has(&["-E"]) {
-            sources.push(job.input().to_owned());
+            sources.push(job.clone());
         }
     }
     Ok(sources)

@@ -4,7 +4,7 @@ mod local_memory;
 mod opaque_types;
 mod properties;
 
-use super::Dialect;
+use super::{Dialect, Emit, Machine, Route};
 use crate::ir::Module;
 use crate::lower::{Landing, SyclUnit};
 
@@ -22,10 +22,22 @@ pub const DIALECT: Dialect = Dialect {
     definition: "umlaut attribute clang::sycl_kernel",
 };
 
-pub fn finish(module: &mut Module, landings: &[Landing], unit: &SyclUnit) -> Result<(), String> {
+/// A unit with neither a launcher nor a SYCL library keeps its properties as the generic attributes leave them.
+pub fn finish(
+    machine: &Machine,
+    module: &mut Module,
+    landings: &[Landing],
+    unit: &SyclUnit,
+    has_library: bool,
+) -> Result<(), String> {
+    module.functions().into_iter().for_each(|function| properties::pair_aspects(module, function));
+    if unit.kernels.is_empty() && !has_library {
+        return Ok(());
+    }
     // What only the carriers of classes reached has no other use.
     module.run_module_passes(c"globaldce");
-    properties::decorate(module, landings, unit);
+    let for_translator = !matches!(machine.target.route(Emit::Obj, None), Route::BackEnd);
+    properties::decorate(module, landings, unit, for_translator);
     local_memory::allocate(module);
     opaque_types::retype(module)
 }

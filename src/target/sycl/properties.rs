@@ -45,28 +45,30 @@ const CACHE_STORE: u32 = 6443;
 /// A property's name after its `sycl-`, and its value.
 type Property = (String, String);
 
-pub fn decorate(module: &Module, landings: &[Landing], unit: &SyclUnit) {
-    module.functions().into_iter().for_each(|function| pair_aspects(module, function));
+/// LLVM's own back end knows none of the decorations, so they are made only `for_translator`.
+pub fn decorate(module: &Module, landings: &[Landing], unit: &SyclUnit, for_translator: bool) {
     for kernel in module.functions().into_iter().filter(|&function| is_kernel(function)) {
-        decorate_parameters(module, kernel);
-        decorate_kernel(module, kernel);
+        decorate_parameters(module, kernel, for_translator);
+        decorate_kernel(module, kernel, for_translator);
     }
-    if landings.iter().any(|landing| landing.place == Place::Global && landing.key.starts_with("sycl-")) {
+    if for_translator
+        && landings.iter().any(|landing| landing.place == Place::Global && landing.key.starts_with("sycl-"))
+    {
         decorate_variables(module, unit);
     }
     let annotations = module.functions().into_iter().filter(|one| one.name().starts_with("llvm.ptr.annotation."));
     for call in annotations.flat_map(pointer::calls) {
         if string(call.operand(1)).is_some_and(|text| text == "sycl-properties") {
-            annotate_pointer(module, call);
+            annotate_pointer(module, call, for_translator);
         }
     }
 }
 
 /// From `!{!"fp16", !"fp64", i32 5, i32 6}` to `!{!{!"fp16", i32 5}, !{!"fp64", i32 6}}`.
-fn pair_aspects<'c>(module: &Module<'c>, function: Value<'c>) {
+pub fn pair_aspects<'c>(module: &Module<'c>, function: Value<'c>) {
     let all = function.metadata("sycl_declared_aspects").map_or_else(Vec::new, Metadata::operands);
-    if all.first().is_some_and(|name| name.text().is_some()) {
-        let (names, values) = all.split_at(all.len() / 2);
+    let (names, values) = all.split_at(all.len() / 2);
+    if names.first().is_some_and(|name| name.text().is_some()) && values[0].constant().is_some() {
         let pairs: Vec<_> = names.iter().zip(values).map(|(&name, &value)| module.node(&[name, value])).collect();
         function.set_metadata("sycl_declared_aspects", Some(module.node(&pairs)));
     }
@@ -105,7 +107,7 @@ fn alignment(value: &str) -> Option<u32> {
     value.parse().ok().filter(|bytes: &u32| bytes.is_power_of_two())
 }
 
-fn decorate_parameters<'c>(module: &Module<'c>, kernel: Value<'c>) {
+fn decorate_parameters<'c>(module: &Module<'c>, kernel: Value<'c>, for_translator: bool) {
     let old = kernel.metadata("spirv.ParameterDecorations").map_or_else(Vec::new, Metadata::operands);
     let mut lists = Vec::new();
     for (index, parameter) in (0..).zip(kernel.parameters()) {
@@ -122,7 +124,7 @@ fn decorate_parameters<'c>(module: &Module<'c>, kernel: Value<'c>) {
                     kernel.remove_text_attribute(slot, &format!("sycl-{}", property.0));
                     kernel.add_attribute(slot, keyword);
                 }
-                None => list.extend(decoration(module, &property).filter(|new| !list.contains(new))),
+                None => list.extend(decoration(module, &property).filter(|new| for_translator && !list.contains(new))),
             }
         }
         lists.push(list);
@@ -133,7 +135,7 @@ fn decorate_parameters<'c>(module: &Module<'c>, kernel: Value<'c>) {
     }
 }
 
-fn decorate_kernel<'c>(module: &Module<'c>, kernel: Value<'c>) {
+fn decorate_kernel<'c>(module: &Module<'c>, kernel: Value<'c>, for_translator: bool) {
     // An attribute counts for more than a property.
     let attach = |kind: &str, operands: Vec<Metadata<'c>>| {
         if kernel.metadata(kind).is_none() {
@@ -167,7 +169,7 @@ fn decorate_kernel<'c>(module: &Module<'c>, kernel: Value<'c>) {
             ("fpga-cluster", [_]) => attach("stall_enable", numbers(module, 32, &[1])),
             ("grf-size", &[size @ (0 | 128 | 256)]) => attach("RegisterAllocMode", numbers(module, 32, &[size / 128])),
             ("register-alloc-mode", [_]) => attach("RegisterAllocMode", numbers(module, 32, &values)),
-            ("floating-point-control", &[modes]) => control_floating_point(module, kernel, modes),
+            ("floating-point-control", &[modes]) if for_translator => control_floating_point(module, kernel, modes),
             ("pipelined", &[interval]) => {
                 decorations.push(module.node(&numbers(module, 32, &[PIPELINE_ENABLE, (interval != 0).into()])));
                 decorations.extend(
@@ -177,7 +179,9 @@ fn decorate_kernel<'c>(module: &Module<'c>, kernel: Value<'c>) {
             _ => decorations.extend(decoration(module, &property)),
         }
     }
-    add_decorations(module, kernel, decorations);
+    if for_translator {
+        add_decorations(module, kernel, decorations);
+    }
 }
 
 fn control_floating_point<'c>(module: &Module<'c>, kernel: Value<'c>, modes: i128) {
@@ -219,7 +223,7 @@ fn string(address: Value) -> Option<String> {
 }
 
 /// The fifth operand points to the strings: a name, a value or null, and so on.
-fn annotate_pointer<'c>(module: &Module<'c>, call: Value<'c>) {
+fn annotate_pointer<'c>(module: &Module<'c>, call: Value<'c>, for_translator: bool) {
     let list = Some(pointer::plain(call.operand(4))).filter(|one| one.is_variable()).and_then(Value::initialiser);
     let accesses: Vec<_> = accesses_through(call).collect();
     let (mut text, mut hints) = (String::new(), Vec::new());
@@ -235,6 +239,7 @@ fn annotate_pointer<'c>(module: &Module<'c>, call: Value<'c>) {
                     .zip(std::iter::from_fn(|| alignment(&value)))
                     .for_each(|(one, bytes)| one.set_alignment(bytes));
             }
+            _ if !for_translator => {}
             (_, Some(value)) if name.starts_with("cache-") => {
                 hints.extend(cache_hints(code, value.parse().unwrap_or(0)))
             }

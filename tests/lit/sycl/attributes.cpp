@@ -49,5 +49,5 @@ void host(int *p) {
   // CHECK: function {{.*}}clEv
   // CHECK-NEXT: !scheduler_target_fmax_mhz {i32 300}
   launch<F>([] { []() [[intel::scheduler_target_fmax_mhz(300)]] {}(); });
-  launch<G>([]() [[sycl::vec_type_hint(int)]] {}); // warning: is deprecated, and has no effect
+  launch<G>([]() [[sycl::vec_type_hint(unsigned int)]] {}); // warning: is deprecated, and has no effect
 }

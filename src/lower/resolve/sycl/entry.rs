@@ -178,7 +178,7 @@ fn write_body<'c>(
         slot.set_alignment(number("align").unwrap_or(1).max(8) as u32);
         slot
     };
-    // A launcher uses neither its `this` nor the contents of its handler.
+    // A launcher does not use its `this`, and a handler holds nothing that a kernel may read.
     let slots: Vec<_> = (0..launcher.function.parameters().len() as u32)
         .map(|index| slot_for(index, if index == launcher.index { launcher.object.size() } else { 8 }))
         .collect();

@@ -15,9 +15,9 @@ mod types;
 use crate::catalog::{Operation, Position, SyclRole};
 use crate::diagnostic::{Diagnostic, Location};
 use crate::ir::debug::{DebugNode, TypeForm};
-use crate::ir::{Module, Slot, Value};
+use crate::ir::{Module, Slot, Value, pointer};
 use crate::lower::ledger::Ledger;
-use crate::lower::report::{Capture, CaptureKind, SyclKernel};
+use crate::lower::report::{Capture, CaptureKind, Place, SyclKernel};
 use crate::lower::task::{IrSubject, Task};
 use crate::lower::trace::location_of;
 use crate::lower::written::mangling::demangled;
@@ -49,6 +49,7 @@ pub fn make_kernels<'c>(
         let IrSubject::Function(function) = task.subject else { continue };
         if task.operation() == Some(Operation::Sycl(SyclRole::External)) {
             ledger.sycl.external.push(function.name());
+            ledger.land(&task, Some(function), Place::Function, "");
         } else if !kernels.contains_key(&function) {
             let bodies = bodies(&classes, function);
             let location = start_of_users_code(function).unwrap_or_else(|| task.origin.location.clone());
@@ -94,6 +95,12 @@ fn make_kernel<'c>(
 fn read_launcher<'c>(classes: &Classes<'c>, function: Value<'c>) -> Result<Launcher<'c>, String> {
     let types = function.debug_parameters().ok_or("a launcher needs a body, and cannot be 'nodebug'")?;
     let has_this = function.debug_method().is_some() && types.first().is_some_and(|ty| ty.form() == TypeForm::Pointer);
+    // The prologue stores `this`, and loads it once.
+    let slots =
+        function.parameter(0).filter(|_| has_this).into_iter().flat_map(Value::users).filter_map(Value::address);
+    if pointer::loaded(slots.map(pointer::base)).into_iter().any(Value::is_used) {
+        return Err("a launcher cannot use its 'this': a kernel has no such object".into());
+    }
     let referent = |ty: &DebugNode<'c>| match ty.plain() {
         reference if reference.form() == TypeForm::Reference => reference.base().map_or(reference, DebugNode::plain),
         plain => plain,

@@ -8,6 +8,7 @@
 
 use super::classes::{Class, Classes, element};
 use crate::ir::debug::{DebugNode, TypeForm};
+use crate::ir::{Opcode, Value};
 use std::ops::Range;
 
 pub struct Part<'c> {
@@ -66,6 +67,10 @@ impl<'c> Splitter<'_, 'c> {
         if special.as_ref().is_some_and(|class| class.init.is_none()) {
             return Err(format!("the special class '{}' has no '__init' of its own", ty.name()));
         }
+        let has_no_way_out = |function: Value| !function.instructions().into_iter().any(|one| one.is(Opcode::LLVMRet));
+        if special.as_ref().and_then(|class| class.constructor).is_some_and(has_no_way_out) {
+            return Err(format!("the special class '{}' needs a public default constructor", ty.name()));
+        }
         if special.is_some() || !self.classes.holds_special(ty) {
             if special.is_none() {
                 check_bytes(name, ty)?;
@@ -90,7 +95,7 @@ fn check_bytes(name: &str, ty: DebugNode) -> Result<(), String> {
     if ty.form() == TypeForm::Reference {
         return Err(format!("a kernel cannot take '{name}' by reference; capture it by value"));
     }
-    if ty.form() == TypeForm::Scalar && ty.name() == "long double" {
+    if ty.form() == TypeForm::Scalar && ty.name() == "long double" && ty.size() == 8 {
         return Err(format!("a kernel cannot take '{name}': a 'long double' is larger on the host than on a device"));
     }
     let members = ty.members().unwrap_or_default();

@@ -22,11 +22,13 @@ void launch(sycl::queue &queue, sycl::handler &handler, int *out, Shape *shape, 
   queue.single_task([=] { *out = fibonacci(n); }); // LATE: is recursive
   queue.single_task([=] { *out = shape->area() + function(); }); // LATE: virtual function, nor through a pointer
   queue.single_task([=] { *out = std::to_string(n).size(); }); // LATE: cannot call
-  queue.single_task([=] { std::printf("%d", n); }); // LATE: 'printf'
+  queue.single_task([=] { *out = n * 0.1L; }); // LATE: 'long double'
   handler.single_task([=](sycl::kernel_handler own) { *out = own.get_specialization_constant<width>(); }); // LATE: specialization
 #elif defined(THROW)
   queue.single_task([=] { if (n) throw n; }); // THROW: cannot throw
 #elif defined(COPY)
+  struct { std::string text; } holder;
+  queue.single_task([=] { *out = sizeof holder + holder.text.size(); });
   std::vector<int> list;
   queue.single_task([=] { *out = list[0]; }); // COPY
 #else

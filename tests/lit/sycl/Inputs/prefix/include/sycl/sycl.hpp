@@ -5,8 +5,9 @@
 extern "C" int printf(const char *, ...);
 
 template <class Body> void submit(Body body) {
+#ifdef __SYCL_DEVICE_ONLY__
   launch<Body>(body);
-#ifndef __SYCL_DEVICE_ONLY__
+#else
   using Data = typename sycl::detail::KernelInfo<Body>::Data;
   static_assert(Data::getKernelSize() == sizeof body);
   printf("launch %s:", Data::getName());
