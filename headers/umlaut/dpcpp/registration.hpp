@@ -19,9 +19,7 @@ struct image {
 };
 struct images { unsigned short version, count; const image *list; const entry *host_begin, *host_end; };
 } // namespace
-} // namespace umlaut_sycl
 
-namespace umlaut_sycl {
 extern "C" __attribute__((visibility("default"))) void __sycl_register_lib(const void *);
 extern "C" __attribute__((visibility("default"))) void __sycl_unregister_lib(const void *);
 

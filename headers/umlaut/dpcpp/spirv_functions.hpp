@@ -7,10 +7,9 @@
 
 namespace umlaut_sycl {
 #define UMLAUT_VECTORS(name, Type)                                                                                     \
-  typedef Type name;                                                                                                   \
-  typedef Type name##2 __attribute__((ext_vector_type(2))), name##3 __attribute__((ext_vector_type(3))),               \
-      name##4 __attribute__((ext_vector_type(4))), name##8 __attribute__((ext_vector_type(8))),                        \
-      name##16 __attribute__((ext_vector_type(16)));
+  typedef Type name; typedef Type name##2 __attribute__((ext_vector_type(2))),                                         \
+  name##3 __attribute__((ext_vector_type(3))), name##4 __attribute__((ext_vector_type(4))),                            \
+  name##8 __attribute__((ext_vector_type(8))), name##16 __attribute__((ext_vector_type(16)));
 UMLAUT_VECTORS(_char, char) UMLAUT_VECTORS(_schar, signed char) UMLAUT_VECTORS(_uchar, unsigned char)
 UMLAUT_VECTORS(_short, short) UMLAUT_VECTORS(_ushort, unsigned short)
 UMLAUT_VECTORS(_int, int) UMLAUT_VECTORS(_uint, unsigned)
@@ -34,18 +33,18 @@ typedef _schar16 _truth16;
 #define _U_PRIVATE __attribute__((opencl_private))
 
 // The sets of types.
-#define _U_LANES(shape, ...)                                                                                            \
+#define _U_LANES(shape, ...)                                                                                           \
   shape(__VA_ARGS__, ) shape(__VA_ARGS__, 2) shape(__VA_ARGS__, 3) shape(__VA_ARGS__, 4) shape(__VA_ARGS__, 8)         \
   shape(__VA_ARGS__, 16)
-#define _U_REALS(shape, f)                                                                                              \
-  _U_LANES(shape, f, _half, _short, _ushort) _U_LANES(shape, f, _float, _int, _uint)                                     \
+#define _U_REALS(shape, f)                                                                                             \
+  _U_LANES(shape, f, _half, _short, _ushort) _U_LANES(shape, f, _float, _int, _uint)                                   \
   _U_LANES(shape, f, _double, _long, _ulong)
-#define _U_SIGNED(shape, f)                                                                                             \
-  _U_LANES(shape, f, _char, _char, _uchar) _U_LANES(shape, f, _schar, _schar, _uchar)                                    \
-  _U_LANES(shape, f, _short, _short, _ushort) _U_LANES(shape, f, _int, _int, _uint)                                      \
+#define _U_SIGNED(shape, f)                                                                                            \
+  _U_LANES(shape, f, _char, _char, _uchar) _U_LANES(shape, f, _schar, _schar, _uchar)                                  \
+  _U_LANES(shape, f, _short, _short, _ushort) _U_LANES(shape, f, _int, _int, _uint)                                    \
   _U_LANES(shape, f, _long, _long, _ulong)
-#define _U_UNSIGNED(shape, f)                                                                                           \
-  _U_LANES(shape, f, _uchar, _schar, _uchar) _U_LANES(shape, f, _ushort, _short, _ushort)                                \
+#define _U_UNSIGNED(shape, f)                                                                                          \
+  _U_LANES(shape, f, _uchar, _schar, _uchar) _U_LANES(shape, f, _ushort, _short, _ushort)                              \
   _U_LANES(shape, f, _uint, _int, _uint) _U_LANES(shape, f, _ulong, _long, _ulong)
 #define _U_INTEGERS(shape, f) _U_SIGNED(shape, f) _U_UNSIGNED(shape, f)
 #define _U_NUMBERS(shape, f) _U_INTEGERS(shape, f) _U_REALS(shape, f)
@@ -64,11 +63,12 @@ typedef _schar16 _truth16;
 #define _U_DISTANCE(f, T, S, U, n) _U_PURE _U_(T, ) f(_U_(T, n), _U_(T, n)) noexcept;
 #define _U_TEST(f, T, S, U, n) _U_PURE _U_(_truth, n) f(_U_(T, n)) noexcept;
 #define _U_COMPARISON(f, T, S, U, n) _U_PURE _U_(_truth, n) f(_U_(T, n), _U_(T, n)) noexcept;
-#define _U_SELECT(f, T, S, U, n)                                                                                        \
-  _U_PURE _U_(T, n) f(_U_(T, n), _U_(T, n), _U_(S, n)) noexcept; _U_PURE _U_(T, n) f(_U_(T, n), _U_(T, n), _U_(U, n)) noexcept;
+#define _U_SELECT(f, T, S, U, n)                                                                                       \
+  _U_PURE _U_(T, n) f(_U_(T, n), _U_(T, n), _U_(S, n)) noexcept;                                                       \
+  _U_PURE _U_(T, n) f(_U_(T, n), _U_(T, n), _U_(U, n)) noexcept;
 #define _U_UPSAMPLE(f, T, Wide, U, n) _U_PURE _U_(Wide, n) f(_U_(T, n), _U_(U, n)) noexcept;
-#define _U_IN_EACH_SPACE(Result, f, Out, ...)                                                                           \
-  Result f(__VA_ARGS__, Out *) noexcept; Result f(__VA_ARGS__, _U_GLOBAL Out *) noexcept;                               \
+#define _U_IN_EACH_SPACE(Result, f, Out, ...)                                                                          \
+  Result f(__VA_ARGS__, Out *) noexcept; Result f(__VA_ARGS__, _U_GLOBAL Out *) noexcept;                              \
   Result f(__VA_ARGS__, _U_LOCAL Out *) noexcept; Result f(__VA_ARGS__, _U_PRIVATE Out *) noexcept;
 #define _U_TWO_RESULTS(f, T, S, U, n) _U_IN_EACH_SPACE(_U_(T, n), f, _U_(T, n), _U_(T, n))
 #define _U_ALSO_INT(f, T, S, U, n) _U_IN_EACH_SPACE(_U_(T, n), f, _U_(_int, n), _U_(T, n))
@@ -77,13 +77,13 @@ typedef _schar16 _truth16;
 #define _U_REDUCTION(f, T, S, U, n) _U_(T, n) f(int, int, _U_(T, n)) noexcept;
 #define _U_CLUSTERED(f, T, S, U, n) _U_REDUCTION(f, T, S, U, n) _U_(T, n) f(int, int, _U_(T, n), unsigned) noexcept;
 #define _U_FROM_LANE(f, T, S, U, n) _U_(T, n) f(int, _U_(T, n), unsigned) noexcept;
-#define _U_BROADCAST(f, T, S, U, n)                                                                                     \
-  _U_FROM_LANE(f, T, S, U, n) _U_(T, n) f(int, _U_(T, n), int) noexcept; _U_(T, n) f(int, _U_(T, n), long) noexcept;        \
-  _U_(T, n) f(int, _U_(T, n), unsigned long) noexcept; _U_(T, n) f(int, _U_(T, n), _U_(_ulong, 2)) noexcept;                \
+#define _U_BROADCAST(f, T, S, U, n)                                                                                    \
+  _U_FROM_LANE(f, T, S, U, n) _U_(T, n) f(int, _U_(T, n), int) noexcept; _U_(T, n) f(int, _U_(T, n), long) noexcept;   \
+  _U_(T, n) f(int, _U_(T, n), unsigned long) noexcept; _U_(T, n) f(int, _U_(T, n), _U_(_ulong, 2)) noexcept;           \
   _U_(T, n) f(int, _U_(T, n), _U_(_ulong, 3)) noexcept;
 #define _U_SHUFFLE(f, T, S, U, n) _U_(T, n) f(_U_(T, n), unsigned) noexcept;
 #define _U_SHIFT(f, T, S, U, n) _U_(T, n) f(_U_(T, n), _U_(T, n), unsigned) noexcept;
-#define _U_BLOCK_WRITE(f, T, S, U, n)                                                                                   \
+#define _U_BLOCK_WRITE(f, T, S, U, n)                                                                                  \
   void f(_U_GLOBAL _U_(T, ) *, _U_(T, n)) noexcept; void f(_U_LOCAL _U_(T, ) *, _U_(T, n)) noexcept;
 
 // Mathematics.
@@ -105,7 +105,8 @@ X(cos) X(exp) X(exp2) X(exp10) X(log) X(log2) X(log10) X(recip) X(rsqrt) X(sin) 
 #undef X
 _U_FLOATS(_U_BINARY, __spirv_ocl_half_divide) _U_FLOATS(_U_BINARY, __spirv_ocl_half_powr)
 _U_REALS(_U_BINARY, __spirv_ocl_native_divide) _U_REALS(_U_BINARY, __spirv_ocl_native_powr)
-_U_REALS(_U_WITH_INT, __spirv_ocl_ldexp) _U_REALS(_U_WITH_INT, __spirv_ocl_pown) _U_REALS(_U_WITH_INT, __spirv_ocl_rootn)
+_U_REALS(_U_WITH_INT, __spirv_ocl_ldexp) _U_REALS(_U_WITH_INT, __spirv_ocl_pown)
+_U_REALS(_U_WITH_INT, __spirv_ocl_rootn)
 _U_REALS(_U_TO_INT, __spirv_ocl_ilogb) _U_REALS(_U_FROM_BITS, __spirv_ocl_nan) _U_REALS(_U_QUOTIENT, __spirv_ocl_remquo)
 _U_REALS(_U_TWO_RESULTS, __spirv_ocl_fract) _U_REALS(_U_TWO_RESULTS, __spirv_ocl_modf)
 _U_REALS(_U_TWO_RESULTS, __spirv_ocl_sincos)
@@ -123,11 +124,12 @@ X(clamp) X(mad24) X(mad_hi) X(mad_sat)
 #undef X
 _U_BY_SIGN(_U_MAGNITUDE, __spirv_ocl_s_abs, __spirv_ocl_u_abs)
 _U_BY_SIGN(_U_DIFFERENCE, __spirv_ocl_s_abs_diff, __spirv_ocl_u_abs_diff)
-_U_INTEGERS(_U_UNARY, __spirv_ocl_clz) _U_INTEGERS(_U_UNARY, __spirv_ocl_ctz) _U_INTEGERS(_U_UNARY, __spirv_ocl_popcount)
+_U_INTEGERS(_U_UNARY, __spirv_ocl_clz) _U_INTEGERS(_U_UNARY, __spirv_ocl_ctz)
+_U_INTEGERS(_U_UNARY, __spirv_ocl_popcount)
 _U_INTEGERS(_U_BINARY, __spirv_ocl_rotate) _U_NUMBERS(_U_TERNARY, __spirv_ocl_bitselect)
 _U_NUMBERS(_U_SELECT, __spirv_ocl_select)
 #define X(Signed, Unsigned, Wide, WideUnsigned)                                                                        \
-  _U_LANES(_U_UPSAMPLE, __spirv_ocl_s_upsample, Signed, Wide, Unsigned)                                                  \
+  _U_LANES(_U_UPSAMPLE, __spirv_ocl_s_upsample, Signed, Wide, Unsigned)                                                \
   _U_LANES(_U_UPSAMPLE, __spirv_ocl_u_upsample, Unsigned, WideUnsigned, Unsigned)
 X(_char, _uchar, _short, _ushort) X(_schar, _uchar, _short, _ushort) X(_short, _ushort, _int, _uint)
 X(_int, _uint, _long, _ulong)
@@ -143,33 +145,37 @@ X(FUnordNotEqual) X(Ordered) X(Unordered)
 #undef X
 
 // Conversions. The name holds the result's type and any mode of rounding, as in `__spirv_ConvertFToS_Rint4_rtz`.
-#define _U_FROM(f, To, n, A, B, C) \
-  _U_PURE _U_(To, n) f(_U_(A, n)) noexcept; _U_PURE _U_(To, n) f(_U_(B, n)) noexcept; _U_PURE _U_(To, n) f(_U_(C, n)) noexcept;
+#define _U_FROM(f, To, n, A, B, C)                                                                                     \
+  _U_PURE _U_(To, n) f(_U_(A, n)) noexcept; _U_PURE _U_(To, n) f(_U_(B, n)) noexcept;                                  \
+  _U_PURE _U_(To, n) f(_U_(C, n)) noexcept;
 #define _U_FROM_REALS(f, To, n) _U_FROM(f, To, n, _half, _float, _double)
-#define _U_FROM_INTEGERS(f, To, n) \
-  _U_FROM(f, To, n, _char, _schar, _uchar) _U_FROM(f, To, n, _short, _ushort, _int) _U_FROM(f, To, n, _uint, _long, _ulong)
+#define _U_FROM_INTEGERS(f, To, n)                                                                                     \
+  _U_FROM(f, To, n, _char, _schar, _uchar) _U_FROM(f, To, n, _short, _ushort, _int)                                    \
+  _U_FROM(f, To, n, _uint, _long, _ulong)
 #define _U_ROUNDED(from, f, To, n) from(f##_rte, To, n) from(f##_rtz, To, n) from(f##_rtp, To, n) from(f##_rtn, To, n)
-#define _U_TO_INTEGER(real, integer, To, n) \
+#define _U_TO_INTEGER(real, integer, To, n)                                                                            \
   _U_ROUNDED(_U_FROM_REALS, real##n, To, n) _U_FROM_INTEGERS(integer##n, To, n)
-#define _U_TO_REAL(real, from_signed, from_unsigned, To, n) _U_ROUNDED(_U_FROM_REALS, real##n, To, n) \
-  _U_FROM_INTEGERS(from_signed##n, To, n) _U_FROM_INTEGERS(from_unsigned##n, To, n)
+#define _U_TO_REAL(real, from_signed, from_unsigned, To, n)                                                            \
+  _U_ROUNDED(_U_FROM_REALS, real##n, To, n) _U_FROM_INTEGERS(from_signed##n, To, n)                                    \
+  _U_FROM_INTEGERS(from_unsigned##n, To, n)
 #define X(type) _U_LANES(_U_TO_INTEGER, __spirv_ConvertFToS_R##type, __spirv_SConvert_R##type, _##type)
 X(schar) X(short) X(int) X(long)
 #undef X
 #define X(type) _U_LANES(_U_TO_INTEGER, __spirv_ConvertFToU_R##type, __spirv_UConvert_R##type, _##type)
 X(uchar) X(ushort) X(uint) X(ulong)
 #undef X
-#define X(type) \
+#define X(type)                                                                                                        \
   _U_LANES(_U_TO_REAL, __spirv_FConvert_R##type, __spirv_ConvertSToF_R##type, __spirv_ConvertUToF_R##type, _##type)
 X(half) X(float) X(double)
 #undef X
 
 // Memory.
-#define _U_CAST(f, space) \
-  space void *f(void *, int) noexcept; const space void *f(const void *, int) noexcept; \
-  volatile space void *f(volatile void *, int) noexcept; \
+#define _U_CAST(f, space)                                                                                              \
+  space void *f(void *, int) noexcept; const space void *f(const void *, int) noexcept;                                \
+  volatile space void *f(volatile void *, int) noexcept;                                                               \
   const volatile space void *f(const volatile void *, int) noexcept;
-_U_CAST(__spirv_GenericCastToPtrExplicit_ToGlobal, _U_GLOBAL) _U_CAST(__spirv_GenericCastToPtrExplicit_ToLocal, _U_LOCAL)
+_U_CAST(__spirv_GenericCastToPtrExplicit_ToGlobal, _U_GLOBAL)
+_U_CAST(__spirv_GenericCastToPtrExplicit_ToLocal, _U_LOCAL)
 _U_CAST(__spirv_GenericCastToPtrExplicit_ToPrivate, _U_PRIVATE)
 void __spirv_ocl_prefetch(const _U_GLOBAL char *, unsigned long) noexcept;
 void __spirv_ocl_prefetch(const _U_GLOBAL unsigned char *, unsigned long) noexcept;
@@ -181,7 +187,8 @@ void __spirv_MemoryBarrier(int, int) noexcept;
 X(All) X(Any) X(NonUniformAll) X(NonUniformAny)
 #undef X
 bool __spirv_GroupLogicalAndKHR(int, int, bool) noexcept, __spirv_GroupLogicalOrKHR(int, int, bool) noexcept;
-#define X(name) bool __spirv_Group##name(int, int, bool) noexcept, __spirv_Group##name(int, int, bool, unsigned) noexcept;
+#define X(name)                                                                                                        \
+  bool __spirv_Group##name(int, int, bool) noexcept, __spirv_Group##name(int, int, bool, unsigned) noexcept;
 X(NonUniformLogicalAnd) X(NonUniformLogicalOr)
 #undef X
 _U_(_uint, 4) __spirv_GroupNonUniformBallot(int, bool) noexcept;

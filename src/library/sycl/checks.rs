@@ -11,6 +11,8 @@ use crate::target::{Described, reachable};
 
 const LOCAL: u32 = 3;
 
+type Test = fn(Value) -> bool;
+
 fn errors(described: &Described, message: &str, wanted: impl Fn(Value) -> bool) -> Vec<Diagnostic> {
     described.lines_anywhere(wanted).iter().map(|location| Diagnostic::error(location, message)).collect()
 }
@@ -84,7 +86,7 @@ pub fn after_optimising(module: &Module, unit: &SyclUnit, described: &Described)
         };
         found.extend(errors(described, &why, |instruction| uses(instruction, &name)));
     }
-    let constructs: [(fn(Value) -> bool, &str); 4] = [
+    let constructs: [(Test, &str); 4] = [
         (|one| one.ty().is_real() && one.ty().to_string() == "fp128", "a kernel cannot compute with 'long double'"),
         (
             |one| one.is_call() && one.is_indirect_call(),

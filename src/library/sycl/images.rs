@@ -68,7 +68,6 @@ pub fn build(
     let mut built = Built::default();
     for kernel in &unit.kernels {
         let (name, symbol) = (kernel.symbol.clone(), unique_symbol(kernel, program));
-        module.function(&name).inspect(|function| function.set_name(&symbol));
         match dpcpp::parameters(kernel) {
             Ok(parameters) => built.kernels.push(Kernel { name, symbol, size: kernel.size, parameters }),
             Err(why) => errors.push(Diagnostic::error(&kernel.location, why)),
@@ -87,6 +86,9 @@ pub fn build(
         [program.machine().losses(&optimised, &checks::reported_landings(program)), program.losses.clone(), dropped];
     toolchain.report([checks::after_optimising(&optimised, unit, &described), losses.concat()].concat(), messages)?;
 
+    for Kernel { name, symbol, .. } in &built.kernels {
+        optimised.function(name).inspect(|kernel| kernel.set_name(symbol));
+    }
     let mut groups = IndexMap::<_, Vec<_>>::new();
     for kernel in optimised.functions().into_iter().filter(|&function| is_kernel(function)) {
         groups.entry(requirements(kernel)).or_default().push(kernel.name());

@@ -32,13 +32,14 @@ use std::process::ExitStatus;
 /// The options that are only for the host. Device code is always optimised, and has no debug information.
 #[rustfmt::skip]
 const HOST_OPTIONS: &[&str] = &[
-    "-c", "-S", "-E", "-P", "-C", "-dM", "-dD", "-o*", "--output*", "-x*", "--language*", "-emit-llvm", "-fsyntax-only", "-M*", "-Wp,-M*",
-    "-save-temps*", "--save-temps*", "-m*", "--target=*", "-target", "-g*", "-O0", "-O1", "-Og", "-flto*", "-fsanitize*",
-    "-fno-sanitize*", "-fprofile*", "-fcoverage*", "--coverage", "-coverage", "-ftest-coverage", "-pg", "-finstrument-functions*",
-    "-fxray*", "-fopenmp*", "-fstack-*", "-fcf-protection*", "-fpic", "-fPIC", "-fpie", "-fPIE", "-fvisibility*", "-ftrapv",
-    "-ftime-trace*", "--serialize-diagnostics", "-serialize-diagnostics", "-fsave-optimization-record*", "-fsplit-stack",
-    "-fwhole-program-vtables", "-fpatchable-function-entry=*", "-fzero-call-used-regs=*", "-fveclib=*", "-fpass-plugin=*",
-    "-ffunction-sections", "-fdata-sections", "-Wa,*", "-Xassembler", "-fembed-bitcode*", "-frounding-math", "-ftrapping-math",
+    "-c", "-S", "-E", "-P", "-C", "-dM", "-dD", "-o*", "--output*", "-x*", "--language*", "-emit-llvm", "-fsyntax-only",
+    "-M*", "-Wp,-M*", "-save-temps*", "--save-temps*", "-m*", "--target=*", "-target", "-g*", "-O0", "-O1", "-Og",
+    "-flto*", "-fsanitize*", "-fno-sanitize*", "-fprofile*", "-fcoverage*", "--coverage", "-coverage",
+    "-ftest-coverage", "-pg", "-finstrument-functions*", "-fxray*", "-fopenmp*", "-fstack-*", "-fcf-protection*",
+    "-fpic", "-fPIC", "-fpie", "-fPIE", "-fvisibility*", "-ftrapv", "-ftime-trace*", "--serialize-diagnostics",
+    "-serialize-diagnostics", "-fsave-optimization-record*", "-fsplit-stack", "-fwhole-program-vtables",
+    "-fpatchable-function-entry=*", "-fzero-call-used-regs=*", "-fveclib=*", "-fpass-plugin=*", "-ffunction-sections",
+    "-fdata-sections", "-Wa,*", "-Xassembler", "-fembed-bitcode*", "-frounding-math", "-ftrapping-math",
 ];
 /// With these, clang links nothing.
 const BEFORE_LINK: &[&str] = &["-c", "-S", "-E", "-M", "-MM", "-fsyntax-only", "--precompile", "-r"];

@@ -22,9 +22,7 @@ pub fn make_portable(module: &Module, landings: &[Landing]) -> Vec<Diagnostic> {
         for (kind, _) in kinds.into_iter().filter(|&(kind, is_dropped)| is_dropped && function.metadata(kind).is_some())
         {
             function.set_metadata(kind, None);
-            // A kernel's symbol may have got a suffix.
-            let own =
-                landings.iter().filter(|landing| landing.key == kind && function.name().starts_with(&landing.symbol));
+            let own = landings.iter().filter(|landing| landing.key == kind && function.name() == landing.symbol);
             let message = "this attribute has no effect on a device that is no FPGA";
             warnings.extend(own.map(|landing| landing.origin.warning(Warning::Unapplied, message)));
         }

@@ -40,8 +40,8 @@ static constexpr const kernel &find(const char *name) {
   return kernels[count];
 }
 
-/// The library spells out the result as the arguments of `KernelInfoData`: the symbol of a kernel of this unit, which no
-/// other kernel of the program has, or else the name as it is.
+/// The library spells out the result as the arguments of `KernelInfoData`: the symbol of a kernel of this unit, which
+/// no other kernel of the program has, or else the name as it is.
 static constexpr const char *key(const char *name) { return *find(name).symbol ? find(name).symbol : name; }
 } // namespace umlaut_sycl
 
