@@ -20,6 +20,7 @@ pub mod shared;
 mod spir;
 mod spirv;
 mod spirv_intrinsics;
+mod spirv_values;
 mod spirv_widths;
 pub mod sycl;
 mod threads;

@@ -1,8 +1,8 @@
 //! SPIR-V for OpenCL and Level Zero, through LLVM's own back end.
 
 use super::{
-    Described, Device, Language, Target, Tool, Unit, atomics, is_kernel, math, spir, spirv_intrinsics, spirv_widths,
-    strings,
+    Described, Device, Language, Target, Tool, Unit, atomics, is_kernel, math, spir, spirv_intrinsics, spirv_values,
+    spirv_widths, strings,
 };
 use crate::catalog::{self, Operation};
 use crate::diagnostic::{Diagnostic, Origin, Warning};
@@ -14,11 +14,12 @@ use crate::release::{Feature, Release};
 const TRIPLE: &str = "spirv64-unknown-unknown";
 const VERSIONS: &[&str] = &["v1.0", "v1.1", "v1.2", "v1.3", "v1.4", "v1.5", "v1.6"];
 
-/// The back end declares one only in a module that needs it. It may ask for the last for any `printf`, as it looks the
-/// format up in the wrong function.
-const EXTENSIONS: &str = "--spirv-ext=+SPV_INTEL_cache_controls,+SPV_KHR_bit_instructions,+SPV_INTEL_subgroups,\
-    +SPV_KHR_uniform_group_instructions,+SPV_EXT_shader_atomic_float_add,+SPV_EXT_shader_atomic_float16_add,\
-    +SPV_EXT_shader_atomic_float_min_max,+SPV_EXT_relaxed_printf_string_address_space";
+/// The back end declares one only in a module that needs it.
+const EXTENSIONS: &str = "--spirv-ext=+SPV_INTEL_cache_controls,+SPV_KHR_bit_instructions";
+/// For what a SYCL library calls. The back end may ask for the last for any `printf`, even one whose format is constant.
+const SYCL_EXTENSIONS: &str = ",+SPV_INTEL_subgroups,+SPV_KHR_uniform_group_instructions,+SPV_INTEL_long_composites,\
+    +SPV_EXT_shader_atomic_float_add,+SPV_EXT_shader_atomic_float16_add,+SPV_EXT_shader_atomic_float_min_max,\
+    +SPV_EXT_relaxed_printf_string_address_space";
 const KERNEL_EXTENSION: &str = ",+SPV_INTEL_kernel_attributes";
 
 /// The metadata of a kernel that becomes an execution mode.
@@ -55,7 +56,8 @@ impl Target for Spirv {
         // intrinsics for overflow again, out of their expansions.
         let triple = format!("--target=spirv64{}", version.unwrap_or_default());
         let more = if llvm::release().has(Feature::SpirvKernelAttributes) { KERNEL_EXTENSION } else { "" };
-        let extensions = format!("{EXTENSIONS}{more}");
+        let for_sycl = if llvm::release().has(Feature::SyclOutlining) { SYCL_EXTENSIONS } else { "" };
+        let extensions = format!("{EXTENSIONS}{more}{for_sycl}");
         let options = [&extensions, "-replexitval=never", "-disable-cgp"].map(|option| ["-mllvm", option]);
         // Clang 20 would run a translator in place of its own back end.
         strings(&[&[&*triple, "-fintegrated-objemitter"], options.as_flattened()].concat())
@@ -107,6 +109,7 @@ impl Target for Spirv {
 
     fn legalise(&self, module: &Module) -> Result<(), String> {
         spirv_intrinsics::expand(module)?;
+        spirv_values::legalise(module);
         spirv_widths::widen(module);
         copy_struct_arguments(module);
         atomics::expand(module);

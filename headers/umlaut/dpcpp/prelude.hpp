@@ -10,9 +10,6 @@
 #ifndef __SYCL_ID_QUERIES_FIT_IN_INT__
 #define __SYCL_ID_QUERIES_FIT_IN_INT__ 1
 #endif
-// The library tests for this value, and stock clang gives the year alone or another month.
-#undef SYCL_LANGUAGE_VERSION
-#define SYCL_LANGUAGE_VERSION 202012L
 
 #include <umlaut/sycl_kernels.hpp>
 

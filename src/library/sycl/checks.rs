@@ -4,7 +4,7 @@ use super::runtime_calls::is_built_in;
 use crate::diagnostic::Diagnostic;
 use crate::dpcpp;
 use crate::ir::sweep::globals_in;
-use crate::ir::{Module, Value, pointer};
+use crate::ir::{Module, Opcode, Value, pointer};
 use crate::library::Program;
 use crate::lower::{Landing, SyclUnit, demangled};
 use crate::target::{Described, reachable};
@@ -60,6 +60,16 @@ pub fn before_optimising(module: &Module, unit: &SyclUnit, described: &Described
     found
 }
 
+/// Whether a part of a variable's value is an address with an offset, or its own. LLVM's back end writes neither rightly.
+fn points_into<'c>(value: Value<'c>, variable: Value<'c>) -> bool {
+    if value.ty().is_pointer() {
+        return pointer::plain(value).is(Opcode::LLVMGetElementPtr) || pointer::plain(value) == variable;
+    }
+    let inner = value.ty().innermost();
+    (inner.is_struct() || inner.is_pointer())
+        && value.elements().into_iter().any(|element| points_into(element, variable))
+}
+
 pub fn after_optimising(module: &Module, unit: &SyclUnit, described: &Described) -> Vec<Diagnostic> {
     let mut found = Vec::new();
     for function in module.functions().into_iter().filter(|function| function.is_used()) {
@@ -86,6 +96,13 @@ pub fn after_optimising(module: &Module, unit: &SyclUnit, described: &Described)
         };
         found.extend(errors(described, &why, |instruction| uses(instruction, &name)));
     }
+    for variable in module.variables() {
+        if variable.initialiser().is_some_and(|value| points_into(value, variable)) {
+            let name = variable.name();
+            let why = "umlaut does not support a constant that points into another, or to itself; store an index";
+            found.extend(errors(described, why, |instruction| uses(instruction, &name)));
+        }
+    }
     let constructs: [(Test, &str); 4] = [
         (|one| one.ty().is_real() && one.ty().to_string() == "fp128", "a kernel cannot compute with 'long double'"),
         (
@@ -93,7 +110,7 @@ pub fn after_optimising(module: &Module, unit: &SyclUnit, described: &Described)
             "a kernel cannot call a virtual function, nor through a pointer",
         ),
         (
-            |one| one.is_call() && !one.is_indirect_call() && !one.callee().is_function(),
+            |one| one.is_call() && !one.is_indirect_call() && !one.callee().is_constant(),
             "a kernel cannot hold inline assembly",
         ),
         (|one| one.calls("llvm.stacksave"), "a kernel cannot have an array of variable length"),

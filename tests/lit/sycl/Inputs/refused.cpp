@@ -8,6 +8,8 @@ int counter;
 extern const int table[];
 int elsewhere(int);
 int fibonacci(int n) { return n < 2 ? n : fibonacci(n - 1) + fibonacci(n - 2); } // LATE: is recursive
+constexpr int digits[] = {1, 2, 3};
+constexpr const int *tails[] = {digits, digits + 1};
 struct Shape { virtual int area() const = 0; };
 constexpr sycl::specialization_id<int> width{4};
 sycl::ext::oneapi::experimental::device_global<int> shared;
@@ -23,6 +25,7 @@ void launch(sycl::queue &queue, sycl::handler &handler, int *out, Shape *shape, 
   queue.single_task([=] { *out = shape->area() + function(); }); // LATE: virtual function, nor through a pointer
   queue.single_task([=] { *out = std::to_string(n).size(); }); // LATE: cannot call
   queue.single_task([=] { *out = n * 0.1L; }); // LATE: 'long double'
+  queue.single_task([=] { *out = *tails[n]; }); // LATE: points into another
   handler.single_task([=](sycl::kernel_handler own) { *out = own.get_specialization_constant<width>(); }); // LATE: specialization
 #elif defined(THROW)
   queue.single_task([=] { if (n) throw n; }); // THROW: cannot throw
