@@ -45,22 +45,32 @@ pub const IGNORED_OPTIONS: &[&str] = &[
     "-fsycl-max-parallel-link-jobs=*", "-fsycl-id-queries-fit-in-int", "-fsycl-allow-device-image-dependencies",
 ];
 
-/// The parts of the library that need more of a compiler than umlaut has, by a piece of a symbol that they call.
+/// The parts of the library that need more of a compiler than umlaut has, by a piece of the name of a built-in that they call.
 #[rustfmt::skip]
 const UNSUPPORTED: &[(&str, &str)] = &[
-    ("__umlaut_specialization_constant", "specialization constants"), ("SpecConstantValue", "specialization constants"),
-    ("kernel_parallel_for_work_group", "'parallel_for_work_group'; use an 'nd_range'"),
-    ("__spirv_Image", "images"), ("__spirv_SampledImage", "images"), ("__spirv_ConvertHandleTo", "images"),
-    ("Pipe", "pipes, but for the target 'fpga-intel'"), ("__spirv_TaskSequence", "task sequences"),
-    ("CooperativeMatrix", "joint matrices"), ("JointMatrix", "joint matrices"), ("__esimd_", "ESIMD"),
-    ("__sycl_dynamicLocalMemoryPlaceholder", "scratch memory of a work-group; use a 'local_accessor'"),
+    ("specialization_constant", "specialization constants"), ("SpecConstantValue", "specialization constants"),
+    ("Image", "images"), ("ConvertHandleTo", "images"), ("Pipe", "pipes, but for the target 'fpga-intel'"),
+    ("TaskSequence", "task sequences"), ("CooperativeMatrix", "joint matrices"), ("JointMatrix", "joint matrices"),
+    ("__esimd_", "ESIMD"), ("dynamicLocalMemory", "scratch memory of a work-group; use a 'local_accessor'"),
 ];
 
-/// What a symbol of the library's stands for, if a program that uses it cannot run.
-pub fn unsupported(symbol: &str) -> Option<&'static str> {
-    let is_librarys =
-        ["__spirv_", "__sycl_", "__umlaut_", "__esimd_", "_ZN4sycl"].iter().any(|part| symbol.contains(part));
-    UNSUPPORTED.iter().find(|(piece, _)| is_librarys && symbol.contains(piece)).map(|&(_, what)| what)
+/// The name of a function that is in no namespace or class, without what its symbol says of its types.
+pub fn identifier(symbol: &str) -> &str {
+    let Some(rest) = symbol.strip_prefix("_Z") else { return symbol };
+    let (length, name) = rest.split_at(rest.find(|one: char| !one.is_ascii_digit()).unwrap_or(0));
+    length.parse().ok().and_then(|length| name.get(..length)).unwrap_or_default()
+}
+
+/// What a built-in of the library's stands for, if a program that calls it cannot run.
+pub fn unsupported_built_in(symbol: &str) -> Option<&'static str> {
+    let name = identifier(symbol);
+    let is_built_in = ["__spirv_", "__sycl_", "__umlaut_", "__esimd_"].iter().any(|start| name.starts_with(start));
+    UNSUPPORTED.iter().find(|(piece, _)| is_built_in && name.contains(piece)).map(|&(_, what)| what)
+}
+
+/// The same for a launcher.
+pub fn unsupported_launcher(symbol: &str) -> Option<&'static str> {
+    symbol.contains("30kernel_parallel_for_work_groupI").then_some("'parallel_for_work_group'; use an 'nd_range'")
 }
 
 /// A folder with DPC++'s `include` and `lib`.

@@ -3,6 +3,8 @@
 use super::toolchain::captured;
 use super::{Emit, Error, Messages, Program};
 use crate::clang::process::{Process, Scratch};
+use crate::diagnostic::Diagnostic;
+use crate::dpcpp::Prefix;
 use crate::ir::{Context, Module};
 use crate::target::{Route, supply_math};
 use std::ffi::OsString;
@@ -46,8 +48,7 @@ impl Program {
             module = Module::parse(&context, &self.run_clang(&module, Emit::Bc, true, messages)?)?;
         }
         if is_code {
-            let losses = [machine.losses(&module, &self.landings), self.losses.clone()].concat();
-            self.toolchain.report(losses, messages)?;
+            self.toolchain.report(self.losses_in(&module), messages)?;
         }
         if let Some(device) = device {
             target.legalise(&module)?;
@@ -58,6 +59,16 @@ impl Program {
         }
         let bytes = self.run_clang(&module, emit, optimise, messages)?;
         Ok(if emit == Emit::Obj { target.mend(bytes) } else { bytes })
+    }
+
+    /// The warnings that are due when an optimised module goes on to code. A SYCL library's own hints draw none.
+    pub(super) fn losses_in(&self, module: &Module) -> Vec<Diagnostic> {
+        let library = self.toolchain.sycl.as_ref().map(Prefix::include_dir);
+        let is_librarys = |loss: &Diagnostic| {
+            library.as_ref().is_some_and(|folder| Path::new(&loss.location.file).starts_with(folder))
+        };
+        let all = self.machine().losses(module, &self.landings).into_iter().chain(self.losses.clone());
+        all.filter(|loss| !is_librarys(loss)).collect()
     }
 
     pub(super) fn run_clang(

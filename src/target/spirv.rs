@@ -30,6 +30,8 @@ const MODES: &[&str] = &[
     "intel_reqd_sub_group_size",
     "vec_type_hint",
 ];
+/// The metadata that only says what a kernel asks of a device. The host tells the runtime of it.
+const FOR_SYCL_RUNTIME: [&str; 2] = ["work_group_num_dim", "sycl_declared_aspects"];
 const DECORATIONS: &str = "spirv.Decorations";
 
 /// The built-ins of `intel_fpga.hpp`, each with the start of the annotation that it becomes.
@@ -171,7 +173,7 @@ fn why_lost(unit: &Unit, landing: &Landing) -> Option<&'static str> {
         Operation::FunctionMetadata if MODES.contains(&key) => {
             (!unit.is_on_kernel(landing)).then_some("the function is not a kernel")
         }
-        Operation::FunctionMetadata if key == "spirv.ParameterDecorations" => None,
+        Operation::FunctionMetadata if key == "spirv.ParameterDecorations" || FOR_SYCL_RUNTIME.contains(&key) => None,
         Operation::LoopProperty => {
             let is_known = catalog::all().any(|spec| spec.operation == operation && spec.name == key);
             (!is_known || is_left_on_a_loop(unit.module, key))

@@ -5,8 +5,7 @@ use crate::diagnostic::Diagnostic;
 use crate::dpcpp;
 use crate::ir::sweep::globals_in;
 use crate::ir::{Module, Opcode, Value, pointer};
-use crate::library::Program;
-use crate::lower::{Landing, SyclUnit, demangled};
+use crate::lower::{SyclUnit, demangled};
 use crate::target::{Described, reachable};
 
 const LOCAL: u32 = 3;
@@ -32,7 +31,7 @@ pub fn before_optimising(module: &Module, unit: &SyclUnit, described: &Described
     let mut found = Vec::new();
     for kernel in &unit.kernels {
         let is_esimd = module.function(&kernel.symbol).is_some_and(|own| own.metadata("sycl_explicit_simd").is_some());
-        let missing = dpcpp::unsupported(&kernel.launcher).or(is_esimd.then_some("ESIMD"));
+        let missing = dpcpp::unsupported_launcher(&kernel.launcher).or(is_esimd.then_some("ESIMD"));
         found
             .extend(missing.map(|what| Diagnostic::error(&kernel.location, format!("umlaut does not support {what}"))));
     }
@@ -75,7 +74,7 @@ pub fn after_optimising(module: &Module, unit: &SyclUnit, described: &Described)
     for function in module.functions().into_iter().filter(|function| function.is_used()) {
         let name = function.name();
         let callees = || function.instructions().into_iter().filter(|one| one.is_call()).map(Value::callee).collect();
-        let why = match dpcpp::unsupported(&name) {
+        let why = match dpcpp::unsupported_built_in(&name) {
             Some(what) => format!("umlaut does not support {what}"),
             None if name.starts_with("_Z18__spirv_ocl_printfI") => {
                 "the format of 'printf' must be a string literal".into()
@@ -119,14 +118,4 @@ pub fn after_optimising(module: &Module, unit: &SyclUnit, described: &Described)
         found.extend(errors(described, why, is_it));
     }
     found
-}
-
-/// Those whose loss on the way to SPIR-V is worth a warning: not the library's own, nor what has served its purpose.
-pub fn reported_landings(program: &Program) -> Vec<Landing> {
-    let library = program.toolchain.sycl.as_ref().map(dpcpp::Prefix::include_dir).unwrap_or_default();
-    let is_reported = |landing: &&Landing| {
-        !std::path::Path::new(&landing.origin.location.file).starts_with(&library)
-            && !matches!(&*landing.key, "work_group_num_dim" | "sycl_declared_aspects")
-    };
-    program.landings.iter().filter(is_reported).cloned().collect()
 }

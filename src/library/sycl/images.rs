@@ -78,12 +78,11 @@ pub fn build(
     let dropped = portability::make_portable(&module, &program.landings);
     runtime_calls::keep_assertions(&module, prefix)?;
     program.machine().finish(&mut module, &program.landings, toolchain.language)?;
-    runtime_calls::link_libraries(&module, prefix, &unit.external)?;
+    runtime_calls::link_libraries(&module, prefix)?;
     keep_only(&module, |function| is_kernel(function) || exports.contains(&function.name()));
     let optimised = Module::parse(&context, &program.run_clang(&module, Emit::Bc, true, messages)?)?;
     runtime_calls::make_formats_constant(&optimised);
-    let losses =
-        [program.machine().losses(&optimised, &checks::reported_landings(program)), program.losses.clone(), dropped];
+    let losses = [program.losses_in(&optimised), dropped];
     toolchain.report([checks::after_optimising(&optimised, unit, &described), losses.concat()].concat(), messages)?;
 
     for Kernel { name, symbol, .. } in &built.kernels {

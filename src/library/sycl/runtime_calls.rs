@@ -1,6 +1,6 @@
 //! Supplies the functions of the C library that kernels call, from the bitcode that comes with the SYCL library.
 
-use crate::dpcpp::Prefix;
+use crate::dpcpp::{self, Prefix};
 use crate::ir::{Builder, Linkage, Module, Opcode, Slot, Value, edit, pointer};
 
 const CONSTANT: u32 = 2;
@@ -9,10 +9,9 @@ const SPIR_FUNC: u32 = 75;
 /// Whether the runtime's compiler knows a function: an instruction of SPIR-V or OpenCL, or its report of an assertion.
 pub fn is_built_in(function: Value) -> bool {
     let name = function.name();
-    let identifier = name.trim_start_matches("_Z").trim_start_matches(|digit: char| digit.is_ascii_digit());
     name.starts_with("llvm.")
         || name == "__devicelib_assert_fail"
-        || identifier.starts_with("__spirv_")
+        || dpcpp::identifier(&name).starts_with("__spirv_")
         || crate::target::is_opencl_math(&name)
 }
 
@@ -61,9 +60,9 @@ pub fn keep_assertions(module: &Module, prefix: &Prefix) -> Result<(), String> {
     prefix.device_libraries().first().filter(|_| is_needed).map_or(Ok(()), |first| link(module, first))
 }
 
-pub fn link_libraries(module: &Module, prefix: &Prefix, external: &[String]) -> Result<(), String> {
+pub fn link_libraries(module: &Module, prefix: &Prefix) -> Result<(), String> {
     for file in prefix.device_libraries() {
-        let is_missing = |&one: &Value| one.is_declaration() && !is_built_in(one) && !external.contains(&one.name());
+        let is_missing = |&one: &Value| one.is_declaration() && !is_built_in(one);
         if !module.functions().iter().any(|one| is_missing(one) && !one.name().starts_with("_Z")) {
             break;
         }

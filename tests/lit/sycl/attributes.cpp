@@ -2,7 +2,7 @@
 // RUN: umlaut build %s --target fpga-intel --emit ir -o out.ll 2>err && python3 %S/../Inputs/expect.py %s <err
 // RUN: %S/../fpga/Inputs/facts.py <out.ll | FileCheck %s
 // RUN: FileCheck --check-prefix=IR %s <out.ll
-#include "Inputs/library.hpp"
+#include "Inputs/prefix/include/sycl/library.hpp"
 
 template <class Name, class Body>
 [[__sycl_detail__::add_ir_attributes_function("sycl-work-group-size", "sycl-pipelined", "sycl-streaming-interface", "2,4", 3, 1)]]

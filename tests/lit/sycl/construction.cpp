@@ -2,7 +2,7 @@
 // REQUIRES: clang-19-or-later
 // BECAUSE: clang 18 emits the launchers in another order
 // RUN: umlaut build %s --target spir --emit ir -o - | FileCheck %s
-#include "Inputs/library.hpp"
+#include "Inputs/prefix/include/sycl/library.hpp"
 
 // The constructor runs, and then `__init`: the element is at the offset, plus the 7 of the default.
 // CHECK-LABEL: @_ZTS5Start(

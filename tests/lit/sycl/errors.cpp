@@ -1,6 +1,6 @@
 // What no kernel can take is an error where the user's function starts.
 // RUN: not umlaut build %s --target spir -o out.bc 2>&1 | python3 %S/../Inputs/expect.py %s && test ! -e out.bc
-#include "Inputs/library.hpp"
+#include "Inputs/prefix/include/sycl/library.hpp"
 
 struct __attribute__((sycl_special_class)) Bare { int *pointer; };
 struct __attribute__((sycl_special_class)) Referring { void __init(int &) {} };

@@ -3,7 +3,7 @@
 // RUN: umlaut build %s --target fpga-intel --emit ir -o - | not grep -E '!dbg|__umlaut_sycl'
 // RUN: umlaut build %s --target fpga-intel --emit ir -o - -- -g | FileCheck %s
 // RUN: umlaut build %s --target fpga-intel --emit ir -o - -- --umlaut-subjects=compare | FileCheck %s
-#include "Inputs/library.hpp"
+#include "Inputs/prefix/include/sycl/library.hpp"
 
 struct Pair { int first; float second; };
 struct View { int *data; long size; };

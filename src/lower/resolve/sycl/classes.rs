@@ -4,6 +4,7 @@ use crate::carrier::{SYCL_CONSTRUCTOR, SYCL_KEY};
 use crate::catalog::{Operation, SyclRole};
 use crate::ir::debug::{DebugNode, TypeForm};
 use crate::ir::{Module, Value};
+use crate::lower::argument::Argument;
 use crate::lower::ledger::Ledger;
 use crate::lower::task::{IrSubject, Object, Task};
 use std::collections::HashMap;
@@ -47,7 +48,9 @@ impl<'c> Classes<'c> {
             match task.operation() {
                 Some(Operation::Sycl(SyclRole::SpecialClass)) => {}
                 Some(Operation::Sycl(_)) if task.directive.clause.is_default && !class.role.is_empty() => {}
-                Some(Operation::Sycl(_)) => class.role = task.arguments[0].string(),
+                Some(Operation::Sycl(_)) => {
+                    class.role = task.arguments.first().map(Argument::string).unwrap_or_default()
+                }
                 _ => tasks.extend(globals.get(&Some(node)).into_iter().flatten().map(|&variable| Task {
                     subject: IrSubject::Variable(Object::at(variable)),
                     from_type: true,

@@ -50,10 +50,10 @@ pub fn make_kernels<'c>(
         if task.operation() == Some(Operation::Sycl(SyclRole::External)) {
             ledger.sycl.external.push(function.name());
             ledger.land(&task, Some(function), Place::Function, "");
-        } else if !kernels.contains_key(&function) {
+        } else if let (false, [name]) = (kernels.contains_key(&function), &task.arguments[..]) {
             let bodies = bodies(&classes, function);
             let location = start_of_users_code(function).unwrap_or_else(|| task.origin.location.clone());
-            match make_kernel(module, &classes, function, &task.arguments[0].string(), &location) {
+            match make_kernel(module, &classes, function, &name.string(), &location) {
                 Ok((kernel, description)) => {
                     inline_into_kernel(module, function, &bodies);
                     for (parameter, index) in kernel.forwarded {
@@ -66,6 +66,8 @@ pub fn make_kernels<'c>(
                 }
                 Err(why) => ledger.report(&task, Diagnostic::error(&location, why)),
             }
+        } else if task.arguments.is_empty() {
+            ledger.refuse(&task, "must stand on the launcher itself");
         }
     }
     tasks.extend(copies_for_parameters(tasks, &forwarded));

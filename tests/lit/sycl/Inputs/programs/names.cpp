@@ -20,7 +20,7 @@ struct Negate {
 int main() {
   sycl::queue queue;
   int *data = sycl::malloc_shared<int>(4, queue);
-  queue.single_task<class Fill>([=] { for (int i = 0; i < 4; ++i) data[i] = i + 1; }).wait();
+  queue.single_task<class FillPipelineImage>([=] { for (int i = 0; i < 4; ++i) data[i] = i + 1; }).wait();
   scale<int, 2>(queue, data);
   scale<int, 5>(queue, data);
   queue.parallel_for(4, Add<int>{{3}, data}).wait();

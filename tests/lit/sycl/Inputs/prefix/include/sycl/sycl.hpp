@@ -1,5 +1,5 @@
 // A library whose `submit` prints how the kernel is described.
-#include "../../../library.hpp"
+#include <sycl/library.hpp>
 #include <sycl/detail/kernel_desc.hpp>
 
 extern "C" int printf(const char *, ...);
