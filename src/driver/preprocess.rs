@@ -58,7 +58,10 @@ impl Protected {
         let mut protected = Self { files: session.files(), ..Self::default() };
         let (main, (mut walk, _)) = (main_file(job), Walk::new(&job.arguments, &[&session.headers]));
         protected.files.get(main).inspect(|file| walk.follow(main, &file.text));
-        let names: Vec<_> = [main.into()].into_iter().chain(std::iter::from_fn(|| walk.next_mention())).collect();
+        let mentions: Vec<_> = [main.into()].into_iter().chain(std::iter::from_fn(|| walk.next_mention())).collect();
+        protected.admit(session, mentions.iter());
+        // The others may ask about what those define.
+        let names: Vec<_> = walk.files.into_iter().filter(|_| !protected.defined.is_empty()).collect();
         protected.admit(session, names.iter());
         protected
     }

@@ -57,12 +57,17 @@ impl Walk {
     pub fn follow(&mut self, path: &Path, text: &[u8]) {
         let beside = path.parent().filter(|parent| !parent.as_os_str().is_empty()).unwrap_or(Path::new("."));
         for at in memchr::memmem::find_iter(text, "include").filter(|&at| text[..at].trim_ascii_end().ends_with(b"#")) {
-            let Some((&open @ (b'"' | b'<'), rest)) = text[at + "include".len()..].trim_ascii_start().split_first()
-            else {
-                continue;
-            };
+            let rest = &text[at + "include".len()..];
+            let (rest, is_next) = rest.strip_prefix(b"_next").map_or((rest, false), |rest| (rest, true));
+            let Some((&open @ (b'"' | b'<'), rest)) = rest.trim_ascii_start().split_first() else { continue };
             let name = &rest[..memchr::memchr3(b'"', b'>', b'\n', rest).unwrap_or(0)];
-            self.include(Path::new(OsStr::from_bytes(name)), (open == b'"').then_some(beside));
+            let name = Path::new(OsStr::from_bytes(name));
+            if is_next {
+                let namesakes: Vec<_> = self.folders.iter().map(|folder| folder.join(name)).collect();
+                namesakes.into_iter().filter(|path| path.is_file()).for_each(|path| self.add(path));
+            } else {
+                self.include(name, (open == b'"').then_some(beside));
+            }
         }
     }
 

@@ -133,10 +133,20 @@ impl Defined {
         let scopes: Vec<_> = scopes.iter().flat_map(|scope| [format!("{scope}::"), format!("{scope}__::")]).collect();
         let has_bare = self.has_bare_names();
         move |text| {
-            scopes.iter().any(|scope| memmem::find(text, scope.as_bytes()).is_some())
+            scopes.iter().any(|scope| memmem::find_iter(text, scope.as_bytes()).any(|at| may_be_asked(&text[..at])))
                 || has_bare && self.queries.keys().any(|query| self.is_asked_by(query, text))
         }
     }
+}
+
+/// Whether what follows a text may be in a condition or in a query. A library that defines `sycl::…` also names its
+/// namespace `sycl` in each of its files, and to read all of their tokens would be slow.
+fn may_be_asked(before: &[u8]) -> bool {
+    let is_spliced = |&end: &usize| before[..end].trim_ascii_end().ends_with(b"\\");
+    let line = &before[memchr::memrchr_iter(b'\n', before).find(|end| !is_spliced(end)).unwrap_or(0)..];
+    let starts_arguments = before.trim_ascii_end().strip_suffix(b"(").map(<[u8]>::trim_ascii_end);
+    [&b"#"[..], b"%:", b"*/", b"_attribute"].iter().any(|sign| memmem::find(line, sign).is_some())
+        || starts_arguments.is_some_and(|name| name.ends_with(b"_attribute"))
 }
 
 /// What `__has_cpp_attribute` is answered from.

@@ -1,5 +1,7 @@
-// The instructions of SPIR-V and of its OpenCL.std set, as overloaded functions. Their symbols are those that the
-// Khronos translator and LLVM's back end take for the instructions. Only for spirv_types.hpp to include.
+// The instructions of SPIR-V and of its OpenCL.std set, as functions. Only for spirv_types.hpp to include.
+//
+// The Khronos translator and LLVM's back end know them by their names. Mathematics on scalars has overloads, with
+// DPC++'s symbols. Where a template can say the same it does: all the overloads would slow each compile.
 //
 // A *shape* is a macro that declares one overload. It gets the function's name, the scalar type, the signed and the
 // unsigned integer of that size, and the number of lanes, which is empty for a scalar.
@@ -50,10 +52,21 @@ typedef _schar16 _truth16;
 #define _U_NUMBERS(shape, f) _U_INTEGERS(shape, f) _U_REALS(shape, f)
 #define _U_FLOATS(shape, f) _U_LANES(shape, f, _float, _int, _uint)
 
+// Most functions have one type throughout. For their vectors one template does, which is much quicker to compile.
+#define _U_SCALAR(...) __VA_ARGS__
+#define _U_SCALAR2(...)
+#define _U_SCALAR3(...)
+#define _U_SCALAR4(...)
+#define _U_SCALAR8(...)
+#define _U_SCALAR16(...)
+#define _U_ONE(set, f) set(_U_UNARY, f) template <class T> _U_PURE T f(T) noexcept;
+#define _U_TWO(set, f) set(_U_BINARY, f) template <class T> _U_PURE T f(T, T) noexcept;
+#define _U_THREE(set, f) set(_U_TERNARY, f) template <class T> _U_PURE T f(T, T, T) noexcept;
+
 // The shapes.
-#define _U_UNARY(f, T, S, U, n) _U_PURE _U_(T, n) f(_U_(T, n)) noexcept;
-#define _U_BINARY(f, T, S, U, n) _U_PURE _U_(T, n) f(_U_(T, n), _U_(T, n)) noexcept;
-#define _U_TERNARY(f, T, S, U, n) _U_PURE _U_(T, n) f(_U_(T, n), _U_(T, n), _U_(T, n)) noexcept;
+#define _U_UNARY(f, T, S, U, n) _U_SCALAR##n(_U_PURE _U_(T, ) f(_U_(T, )) noexcept;)
+#define _U_BINARY(f, T, S, U, n) _U_SCALAR##n(_U_PURE _U_(T, ) f(_U_(T, ), _U_(T, )) noexcept;)
+#define _U_TERNARY(f, T, S, U, n) _U_SCALAR##n(_U_PURE _U_(T, ) f(_U_(T, ), _U_(T, ), _U_(T, )) noexcept;)
 #define _U_WITH_INT(f, T, S, U, n) _U_PURE _U_(T, n) f(_U_(T, n), _U_(_int, n)) noexcept;
 #define _U_TO_INT(f, T, S, U, n) _U_PURE _U_(_int, n) f(_U_(T, n)) noexcept;
 #define _U_FROM_BITS(f, T, S, U, n) _U_PURE _U_(T, n) f(_U_(S, n)) noexcept; _U_PURE _U_(T, n) f(_U_(U, n)) noexcept;
@@ -73,38 +86,28 @@ typedef _schar16 _truth16;
 #define _U_TWO_RESULTS(f, T, S, U, n) _U_IN_EACH_SPACE(_U_(T, n), f, _U_(T, n), _U_(T, n))
 #define _U_ALSO_INT(f, T, S, U, n) _U_IN_EACH_SPACE(_U_(T, n), f, _U_(_int, n), _U_(T, n))
 #define _U_QUOTIENT(f, T, S, U, n) _U_IN_EACH_SPACE(_U_(T, n), f, _U_(_int, n), _U_(T, n), _U_(T, n))
-// These start with a scope, and a reduction goes on with its kind.
-#define _U_REDUCTION(f, T, S, U, n) _U_(T, n) f(int, int, _U_(T, n)) noexcept;
-#define _U_CLUSTERED(f, T, S, U, n) _U_REDUCTION(f, T, S, U, n) _U_(T, n) f(int, int, _U_(T, n), unsigned) noexcept;
-#define _U_FROM_LANE(f, T, S, U, n) _U_(T, n) f(int, _U_(T, n), unsigned) noexcept;
-#define _U_BROADCAST(f, T, S, U, n)                                                                                    \
-  _U_FROM_LANE(f, T, S, U, n) _U_(T, n) f(int, _U_(T, n), int) noexcept; _U_(T, n) f(int, _U_(T, n), long) noexcept;   \
-  _U_(T, n) f(int, _U_(T, n), unsigned long) noexcept; _U_(T, n) f(int, _U_(T, n), _U_(_ulong, 2)) noexcept;           \
-  _U_(T, n) f(int, _U_(T, n), _U_(_ulong, 3)) noexcept;
-#define _U_SHUFFLE(f, T, S, U, n) _U_(T, n) f(_U_(T, n), unsigned) noexcept;
-#define _U_SHIFT(f, T, S, U, n) _U_(T, n) f(_U_(T, n), _U_(T, n), unsigned) noexcept;
 #define _U_BLOCK_WRITE(f, T, S, U, n)                                                                                  \
   void f(_U_GLOBAL _U_(T, ) *, _U_(T, n)) noexcept; void f(_U_LOCAL _U_(T, ) *, _U_(T, n)) noexcept;
 
 // Mathematics.
-#define X(name) _U_REALS(_U_UNARY, __spirv_ocl_##name)
+#define X(name) _U_ONE(_U_REALS, __spirv_ocl_##name)
 X(acos) X(acosh) X(acospi) X(asin) X(asinh) X(asinpi) X(atan) X(atanh) X(atanpi) X(cbrt) X(ceil) X(cos) X(cosh)
 X(cospi) X(degrees) X(erf) X(erfc) X(exp) X(exp2) X(exp10) X(expm1) X(fabs) X(floor) X(lgamma) X(log) X(log2)
 X(log10) X(log1p) X(logb) X(normalize) X(fast_normalize) X(radians) X(rint) X(round) X(rsqrt) X(sign) X(sin)
 X(sinh) X(sinpi) X(sqrt) X(tan) X(tanh) X(tanpi) X(tgamma) X(trunc)
 #undef X
-#define X(name) _U_REALS(_U_BINARY, __spirv_ocl_##name)
+#define X(name) _U_TWO(_U_REALS, __spirv_ocl_##name)
 X(atan2) X(atan2pi) X(copysign) X(cross) X(fdim) X(fmax) X(fmax_common) X(fmin) X(fmin_common) X(fmod) X(hypot)
 X(maxmag) X(minmag) X(nextafter) X(pow) X(powr) X(remainder) X(step)
 #undef X
-#define X(name) _U_REALS(_U_TERNARY, __spirv_ocl_##name)
+#define X(name) _U_THREE(_U_REALS, __spirv_ocl_##name)
 X(fclamp) X(fma) X(mad) X(mix) X(smoothstep)
 #undef X
-#define X(name) _U_FLOATS(_U_UNARY, __spirv_ocl_half_##name) _U_REALS(_U_UNARY, __spirv_ocl_native_##name)
+#define X(name) _U_ONE(_U_FLOATS, __spirv_ocl_half_##name) _U_ONE(_U_REALS, __spirv_ocl_native_##name)
 X(cos) X(exp) X(exp2) X(exp10) X(log) X(log2) X(log10) X(recip) X(rsqrt) X(sin) X(sqrt) X(tan)
 #undef X
-_U_FLOATS(_U_BINARY, __spirv_ocl_half_divide) _U_FLOATS(_U_BINARY, __spirv_ocl_half_powr)
-_U_REALS(_U_BINARY, __spirv_ocl_native_divide) _U_REALS(_U_BINARY, __spirv_ocl_native_powr)
+_U_TWO(_U_FLOATS, __spirv_ocl_half_divide) _U_TWO(_U_FLOATS, __spirv_ocl_half_powr)
+_U_TWO(_U_REALS, __spirv_ocl_native_divide) _U_TWO(_U_REALS, __spirv_ocl_native_powr)
 _U_REALS(_U_WITH_INT, __spirv_ocl_ldexp) _U_REALS(_U_WITH_INT, __spirv_ocl_pown)
 _U_REALS(_U_WITH_INT, __spirv_ocl_rootn)
 _U_REALS(_U_TO_INT, __spirv_ocl_ilogb) _U_REALS(_U_FROM_BITS, __spirv_ocl_nan) _U_REALS(_U_QUOTIENT, __spirv_ocl_remquo)
@@ -116,17 +119,17 @@ _U_REALS(_U_DISTANCE, __spirv_ocl_distance) _U_FLOATS(_U_DISTANCE, __spirv_ocl_f
 
 // Integers.
 #define _U_BY_SIGN(shape, s, u) _U_SIGNED(shape, s) _U_UNSIGNED(shape, u)
-#define X(name) _U_BY_SIGN(_U_BINARY, __spirv_ocl_s_##name, __spirv_ocl_u_##name)
+#define X(name) _U_TWO(_U_SIGNED, __spirv_ocl_s_##name) _U_TWO(_U_UNSIGNED, __spirv_ocl_u_##name)
 X(add_sat) X(hadd) X(max) X(min) X(mul24) X(mul_hi) X(rhadd) X(sub_sat)
 #undef X
-#define X(name) _U_BY_SIGN(_U_TERNARY, __spirv_ocl_s_##name, __spirv_ocl_u_##name)
+#define X(name) _U_THREE(_U_SIGNED, __spirv_ocl_s_##name) _U_THREE(_U_UNSIGNED, __spirv_ocl_u_##name)
 X(clamp) X(mad24) X(mad_hi) X(mad_sat)
 #undef X
 _U_BY_SIGN(_U_MAGNITUDE, __spirv_ocl_s_abs, __spirv_ocl_u_abs)
 _U_BY_SIGN(_U_DIFFERENCE, __spirv_ocl_s_abs_diff, __spirv_ocl_u_abs_diff)
-_U_INTEGERS(_U_UNARY, __spirv_ocl_clz) _U_INTEGERS(_U_UNARY, __spirv_ocl_ctz)
-_U_INTEGERS(_U_UNARY, __spirv_ocl_popcount)
-_U_INTEGERS(_U_BINARY, __spirv_ocl_rotate) _U_NUMBERS(_U_TERNARY, __spirv_ocl_bitselect)
+_U_ONE(_U_INTEGERS, __spirv_ocl_clz) _U_ONE(_U_INTEGERS, __spirv_ocl_ctz)
+_U_ONE(_U_INTEGERS, __spirv_ocl_popcount)
+_U_TWO(_U_INTEGERS, __spirv_ocl_rotate) _U_THREE(_U_NUMBERS, __spirv_ocl_bitselect)
 _U_NUMBERS(_U_SELECT, __spirv_ocl_select)
 #define X(Signed, Unsigned, Wide, WideUnsigned)                                                                        \
   _U_LANES(_U_UPSAMPLE, __spirv_ocl_s_upsample, Signed, Wide, Unsigned)                                                \
@@ -145,19 +148,12 @@ X(FUnordNotEqual) X(Ordered) X(Unordered)
 #undef X
 
 // Conversions. The name holds the result's type and any mode of rounding, as in `__spirv_ConvertFToS_Rint4_rtz`.
-#define _U_FROM(f, To, n, A, B, C)                                                                                     \
-  _U_PURE _U_(To, n) f(_U_(A, n)) noexcept; _U_PURE _U_(To, n) f(_U_(B, n)) noexcept;                                  \
-  _U_PURE _U_(To, n) f(_U_(C, n)) noexcept;
-#define _U_FROM_REALS(f, To, n) _U_FROM(f, To, n, _half, _float, _double)
-#define _U_FROM_INTEGERS(f, To, n)                                                                                     \
-  _U_FROM(f, To, n, _char, _schar, _uchar) _U_FROM(f, To, n, _short, _ushort, _int)                                    \
-  _U_FROM(f, To, n, _uint, _long, _ulong)
-#define _U_ROUNDED(from, f, To, n) from(f##_rte, To, n) from(f##_rtz, To, n) from(f##_rtp, To, n) from(f##_rtn, To, n)
-#define _U_TO_INTEGER(real, integer, To, n)                                                                            \
-  _U_ROUNDED(_U_FROM_REALS, real##n, To, n) _U_FROM_INTEGERS(integer##n, To, n)
+#define _U_FROM(f, To, n) template <class From> _U_PURE _U_(To, n) f(From) noexcept;
+#define _U_ROUNDED(f, To, n)                                                                                           \
+  _U_FROM(f##_rte, To, n) _U_FROM(f##_rtz, To, n) _U_FROM(f##_rtp, To, n) _U_FROM(f##_rtn, To, n)
+#define _U_TO_INTEGER(real, integer, To, n) _U_ROUNDED(real##n, To, n) _U_FROM(integer##n, To, n)
 #define _U_TO_REAL(real, from_signed, from_unsigned, To, n)                                                            \
-  _U_ROUNDED(_U_FROM_REALS, real##n, To, n) _U_FROM_INTEGERS(from_signed##n, To, n)                                    \
-  _U_FROM_INTEGERS(from_unsigned##n, To, n)
+  _U_ROUNDED(real##n, To, n) _U_FROM(from_signed##n, To, n) _U_FROM(from_unsigned##n, To, n)
 #define X(type) _U_LANES(_U_TO_INTEGER, __spirv_ConvertFToS_R##type, __spirv_SConvert_R##type, _##type)
 X(schar) X(short) X(int) X(long)
 #undef X
@@ -193,20 +189,22 @@ X(NonUniformLogicalAnd) X(NonUniformLogicalOr)
 #undef X
 _U_(_uint, 4) __spirv_GroupNonUniformBallot(int, bool) noexcept;
 unsigned __spirv_GroupNonUniformBallotBitCount(int, int, _U_(_uint, 4)) noexcept;
-#define X(name) _U_INTEGERS(_U_REDUCTION, __spirv_Group##name)
+// These start with a scope, and a reduction goes on with its kind.
+#define X(name) template <class T> T __spirv_Group##name(int, int, T) noexcept;
 X(IAdd) X(IMulKHR) X(SMin) X(SMax) X(UMin) X(UMax) X(BitwiseAndKHR) X(BitwiseOrKHR) X(BitwiseXorKHR)
-#undef X
-#define X(name) _U_REALS(_U_REDUCTION, __spirv_Group##name)
 X(FAdd) X(FMulKHR) X(FMin) X(FMax)
 #undef X
-#define X(name) _U_INTEGERS(_U_CLUSTERED, __spirv_GroupNonUniform##name)
-X(IAdd) X(IMul) X(SMin) X(SMax) X(UMin) X(UMax) X(BitwiseAnd) X(BitwiseOr) X(BitwiseXor)
+#define X(name)                                                                                                        \
+  template <class T> T __spirv_GroupNonUniform##name(int, int, T) noexcept;                                            \
+  template <class T> T __spirv_GroupNonUniform##name(int, int, T, unsigned cluster) noexcept;
+X(IAdd) X(IMul) X(SMin) X(SMax) X(UMin) X(UMax) X(BitwiseAnd) X(BitwiseOr) X(BitwiseXor) X(FAdd) X(FMul) X(FMin) X(FMax)
 #undef X
-#define X(name) _U_REALS(_U_CLUSTERED, __spirv_GroupNonUniform##name)
-X(FAdd) X(FMul) X(FMin) X(FMax)
-#undef X
-_U_NUMBERS(_U_BROADCAST, __spirv_GroupBroadcast) _U_NUMBERS(_U_FROM_LANE, __spirv_GroupNonUniformBroadcast)
-_U_NUMBERS(_U_FROM_LANE, __spirv_GroupNonUniformShuffle) _U_UNSIGNED(_U_BLOCK_WRITE, __spirv_SubgroupBlockWriteINTEL)
-_U_NUMBERS(_U_SHUFFLE, __spirv_SubgroupShuffleINTEL) _U_NUMBERS(_U_SHUFFLE, __spirv_SubgroupShuffleXorINTEL)
-_U_NUMBERS(_U_SHIFT, __spirv_SubgroupShuffleDownINTEL) _U_NUMBERS(_U_SHIFT, __spirv_SubgroupShuffleUpINTEL)
+template <class T, class Id> T __spirv_GroupBroadcast(int, T, Id) noexcept;
+template <class T> T __spirv_GroupNonUniformBroadcast(int, T, unsigned) noexcept;
+template <class T> T __spirv_GroupNonUniformShuffle(int, T, unsigned) noexcept;
+template <class T> T __spirv_SubgroupShuffleINTEL(T, unsigned) noexcept;
+template <class T> T __spirv_SubgroupShuffleXorINTEL(T, unsigned) noexcept;
+template <class T> T __spirv_SubgroupShuffleDownINTEL(T, T, unsigned) noexcept;
+template <class T> T __spirv_SubgroupShuffleUpINTEL(T, T, unsigned) noexcept;
+_U_UNSIGNED(_U_BLOCK_WRITE, __spirv_SubgroupBlockWriteINTEL)
 #pragma pop_macro("X")
