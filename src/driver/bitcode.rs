@@ -20,7 +20,7 @@ const ALL_TEMPLATE_ARGUMENTS: &str = "-debug-forward-template-params";
 
 /// A job whose debug information describes each class in full.
 pub fn with_source_types(job: Job) -> Job {
-    let job = job.without(&["-debug-info-kind=*", "-gsimple-template-names=*", "-gomit-unreferenced-methods"]);
+    let job = job.without(&["-debug-info-kind=*", "-gsimple-template-names=*"]);
     job.with(["-debug-info-kind=standalone", ALL_TEMPLATE_ARGUMENTS])
 }
 

@@ -12,6 +12,7 @@ use crate::diagnostic::render::{Renderer, distinct};
 use crate::diagnostic::{Diagnostic, Location, mend};
 use crate::ir::patch;
 use crate::lower::{self, Lowered, Report};
+use crate::release::Feature;
 use std::path::Path;
 use std::process::ExitStatus;
 
@@ -85,7 +86,7 @@ pub(super) fn run(session: &Session, rewriting: &Rewriting, job: Job) -> Result<
 pub(super) fn lowered(session: &mut Session, rewriting: &Rewriting) -> Result<FrontEnd> {
     let file = session.scratch.name("bc");
     // Only its name tells the slot of a mark from that of an unused variable, which a debugger still shows.
-    let job = job_for_lowering(rewriting).without(VERIFY);
+    let job = job_for_lowering(session, rewriting).without(VERIFY);
     let keeps_names = rewriting.tags.may_need_value_names() || job.has(&["-debug-info-kind=*"]);
     let job = bitcode::emitting(job, &file, keeps_names);
     let mut front = run(session, rewriting, job)?;
@@ -160,9 +161,14 @@ fn replay(session: &Session, rewriting: &Rewriting, front: &mut FrontEnd) -> Res
     Ok(())
 }
 
-fn job_for_lowering(rewriting: &Rewriting) -> Job {
+fn job_for_lowering(session: &Session, rewriting: &Rewriting) -> Job {
     let job = rewriting.job.clone();
-    if rewriting.needs_source_types { bitcode::with_source_types(job) } else { job }
+    if !rewriting.needs_source_types {
+        return job;
+    }
+    // The declarations of a library's methods would be most of the cost.
+    let may_omit = !job.has(&["-debug-info-kind=*"]) && session.request.compiler.release.has(Feature::SyclOutlining);
+    bitcode::with_source_types(job).with(may_omit.then_some("-gomit-unreferenced-methods"))
 }
 
 fn lower_bitcode(
@@ -178,7 +184,7 @@ fn lower_bitcode(
 
 /// The same module, compiled again with a line table and lowered.
 pub(super) fn with_line_table(session: &mut Session, rewriting: &Rewriting) -> Result<Option<Lowered>> {
-    let bitcode = bitcode::located(session, &job_for_lowering(rewriting), Again::LineTable)?;
+    let bitcode = bitcode::located(session, &job_for_lowering(session, rewriting), Again::LineTable)?;
     bitcode.map(|bitcode| lower_bitcode(session, rewriting, &bitcode, false)).transpose()
 }
 

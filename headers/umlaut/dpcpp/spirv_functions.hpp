@@ -76,16 +76,7 @@ typedef _schar16 _truth16;
 #define _U_DISTANCE(f, T, S, U, n) _U_PURE _U_(T, ) f(_U_(T, n), _U_(T, n)) noexcept;
 #define _U_TEST(f, T, S, U, n) _U_PURE _U_(_truth, n) f(_U_(T, n)) noexcept;
 #define _U_COMPARISON(f, T, S, U, n) _U_PURE _U_(_truth, n) f(_U_(T, n), _U_(T, n)) noexcept;
-#define _U_SELECT(f, T, S, U, n)                                                                                       \
-  _U_PURE _U_(T, n) f(_U_(T, n), _U_(T, n), _U_(S, n)) noexcept;                                                       \
-  _U_PURE _U_(T, n) f(_U_(T, n), _U_(T, n), _U_(U, n)) noexcept;
 #define _U_UPSAMPLE(f, T, Wide, U, n) _U_PURE _U_(Wide, n) f(_U_(T, n), _U_(U, n)) noexcept;
-#define _U_IN_EACH_SPACE(Result, f, Out, ...)                                                                          \
-  Result f(__VA_ARGS__, Out *) noexcept; Result f(__VA_ARGS__, _U_GLOBAL Out *) noexcept;                              \
-  Result f(__VA_ARGS__, _U_LOCAL Out *) noexcept; Result f(__VA_ARGS__, _U_PRIVATE Out *) noexcept;
-#define _U_TWO_RESULTS(f, T, S, U, n) _U_IN_EACH_SPACE(_U_(T, n), f, _U_(T, n), _U_(T, n))
-#define _U_ALSO_INT(f, T, S, U, n) _U_IN_EACH_SPACE(_U_(T, n), f, _U_(_int, n), _U_(T, n))
-#define _U_QUOTIENT(f, T, S, U, n) _U_IN_EACH_SPACE(_U_(T, n), f, _U_(_int, n), _U_(T, n), _U_(T, n))
 #define _U_BLOCK_WRITE(f, T, S, U, n)                                                                                  \
   void f(_U_GLOBAL _U_(T, ) *, _U_(T, n)) noexcept; void f(_U_LOCAL _U_(T, ) *, _U_(T, n)) noexcept;
 
@@ -110,12 +101,14 @@ _U_TWO(_U_FLOATS, __spirv_ocl_half_divide) _U_TWO(_U_FLOATS, __spirv_ocl_half_po
 _U_TWO(_U_REALS, __spirv_ocl_native_divide) _U_TWO(_U_REALS, __spirv_ocl_native_powr)
 _U_REALS(_U_WITH_INT, __spirv_ocl_ldexp) _U_REALS(_U_WITH_INT, __spirv_ocl_pown)
 _U_REALS(_U_WITH_INT, __spirv_ocl_rootn)
-_U_REALS(_U_TO_INT, __spirv_ocl_ilogb) _U_REALS(_U_FROM_BITS, __spirv_ocl_nan) _U_REALS(_U_QUOTIENT, __spirv_ocl_remquo)
-_U_REALS(_U_TWO_RESULTS, __spirv_ocl_fract) _U_REALS(_U_TWO_RESULTS, __spirv_ocl_modf)
-_U_REALS(_U_TWO_RESULTS, __spirv_ocl_sincos)
-_U_REALS(_U_ALSO_INT, __spirv_ocl_frexp) _U_REALS(_U_ALSO_INT, __spirv_ocl_lgamma_r)
+_U_REALS(_U_TO_INT, __spirv_ocl_ilogb) _U_REALS(_U_FROM_BITS, __spirv_ocl_nan)
 _U_REALS(_U_LENGTH, __spirv_ocl_length) _U_FLOATS(_U_LENGTH, __spirv_ocl_fast_length) _U_REALS(_U_DISTANCE, __spirv_Dot)
 _U_REALS(_U_DISTANCE, __spirv_ocl_distance) _U_FLOATS(_U_DISTANCE, __spirv_ocl_fast_distance)
+// These store a second result.
+#define X(name) template <class T, class Other> T __spirv_ocl_##name(T, Other *) noexcept;
+X(fract) X(modf) X(sincos) X(frexp) X(lgamma_r)
+#undef X
+template <class T, class Other> T __spirv_ocl_remquo(T, T, Other *) noexcept;
 
 // Integers.
 #define _U_BY_SIGN(shape, s, u) _U_SIGNED(shape, s) _U_UNSIGNED(shape, u)
@@ -130,7 +123,7 @@ _U_BY_SIGN(_U_DIFFERENCE, __spirv_ocl_s_abs_diff, __spirv_ocl_u_abs_diff)
 _U_ONE(_U_INTEGERS, __spirv_ocl_clz) _U_ONE(_U_INTEGERS, __spirv_ocl_ctz)
 _U_ONE(_U_INTEGERS, __spirv_ocl_popcount)
 _U_TWO(_U_INTEGERS, __spirv_ocl_rotate) _U_THREE(_U_NUMBERS, __spirv_ocl_bitselect)
-_U_NUMBERS(_U_SELECT, __spirv_ocl_select)
+template <class T, class Mask> _U_PURE T __spirv_ocl_select(T, T, Mask) noexcept;
 #define X(Signed, Unsigned, Wide, WideUnsigned)                                                                        \
   _U_LANES(_U_UPSAMPLE, __spirv_ocl_s_upsample, Signed, Wide, Unsigned)                                                \
   _U_LANES(_U_UPSAMPLE, __spirv_ocl_u_upsample, Unsigned, WideUnsigned, Unsigned)
