@@ -13,7 +13,9 @@ using Eight = int __attribute__((ext_vector_type(8)));
 
 extern "C" [[umlaut::kernel]] void all(float *out, const Eight *lanes, int n) {
   alignas(256) volatile float own[8] = {};
+#if __clang_major__ < 23 // It then refuses the call itself, as one of a variadic function.
   __builtin_prefetch(out);
+#endif
   own[n] = corners[n].z;
   *out = own[1] + __builtin_reduce_or(*lanes > 0);
 }
