@@ -1,6 +1,6 @@
 //! Changes to control flow that LLVM's C API lacks.
 
-use super::{Block, Builder, Module, Opcode, Value};
+use super::{Block, Builder, Module, Opcode, Slot, Value};
 use std::collections::HashMap;
 
 /// Puts `new` in the place of an instruction, with its name.
@@ -96,6 +96,12 @@ pub fn without_unwinding(call: Value) -> Value {
     replace(call, plain);
     join_to_predecessor(next);
     plain
+}
+
+/// Makes a function `alwaysinline`, whatever clang has said of it.
+pub fn force_inlining<'c>(module: &Module<'c>, function: Value<'c>) {
+    ["noinline", "optnone"].iter().for_each(|keyword| function.remove_attribute(Slot::Function, keyword));
+    function.add_attribute(Slot::Function, module.keyword("alwaysinline", 0));
 }
 
 /// Replaces a direct call by a copy of the callee's body, and gives the new instructions.

@@ -34,6 +34,7 @@ pub mod patch;
 pub mod pointer;
 pub mod reach;
 mod signature;
+pub mod spir;
 mod strings;
 pub mod sweep;
 pub mod text;

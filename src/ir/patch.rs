@@ -66,17 +66,14 @@ pub fn mend_address_spaces(module: &[u8]) -> Vec<u8> {
 
 /// Takes the functions of `spirv64-intel` out of their own address space.
 pub fn without_function_space(module: &str) -> String {
-    // A quote within a string is escaped, so every second part is a string.
-    let plain = |(index, part): (usize, &str)| match index % 2 {
-        0 => part.replace(" addrspace(9)", ""),
-        _ if part.starts_with("e-") && part.ends_with("-P9-A0") => part.replace("-P9-A0", ""),
-        _ => part.into(),
-    };
-    module.split('"').enumerate().map(plain).collect::<Vec<_>>().join("\"")
+    let plain = replace_outside_strings(module, &[(" addrspace(9)".into(), String::new())]);
+    // The first is the end of the data layout.
+    plain.replacen("-P9-A0\"", "\"", 1)
 }
 
 /// Makes each replacement in turn, but not in a string or a quoted name.
 pub fn replace_outside_strings(module: &str, replacements: &[(String, String)]) -> String {
+    // A quote within a string is escaped, so every second part is a string.
     let replace = |(index, part): (usize, &str)| match index % 2 {
         0 => replacements.iter().fold(part.to_owned(), |text, (old, new)| text.replace(old, new)),
         _ => part.into(),

@@ -1,7 +1,7 @@
 //! Builds the atomic operations that OpenCL lacks from those that it has, which are on integers of 32 and 64 bits.
 
-use super::spir::SPIR_FUNC;
 use crate::ir::atomic::{Operation, Ordering};
+use crate::ir::spir::SPIR_FUNC;
 use crate::ir::{Builder, Module, Opcode, Type, Value, edit};
 use crate::llvm;
 use crate::release::Feature;

@@ -5,6 +5,7 @@
 use super::spir::TRIPLE;
 use super::{Device, Dialect, Emit, Language, Route, Target, Tool, Unit, atomics, is_kernel, math, spir, strings};
 use crate::diagnostic::Diagnostic;
+use crate::ir::spir::SPIR_FUNC;
 use crate::ir::{Builder, Module, Opcode, Slot, Value, pointer};
 use crate::lower::{Landing, Place};
 use crate::release::Release;
@@ -98,7 +99,7 @@ impl Target for FpgaIntel {
 
     fn legalise(&self, module: &Module) -> Result<(), String> {
         atomics::expand(module);
-        math::call_opencl_fmod(module, spir::SPIR_FUNC);
+        math::call_opencl_fmod(module, SPIR_FUNC);
         Ok(())
     }
 }

@@ -3,6 +3,7 @@
 use super::{Device, Emit, Language, Route, Target, Unit, math, strings};
 use crate::catalog;
 use crate::diagnostic::{Diagnostic, Warning};
+use crate::ir::spir::{SPIR_FUNC, SPIR_KERNEL};
 use crate::ir::{Module, patch};
 use crate::lower::Landing;
 use crate::release::{Feature, Release};
@@ -12,10 +13,9 @@ pub struct Spir;
 pub(super) const TRIPLE: &str = "spir64-unknown-unknown";
 
 /// The calling convention of a function that is no kernel.
-pub(super) const SPIR_FUNC: u32 = 75;
 
 pub(super) const DEVICE: Device = Device {
-    convention: 76,
+    convention: SPIR_KERNEL,
     generic_space: 4,
     private_space: 0,
     global_space: Some(1),

@@ -6,6 +6,7 @@ use super::{
 };
 use crate::catalog::{self, Operation};
 use crate::diagnostic::{Diagnostic, Origin, Warning};
+use crate::ir::spir::SPIR_FUNC;
 use crate::ir::{Block, Builder, Module, Opcode, Slot, Value, edit, pointer};
 use crate::llvm;
 use crate::lower::{Landing, Place};
@@ -116,12 +117,12 @@ impl Target for Spirv {
         copy_struct_arguments(module);
         atomics::expand(module);
         atomics::call_built_ins(module);
-        math::call_opencl_fmod(module, spir::SPIR_FUNC);
+        math::call_opencl_fmod(module, SPIR_FUNC);
         // The back end dies of an annotation on a variable.
         let mut annotations = module.list(Module::ANNOTATIONS);
         annotations.retain(|entry| pointer::plain(entry.operand(0)).is_function());
         module.set_list(Module::ANNOTATIONS, &annotations);
-        math::call_opencl(module, spir::SPIR_FUNC, |name| matches!(name, "exp10" | "ldexp"));
+        math::call_opencl(module, SPIR_FUNC, |name| matches!(name, "exp10" | "ldexp"));
         // At -O0 each local is reached through a generic pointer, and PoCL then shares it between work-items.
         module.functions().into_iter().for_each(|function| function.remove_attribute(Slot::Function, "optnone"));
         module.run_module_passes(c"function(sroa<preserve-cfg>),globaldce");

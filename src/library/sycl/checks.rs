@@ -3,12 +3,11 @@
 use super::runtime_calls::is_built_in;
 use crate::diagnostic::Diagnostic;
 use crate::dpcpp;
+use crate::ir::spir::LOCAL;
 use crate::ir::sweep::globals_in;
 use crate::ir::{Module, Opcode, Value, pointer};
 use crate::lower::{SyclUnit, demangled};
 use crate::target::{Described, reachable};
-
-const LOCAL: u32 = 3;
 
 type Test = fn(Value) -> bool;
 

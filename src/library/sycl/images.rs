@@ -66,8 +66,9 @@ pub fn build(
     let described = toolchain.described(&context, extensions);
     let mut errors = checks::before_optimising(&module, unit, &described);
     let mut built = Built::default();
+    let digest = format!("{:x}", md5::compute(&program.lowered));
     for kernel in &unit.kernels {
-        let (name, symbol) = (kernel.symbol.clone(), unique_symbol(kernel, program));
+        let (name, symbol) = (kernel.symbol.clone(), unique_symbol(kernel, &digest));
         match dpcpp::parameters(kernel) {
             Ok(parameters) => built.kernels.push(Kernel { name, symbol, size: kernel.size, parameters }),
             Err(why) => errors.push(Diagnostic::error(&kernel.location, why)),
@@ -75,7 +76,7 @@ pub fn build(
     }
     toolchain.report(errors, messages)?;
 
-    let dropped = portability::make_portable(&module, &program.landings);
+    let dropped = portability::make_portable(&module, &program.landings, unit);
     runtime_calls::keep_assertions(&module, prefix)?;
     program.machine().finish(&mut module, &program.landings, toolchain.language)?;
     runtime_calls::link_libraries(&module, prefix)?;
@@ -110,12 +111,12 @@ pub fn build(
 
 /// The lambdas of two `static` functions of one name have one name too, though they are in different units. So have those
 /// that are in no function. There is only one `main`.
-fn unique_symbol(kernel: &SyclKernel, program: &Program) -> String {
+fn unique_symbol(kernel: &SyclKernel, digest: &str) -> String {
     let name = &kernel.symbol;
     let has_static = name.as_bytes().windows(2).any(|pair| pair[0] == b'L' && pair[1].is_ascii_digit());
     let has_lambda = name.split_once("Ul").is_some_and(|(_, rest)| rest.contains('_')) && !name.contains("Z4mainE");
     if kernel.is_local && (has_static || has_lambda || name.contains("_GLOBAL__N_")) {
-        format!("{name}{}{:x}", dpcpp::SUFFIX, md5::compute(&program.lowered))
+        format!("{name}{}{digest}", dpcpp::SUFFIX)
     } else {
         name.clone()
     }

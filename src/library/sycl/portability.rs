@@ -1,18 +1,19 @@
 //! Takes off a kernel what would make it fail or go wrong on an OpenCL device.
 
+use super::runtime_calls::is_built_in;
 use crate::diagnostic::{Diagnostic, Warning};
 use crate::ir::{Module, Slot, Value};
-use crate::lower::Landing;
+use crate::lower::{Landing, SyclUnit};
 use crate::target::{is_kernel, reachable};
 
 /// The starts of the instructions by which a work-item sees what others have written.
 const SYNCHRONISING: [&str; 4] = ["__spirv_ControlBarrier", "__spirv_MemoryBarrier", "__spirv_Atomic", "__spirv_Group"];
 
 /// Gives a warning for each attribute that it drops.
-pub fn make_portable(module: &Module, landings: &[Landing]) -> Vec<Diagnostic> {
+pub fn make_portable(module: &Module, landings: &[Landing], unit: &SyclUnit) -> Vec<Diagnostic> {
     let mut warnings = Vec::new();
     for kernel in module.functions().into_iter().filter(|&function| is_kernel(function)) {
-        allow_other_work_items(kernel);
+        allow_other_work_items(kernel, unit);
     }
     for function in module.functions() {
         // The first needs an extension for FPGAs. SPIR-V has no way to say the second.
@@ -32,13 +33,12 @@ pub fn make_portable(module: &Module, landings: &[Landing]) -> Vec<Diagnostic> {
 
 /// `kernel_args_restrict` says that a kernel's arguments do not overlap. To LLVM, `noalias` also says that no other
 /// work-item writes there, so it would keep a value in a register across a barrier.
-fn allow_other_work_items(kernel: Value) {
+fn allow_other_work_items(kernel: Value, unit: &SyclUnit) {
     let may_synchronise = |callee: &Value| {
         let name = callee.name();
-        let is_built_in = name.starts_with("llvm.") || name.contains("__spirv_");
         // A function of another unit's may do anything.
         SYNCHRONISING.iter().any(|start| name.contains(start))
-            || callee.is_declaration() && name.starts_with("_Z") && !is_built_in
+            || callee.is_declaration() && !is_built_in(*callee) && unit.external.contains(&name)
     };
     if reachable(vec![kernel]).iter().any(may_synchronise) {
         (0..kernel.parameters().len() as u32)

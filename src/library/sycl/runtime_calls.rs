@@ -1,10 +1,8 @@
 //! Supplies the functions of the C library that kernels call, from the bitcode that comes with the SYCL library.
 
 use crate::dpcpp::{self, Prefix};
+use crate::ir::spir::{CONSTANT, SPIR_FUNC};
 use crate::ir::{Builder, Linkage, Module, Opcode, Slot, Value, edit, pointer};
-
-const CONSTANT: u32 = 2;
-const SPIR_FUNC: u32 = 75;
 
 /// Whether the runtime's compiler knows a function: an instruction of SPIR-V or OpenCL, or its report of an assertion.
 pub fn is_built_in(function: Value) -> bool {
@@ -30,9 +28,7 @@ fn link(module: &Module, file: &std::path::Path) -> Result<(), String> {
             global.set_linkage(Linkage::LLVMLinkOnceODRLinkage);
         }
     }
-    module.link(library)?;
-    module.instructions().collect::<Vec<_>>().into_iter().for_each(cast_arguments);
-    Ok(())
+    module.link(library)
 }
 
 /// DPC++ returns a complex number through a generic pointer, and stock clang through a private one.
@@ -68,6 +64,7 @@ pub fn link_libraries(module: &Module, prefix: &Prefix) -> Result<(), String> {
         }
         link(module, &file)?;
     }
+    module.instructions().collect::<Vec<_>>().into_iter().for_each(cast_arguments);
     Ok(())
 }
 

@@ -1,8 +1,7 @@
 //! Gives each use of `group_local_memory` a variable of its own in the memory of the work-group.
 
+use crate::ir::spir::LOCAL;
 use crate::ir::{Linkage, Module, Slot, edit, pointer};
-
-const LOCAL: u32 = 3;
 
 pub fn allocate(module: &Module) {
     let is_allocator = |name: String| name.contains("__sycl_allocateLocalMemory");
@@ -12,8 +11,7 @@ pub fn allocate(module: &Module) {
     // The library marks the functions between the user's call and the allocation.
     for function in module.functions() {
         if function.text_attribute(Slot::Function, "sycl-forceinline").is_some() {
-            ["noinline", "optnone"].iter().for_each(|keyword| function.remove_attribute(Slot::Function, keyword));
-            function.add_attribute(Slot::Function, module.keyword("alwaysinline", 0));
+            edit::force_inlining(module, function);
         }
     }
     module.run_module_passes(c"always-inline");

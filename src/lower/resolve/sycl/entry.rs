@@ -2,12 +2,11 @@
 
 use super::classes::Classes;
 use super::parts::Part;
-use super::types::{self, GLOBAL};
+use super::types;
 use crate::ir::debug::{DebugNode, TypeForm};
+use crate::ir::spir::{GENERIC, GLOBAL, SPIR_KERNEL};
 use crate::ir::{Attribute, Builder, Linkage, Module, Opcode, Slot, Type, Value, pointer};
 
-const SPIR_KERNEL: u32 = 76;
-const GENERIC: u32 = 4;
 /// `sycl::access::mode::read`.
 const READ_ONLY: i128 = 1024;
 

@@ -15,7 +15,7 @@ mod types;
 use crate::catalog::{Operation, Position, SyclRole};
 use crate::diagnostic::{Diagnostic, Location};
 use crate::ir::debug::{DebugNode, TypeForm};
-use crate::ir::{Module, Slot, Value, pointer};
+use crate::ir::{Module, Slot, Value, edit, pointer};
 use crate::lower::ledger::Ledger;
 use crate::lower::report::{Capture, CaptureKind, Place, SyclKernel};
 use crate::lower::task::{IrSubject, Task};
@@ -148,8 +148,7 @@ fn bodies<'c>(classes: &Classes<'c>, launcher: Value<'c>) -> Vec<Value<'c>> {
 fn inline_into_kernel<'c>(module: &Module<'c>, launcher: Value<'c>, bodies: &[Value<'c>]) {
     let may_be_inlined = |body: &&Value| body.attribute(Slot::Function, "noinline").is_none();
     for function in bodies.iter().filter(may_be_inlined).chain([&launcher]) {
-        ["noinline", "optnone"].iter().for_each(|keyword| function.remove_attribute(Slot::Function, keyword));
-        function.add_attribute(Slot::Function, module.keyword("alwaysinline", 0));
+        edit::force_inlining(module, *function);
     }
 }
 

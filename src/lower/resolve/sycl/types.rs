@@ -1,9 +1,8 @@
 //! The IR type in which a kernel takes a value, from its debug information. Each pointer in it is to global memory.
 
 use crate::ir::debug::{DebugNode, TypeForm};
+use crate::ir::spir::GLOBAL;
 use crate::ir::{Module, Type};
-
-pub const GLOBAL: u32 = 1;
 
 /// A type of `size` bytes.
 pub fn passed<'c>(module: &Module<'c>, ty: DebugNode<'c>, size: u64) -> Type<'c> {
