@@ -259,7 +259,8 @@ impl<'c> DebugNode<'c> {
 
     /// The bases and the non-static data members of a class. `None` for any other type.
     pub fn members(self) -> Option<Vec<Self>> {
-        if !self.is_composite() || self.base().is_some() {
+        // An enumeration that is only declared has no base either.
+        if !self.is_composite() || self.base().is_some() || self.form() == TypeForm::Enumeration {
             return None;
         }
         let is_member = |element: &Self| {

@@ -1,5 +1,5 @@
-//! Makes the SPIR-V modules of a source: one for each set of kernels that ask the same of a device, and one for the
-//! functions that other units may call. So a kernel that a device cannot run does not keep the others from it.
+//! Makes the SPIR-V modules of a source: one for each set of kernels, or of functions that other units may call, that ask
+//! the same of a device. So a kernel that a device cannot run does not keep the others from it.
 
 use super::{checks, portability, runtime_calls};
 use crate::diagnostic::Diagnostic;
@@ -60,6 +60,9 @@ pub fn build(
     };
     let exports: Vec<_> =
         unit.external.iter().filter(is_export).cloned().collect::<BTreeSet<_>>().into_iter().collect();
+    let is_weak =
+        |name: &&String| module.function(name).is_some_and(|one| one.linkage() != Linkage::LLVMExternalLinkage);
+    let weak: Vec<_> = exports.iter().filter(is_weak).cloned().collect();
     if unit.kernels.is_empty() && exports.is_empty() {
         return Ok(Built::default());
     }
@@ -89,33 +92,38 @@ pub fn build(
     for Kernel { name, symbol, .. } in &built.kernels {
         optimised.function(name).inspect(|kernel| kernel.set_name(symbol));
     }
+    // The runtime links whole images, and would find two definitions of a weak function that it needs from two units.
     let mut groups = IndexMap::<_, Vec<_>>::new();
-    for kernel in optimised.functions().into_iter().filter(|&function| is_kernel(function)) {
-        groups.entry(requirements(kernel)).or_default().push(kernel.name());
+    for function in optimised.functions().into_iter().filter(|&one| is_kernel(one) || exports.contains(&one.name())) {
+        let alone = weak.contains(&function.name()).then(|| function.name());
+        groups.entry((is_kernel(function), requirements(function), alone)).or_default().push(function.name());
     }
-    let of_kernels = groups.into_iter().map(|(requirements, kernels)| (requirements, kernels, Vec::new()));
-    let of_exports = (!exports.is_empty()).then(|| (Vec::new(), Vec::new(), exports));
     let bitcode = optimised.bitcode();
-    for (requirements, kernels, exports) in of_kernels.chain(of_exports) {
+    for ((has_kernels, requirements, _), names) in groups {
         let module = Module::parse(&context, &bitcode)?;
-        keep_only(&module, |function| kernels.contains(&function.name()) || exports.contains(&function.name()));
-        let is_import = |function: &Value| function.is_declaration() && unit.external.contains(&function.name());
-        let imports = module.functions().into_iter().filter(is_import).map(Value::name).collect();
+        keep_only(&module, |function| names.contains(&function.name()));
+        let mut imports = Vec::new();
+        for function in module.functions().into_iter().filter(|one| unit.external.contains(&one.name())) {
+            imports.extend(function.is_declaration().then(|| function.name()));
+            // The back end would take a call of the user's `dot` or `step` for one of OpenCL's.
+            function.set_name(&format!("external.{}", function.name()));
+        }
         let target = program.machine().target;
         target.legalise(&module)?;
         let spirv = target.mend(program.run_clang(&module, Emit::Obj, false, messages)?);
+        let (kernels, exports) = if has_kernels { (names, Vec::new()) } else { (Vec::new(), names) };
         built.images.push(Image { spirv, kernels, requirements, exports, imports });
     }
     Ok(built)
 }
 
 /// The lambdas of two `static` functions of one name have one name too, though they are in different units. So have those
-/// that are in no function. There is only one `main`.
+/// that are in no function, and classes without a name. There is only one `main`.
 fn unique_symbol(kernel: &SyclKernel, digest: &str) -> String {
     let name = &kernel.symbol;
     let has_static = name.as_bytes().windows(2).any(|pair| pair[0] == b'L' && pair[1].is_ascii_digit());
     let has_lambda = name.split_once("Ul").is_some_and(|(_, rest)| rest.contains('_')) && !name.contains("Z4mainE");
-    if kernel.is_local && (has_static || has_lambda || name.contains("_GLOBAL__N_")) {
+    if kernel.is_local && (has_static || has_lambda || name.contains("_GLOBAL__N_") || name.contains("$_")) {
         format!("{name}{}{digest}", dpcpp::SUFFIX)
     } else {
         name.clone()
@@ -137,6 +145,8 @@ fn keep_only<'c>(module: &Module<'c>, is_wanted: impl Fn(Value<'c>) -> bool) {
 fn requirements(kernel: Value) -> Vec<Requirement> {
     const FP16: u32 = 5;
     const FP64: u32 = 6;
+    const ATOMIC64: u32 = 28;
+    const ATOMIC16: u32 = 80;
     let number = |node: Metadata| u64::try_from(node.constant()?.integer(false)?).ok();
     let numbers = |kind: &str| kernel.metadata(kind)?.operands().into_iter().map(number).collect::<Option<Vec<_>>>();
 
@@ -146,6 +156,16 @@ fn requirements(kernel: Value) -> Vec<Requirement> {
         aspects.extend(declared.into_iter().filter_map(|pair| number(*pair.operands().last()?)).map(|one| one as u32));
         let property = function.text_attribute(Slot::Function, "sycl-device-has").unwrap_or_default();
         aspects.extend(property.split(',').filter_map(|piece| piece.parse::<u32>().ok()));
+        if function.name().contains("__spirv_Atomic") {
+            // A store has its value last, and any other gives one.
+            let result = Some(function.value_type().result()).filter(|ty| !ty.is_void());
+            let ty = result.or(function.parameters().last().map(|last| last.ty())).filter(|ty| !ty.is_pointer());
+            aspects.extend(match ty.map(|ty| ty.to_string()).as_deref() {
+                Some("i16" | "half") => Some(ATOMIC16),
+                Some("i64" | "double") => Some(ATOMIC64),
+                _ => None,
+            });
+        }
         let values = function.instructions().into_iter().flat_map(|one| one.operands().into_iter().chain([one]));
         for ty in values.map(|one| one.ty().scalar()).filter(|ty| ty.is_real()) {
             aspects.extend(match &*ty.to_string() {

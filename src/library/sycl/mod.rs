@@ -19,6 +19,7 @@ mod unit;
 use super::{Compiler, Error};
 use crate::clang::input::Kind;
 use crate::clang::job::{self, Action, Job};
+use crate::clang::options::Item;
 use crate::clang::process::{self, Process, failure, say};
 use crate::dpcpp::{self, Prefix};
 use crate::driver::wrap::SyclHost;
@@ -101,7 +102,8 @@ fn host_arguments(arguments: &Arguments, prefix: &Prefix) -> Result<Arguments, E
 }
 
 fn device_arguments(clang: &crate::clang::Compiler, host: &Arguments) -> Vec<OsString> {
-    let kept = host.items().filter(|item| !item.is_input() && !item.matches(HOST_OPTIONS) && item.name() != "--");
+    let is_shared = |item: &Item| !item.matches(HOST_OPTIONS) || item.matches(&["-mms-bitfields", "-mno-ms-bitfields"]);
+    let kept = host.items().filter(|item| !item.is_input() && is_shared(item) && item.name() != "--");
     let compiler = OsString::from_iter(["--umlaut-clang=".as_ref(), clang.program.as_os_str()]);
     kept.flat_map(|item| item.0).chain(&host.own).cloned().chain([compiler, "-xc++".into()]).collect()
 }

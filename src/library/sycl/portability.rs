@@ -1,6 +1,5 @@
 //! Takes off a kernel what would make it fail or go wrong on an OpenCL device.
 
-use super::runtime_calls::is_built_in;
 use crate::diagnostic::{Diagnostic, Warning};
 use crate::ir::{Module, Slot, Value};
 use crate::lower::{Landing, SyclUnit};
@@ -38,7 +37,7 @@ fn allow_other_work_items(kernel: Value, unit: &SyclUnit) {
         let name = callee.name();
         // A function of another unit's may do anything.
         SYNCHRONISING.iter().any(|start| name.contains(start))
-            || callee.is_declaration() && !is_built_in(*callee) && unit.external.contains(&name)
+            || callee.is_declaration() && unit.external.contains(&name)
     };
     if reachable(vec![kernel]).iter().any(may_synchronise) {
         (0..kernel.parameters().len() as u32)

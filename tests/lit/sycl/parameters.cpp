@@ -21,6 +21,12 @@ void values(bool flag, short number, Small small, double real, Four four, short 
   launch<Classes>([pair, view, list] { *view.data = pair.first + list[2]; });
 }
 
+// Debug information shows no underlying type for an enumeration that is only declared.
+// CHECK-DAG: spir_kernel void @_ZTS6Opaque(i32 noundef %{{[^,]*}}, ptr addrspace(1) noundef align 4 %{{[^,]*}})
+enum class Id : int;
+class Opaque;
+void opaque(Id id, int *out) { launch<Opaque>([id, out] { *out = int(id); }); }
+
 // A class that holds a special one is taken apart, and any other is not.
 // CHECK-DAG: spir_kernel void @_ZTS6Nested(i8 noundef signext %{{[^,]*}}, ptr addrspace(1) noundef readonly align 4 %{{[^,]*}}, ptr noundef byval(%"struct.sycl::range") align 8 %{{[^,]*}}, ptr {{[^,]*}}, ptr {{[^,]*}}, ptr noundef byval(%struct.Pair) {{[^,]*}}, ptr addrspace(1) noundef align 16 "sycl-dwidth"="8" "sycl-stable" %{{[^,]*}}, ptr addrspace(1) noundef align 16 "sycl-dwidth"="8" "sycl-stable" %{{[^,]*}}) {{.*}} !kernel_arg_runtime_aligned ![[ACCESSORS:[0-9]+]] {{.*}}!spirv.ParameterDecorations ![[LISTS:[0-9]+]]
 // CHECK-DAG: ![[ACCESSORS]] = !{i1 false, i1 true, i1 false, i1 false, i1 false, i1 false, i1 false, i1 false}

@@ -8,7 +8,7 @@ use crate::ir::{Module, Type};
 pub fn passed<'c>(module: &Module<'c>, ty: DebugNode<'c>, size: u64) -> Type<'c> {
     let ty = ty.plain();
     exact(module, ty).filter(|&own| module.size_of(own) == size).unwrap_or_else(|| match ty.form() {
-        TypeForm::Scalar if size <= 8 => module.integer(8 * size as u32),
+        TypeForm::Scalar | TypeForm::Enumeration if size <= 8 => module.integer(8 * size as u32),
         _ => module.named_struct(&name(ty, false), &[integers(module, size, ty.alignment())]),
     })
 }
