@@ -24,7 +24,7 @@ pub const LLVM_GROUPS: [&str; 9] =
     ["function", "parameter", "result", "variable", "metadata", "pointee", "call", "instruction", "module"];
 
 /// The names that follow `umlaut::` in a directive.
-pub const UMLAUT_GROUPS: [&str; 5] = ["pointee", "function", "check", "marker", "sycl"];
+pub const UMLAUT_GROUPS: [&str; 6] = ["pointee", "function", "region", "check", "marker", "sycl"];
 
 /// What a specifier stands on.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
@@ -78,7 +78,7 @@ pub enum Position {
     Call,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Flag {
     NoUnsignedWrap,
     NoSignedWrap,
@@ -130,6 +130,8 @@ pub enum Operation {
     Metadata(Instructions),
     PointeeMetadata(Instructions),
     Restrict,
+    /// Takes the other directives of its subject into inline functions.
+    Inlined,
     LoopProperty,
     Bundle,
     MustTail,
@@ -169,7 +171,9 @@ impl Operation {
             Self::Annotation => &[Variable, Field, Type],
             Self::ResultAnnotation | Self::Sycl(SyclRole::Launcher | SyclRole::External) => &[Function],
             Self::Sycl(SyclRole::SpecialClass | SyclRole::Type) => &[Type],
-            Self::Metadata(_) | Self::Flag(_) => &[Function, Statement, Loop, Variable, Parameter, Field, Type],
+            Self::Metadata(_) | Self::Flag(_) | Self::Inlined => {
+                &[Function, Statement, Loop, Variable, Parameter, Field, Type]
+            }
             Self::PointeeMetadata(_) | Self::Restrict => &[Variable, Parameter, Field, Type],
             Self::LoopProperty | Self::Attribute(Position::Call, _) | Self::Bundle => {
                 &[Function, Statement, Loop, Variable]
@@ -258,6 +262,18 @@ impl Spec {
     fn word(&self, text: &str) -> Option<&'static str> {
         let Kind::Words(words) = self.parameter(0)?.kind else { return None };
         find_word(words, text)
+    }
+
+    /// Whether the argument `false` takes it off, in the place of any arguments of its own.
+    pub fn can_be_removed(&self) -> bool {
+        let has_meaning =
+            |first: &Parameter| matches!(first.kind, Kind::Bool | Kind::Any) || first.kind == parameter::INDEX;
+        let is_kind = match self.operation {
+            Operation::Attribute(_, form) => !matches!(form, Form::Text | Form::Refused(_)) && self.name != "naked",
+            Operation::Metadata(_) => !self.name.is_empty(),
+            operation => matches!(operation, Operation::Flag(_)),
+        };
+        is_kind && !self.parameter(0).is_some_and(has_meaning)
     }
 
     /// Why `given` arguments are the wrong number, if they are.

@@ -5,6 +5,7 @@ use super::{Flag, Operation, Spec};
 /// Bits of [`Flag::FastMath`].
 pub const NO_NANS: u32 = 2;
 pub const NO_INFINITIES: u32 = 4;
+pub const CONTRACT: u32 = 32;
 pub const FINITE: u32 = NO_NANS | NO_INFINITIES;
 
 const CHECKED: &[&str] = &["range", "nonnull", "align", "nofpclass", "callees", "noreturn"];
@@ -40,7 +41,34 @@ const READ_BY_NAME: &[&str] = &[
     "marked_for_windows_hot_patching", "no-inline-line-tables", "profile-sample-accurate", "use-sample-profile",
 ];
 
+/// The promises that a launch or a link relies on.
+const RELIED_ON: &[&str] = &["absolute_symbol", "jumptable", "max_work_group_size", "reqd_work_group_size"];
+
+impl Flag {
+    /// Itself, or each fast-math flag that it has.
+    pub fn parts(self) -> impl Iterator<Item = Self> {
+        let bits = if let Self::FastMath(bits) = self { bits } else { 0 };
+        let each = (0..7).map(|bit| 1 << bit).filter(move |one| bits & one != 0).map(Self::FastMath);
+        each.chain((bits == 0).then_some(self))
+    }
+
+    /// The fast-math flags of both.
+    pub fn with(self, other: Self) -> Self {
+        if let (Self::FastMath(own), Self::FastMath(more)) = (self, other) { Self::FastMath(own | more) } else { self }
+    }
+
+    /// The classes of `nofpclass` that some fast-math flags rule out.
+    pub fn excluded_classes(bits: u32) -> u32 {
+        [(NO_NANS, 3), (NO_INFINITIES, 516)].iter().filter(|class| bits & class.0 != 0).map(|class| class.1).sum()
+    }
+}
+
 impl Spec {
+    /// Whether `--umlaut-disable` turns it off.
+    pub fn can_be_disabled(&self) -> bool {
+        self.is_promise() && !RELIED_ON.contains(&self.name)
+    }
+
     pub fn is_about_value(&self) -> bool {
         ABOUT_VALUES.contains(&self.name)
     }

@@ -25,7 +25,7 @@ pub fn translate(attribute: Attribute, release: Release) -> Result<Attribute, St
         let path = synonym.ok_or_else(|| format!("'{}' {why}", spec.path))?.into();
         return Ok(Attribute { path, arguments: Vec::new(), ..attribute });
     }
-    if let Some(releases) = directives::arguments(&spec.path).filter(|_| !arguments.is_empty()) {
+    if let Some(releases) = directives::arguments(&spec.path).filter(|_| !matches!(&*arguments, "" | "false")) {
         releases.check(release).map_err(|why| format!("an argument of '{}' {why}", spec.path))?;
     }
     if spec.parameter(0).is_some_and(|first| matches!(first.kind, Kind::Words(_))) {

@@ -14,6 +14,7 @@ Compiles like clang and clang++, and lowers umlaut's directives. Takes all of cl
 
   --umlaut-check        Turn promises into checks at run time
   --umlaut-clang=PATH   Use this clang, rather than the first on PATH
+  --umlaut-disable=LIST Turn promises off: all, or by NAME, FILE, FILE:LINE or FILE:FIRST-LAST
   --umlaut-help         Print this text; --help prints clang's
   --umlaut-include-dir  Print the folder of the bundled headers, for tools that run no wrapper
   --umlaut-sycl=PREFIX  With -fsycl, build a SYCL program on the DPC++ headers and runtime in this folder

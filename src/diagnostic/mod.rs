@@ -38,10 +38,12 @@ pub enum Warning {
     Untested,
     /// `-Wumlaut-vendor`: a header's own warning.
     Vendor,
+    /// The body of a function plainly breaks a promise that is made of it.
+    Contradicted,
 }
 
 impl Warning {
-    pub(crate) const ALL: [Self; 4] = [Self::Unapplied, Self::Inert, Self::Untested, Self::Vendor];
+    pub(crate) const ALL: [Self; 5] = [Self::Unapplied, Self::Inert, Self::Untested, Self::Vendor, Self::Contradicted];
 
     /// The name that follows `-W`.
     pub fn name(self) -> &'static str {
@@ -50,6 +52,7 @@ impl Warning {
             Self::Inert => "umlaut-inert",
             Self::Untested => "umlaut-untested",
             Self::Vendor => "umlaut-vendor",
+            Self::Contradicted => "umlaut-contradicted",
         }
     }
 }
@@ -58,6 +61,19 @@ impl Warning {
 pub(crate) struct Note {
     pub location: Option<Location>,
     pub message: String,
+}
+
+const IN_DEFINITION: &str = "in the definition of '";
+
+impl Note {
+    /// Says that a directive came out of the attribute or pragma of this name.
+    pub fn in_definition(location: Option<Location>, name: impl fmt::Display) -> Self {
+        Self { location, message: format!("{IN_DEFINITION}{name}'") }
+    }
+
+    pub fn definition(&self) -> Option<&str> {
+        self.message.strip_prefix(IN_DEFINITION)?.strip_suffix('\'')
+    }
 }
 
 /// An error or a warning at a place in the user's source.

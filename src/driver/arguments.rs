@@ -6,6 +6,7 @@ use crate::clang::response::{self, Quoting};
 use crate::clang::{Compiler, Context, Language, Result};
 use crate::diagnostic::render::Style;
 use crate::diagnostic::{nearest, suggestion};
+use crate::lower::Selector;
 use crate::rewrite::Loss;
 use crate::source::Reader;
 use crate::vfs::Overlays;
@@ -14,10 +15,11 @@ use std::io::IsTerminal;
 use std::os::unix::ffi::OsStrExt;
 use std::path::{Path, PathBuf};
 
-const OWN_OPTIONS: [&str; 7] = [
+const OWN_OPTIONS: [&str; 8] = [
     "--umlaut-audit",
     "--umlaut-check",
     "--umlaut-clang=",
+    "--umlaut-disable=",
     "--umlaut-help",
     "--umlaut-include-dir",
     "--umlaut-sycl=",
@@ -44,6 +46,7 @@ pub struct Arguments {
     /// The folder of a SYCL library's headers and runtime.
     pub sycl: Option<PathBuf>,
     pub check: bool,
+    pub disabled: Vec<Selector>,
     /// Whether to hold each directive that did not arrive against clang's line table.
     pub audit: bool,
     /// For tests: who reads the subjects.
@@ -97,6 +100,11 @@ impl Arguments {
                 self.compiler = item.value("--umlaut-clang=").map(Into::into)
             }
             _ if item.value("--umlaut-sycl=").is_some() => self.sycl = item.value("--umlaut-sycl=").map(Into::into),
+            _ if let Some(list) = item.value("--umlaut-disable=") => {
+                for text in list.to_string_lossy().split(',') {
+                    self.disabled.push(Selector::parse(text).map_err(|why| format!("in --umlaut-disable, {why}"))?);
+                }
+            }
             name if name.starts_with(REASON) => self.reason = Some(name[REASON.len()..].into()),
             name => {
                 let hint = suggestion(nearest(name, OWN_OPTIONS, 3));

@@ -210,9 +210,10 @@ impl<'r> Session<'r> {
     pub fn lowering(&self, job: &Job) -> lower::Options {
         lower::Options {
             cxx: job.source_language().cxx,
-            reset_srcloc: job.has(&["-emit-obj", "-S"]) && !job.has(&["-emit-llvm*"]),
+            makes_machine_code: job.has(&["-emit-obj", "-S"]) && !job.has(&["-emit-llvm*"]),
             optimising: job.is_optimising(),
             check: self.request.arguments.check,
+            disabled: self.request.arguments.disabled.clone(),
             explain: self.request.explain,
             discard_names: back_end::discards_value_names(job),
             discard_debug_information: false,

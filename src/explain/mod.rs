@@ -52,6 +52,8 @@ pub struct Explanation {
     directives: Vec<Entry>,
 }
 
+const ACTS_EARLY: &str = "it acts while the source is lowered";
+
 pub fn triple(bitcode: &[u8]) -> Result<String, String> {
     Module::parse(&Context::create(), bitcode).map(|module| module.triple())
 }
@@ -120,12 +122,14 @@ impl Explanation {
         directives.extend(report.unplaced.iter().map(|(directive, miss)| {
             let verdict = match (catalog::find(&directive.path).map(|spec| spec.operation), miss) {
                 (_, Some(why)) => (Status::Lost, why.as_str()),
+                _ if report.consumed.contains(&directive.id) => (Status::Consumed, ACTS_EARLY),
                 (Some(Operation::Check | Operation::Marker(_) | Operation::Sycl(_)), _) => {
-                    (Status::Consumed, "it acts while the source is lowered")
+                    (Status::Consumed, ACTS_EARLY)
                 }
                 _ => (Status::Unknown, "this unit has nothing for it to land on"),
             };
-            Entry::new(&directive.origin.location, &directive.text, &directive.path, verdict)
+            let entry = Entry::new(&directive.origin.location, &directive.text, &directive.path, verdict);
+            Entry { checkable: entry.checkable.filter(|_| verdict.0 != Status::Consumed), ..entry }
         }));
         directives.sort_by(|one, other| one.location.cmp(&other.location));
         Ok(Self { version: 1, directives })

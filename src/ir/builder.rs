@@ -96,6 +96,17 @@ impl<'c> Builder<'c> {
         bundles: &[(Vec<u8>, Vec<Value<'c>>)],
         edges: Option<[Block<'c>; 2]>,
     ) -> Value<'c> {
+        let call = self.call_without_flags(old, bundles, edges);
+        call.take_fast_math(old);
+        call
+    }
+
+    fn call_without_flags(
+        &self,
+        old: Value<'c>,
+        bundles: &[(Vec<u8>, Vec<Value<'c>>)],
+        edges: Option<[Block<'c>; 2]>,
+    ) -> Value<'c> {
         let (ty, callee, mut arguments) =
             (old.call_type().raw(), old.callee().raw(), Value::raw_list(&old.arguments()));
         let (list, count) = (arguments.as_mut_ptr(), arguments.len() as u32);
@@ -128,9 +139,34 @@ impl<'c> Builder<'c> {
             // SAFETY: both are `call` instructions.
             unsafe { LLVMSetTailCallKind(call.raw(), LLVMGetTailCallKind(old.raw())) }
         }
-        call.take_fast_math(old);
         call.take_source_position(old);
         call
+    }
+
+    /// The same operation as one that takes fast-math flags, with none of them. It may fold to a constant.
+    pub fn without_fast_math(&self, old: Value<'c>) -> Value<'c> {
+        use Opcode::*;
+        let operand = |index| old.operand(index).raw();
+        match old.opcode().expect("it is an instruction") {
+            LLVMCall => self.call_without_flags(old, &[], None),
+            LLVMPHI => {
+                let phi = self.phi(old.ty());
+                old.incoming().into_iter().for_each(|(value, from)| phi.add_incoming(value, from));
+                phi
+            }
+            // SAFETY: the operands are those of an instruction of this kind.
+            LLVMFNeg => Value::new(unsafe { LLVMBuildFNeg(self.raw(), operand(0), UNNAMED) }),
+            // SAFETY: so are these, and the predicate.
+            LLVMFCmp => Value::new(unsafe {
+                LLVMBuildFCmp(self.raw(), LLVMGetFCmpPredicate(old.raw()), operand(0), operand(1), UNNAMED)
+            }),
+            // SAFETY: so are these.
+            LLVMSelect => {
+                Value::new(unsafe { LLVMBuildSelect(self.raw(), operand(0), operand(1), operand(2), UNNAMED) })
+            }
+            opcode if old.is_cast() => self.cast(opcode, old.operand(0), old.ty()),
+            opcode => self.binary(opcode, old.operand(0), old.operand(1)),
+        }
     }
 
     /// A copy of an instruction with the same operands. A phi comes without its incoming values.

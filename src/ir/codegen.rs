@@ -4,6 +4,9 @@ use super::{Context, Module, Opcode};
 use crate::catalog::Flag;
 use inkwell::llvm_sys::LLVMFastMathAllowContract;
 
+/// The metadata on an operation that a directive keeps from being fused.
+pub const UNFUSED: &str = "umlaut.unfused";
+
 /// Lets each multiplication fuse with an addition, as `FPOpFusion::Fast` does. `None` if all may already.
 pub fn allow_fusion(bitcode: &[u8]) -> Result<Option<Vec<u8>>, String> {
     let context = Context::create();
@@ -12,7 +15,7 @@ pub fn allow_fusion(bitcode: &[u8]) -> Result<Option<Vec<u8>>, String> {
     let mut is_changed = false;
     for instruction in module.instructions() {
         let fuses = matches!(instruction.opcode(), Some(Opcode::LLVMFMul | Opcode::LLVMFAdd | Opcode::LLVMFSub));
-        if fuses && !instruction.has(contract) {
+        if fuses && !instruction.has(contract) && instruction.metadata(UNFUSED).is_none() {
             instruction.set(contract);
             is_changed = true;
         }

@@ -251,16 +251,26 @@ impl<'c> Value<'c> {
     }
 
     pub fn set(self, flag: Flag) {
-        let instruction = self.raw_if(|one| one.takes(flag));
+        self.switch(flag, true);
+    }
+
+    /// The C API cannot clear a fast-math flag: see [`super::Builder::without_fast_math`].
+    pub fn clear(self, flag: Flag) {
+        assert!(!matches!(flag, Flag::FastMath(_)));
+        self.switch(flag, false);
+    }
+
+    fn switch(self, flag: Flag, is_on: bool) {
+        let (instruction, on) = (self.raw_if(|one| one.takes(flag)), is_on.into());
         // SAFETY: it takes the flag.
         unsafe {
             match flag {
-                Flag::NoUnsignedWrap => LLVMSetNUW(instruction, 1),
-                Flag::NoSignedWrap => LLVMSetNSW(instruction, 1),
-                Flag::Exact => LLVMSetExact(instruction, 1),
-                Flag::Disjoint => LLVMSetIsDisjoint(instruction, 1),
-                Flag::NonNegative => LLVMSetNNeg(instruction, 1),
-                Flag::SameSign => LLVMSetICmpSameSign(instruction, 1),
+                Flag::NoUnsignedWrap => LLVMSetNUW(instruction, on),
+                Flag::NoSignedWrap => LLVMSetNSW(instruction, on),
+                Flag::Exact => LLVMSetExact(instruction, on),
+                Flag::Disjoint => LLVMSetIsDisjoint(instruction, on),
+                Flag::NonNegative => LLVMSetNNeg(instruction, on),
+                Flag::SameSign => LLVMSetICmpSameSign(instruction, on),
                 Flag::FastMath(bits) => LLVMSetFastMathFlags(instruction, LLVMGetFastMathFlags(instruction) | bits),
             }
         }

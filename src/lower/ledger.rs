@@ -8,8 +8,8 @@ use super::task::{IrSubject, Task};
 use super::written::{LeftOff, Verdict};
 use super::{Landing, Omission, Outcome, Place, Report, Symbol};
 use crate::carrier::{Directive, Payload};
-use crate::catalog;
-use crate::diagnostic::{Origin, Warning};
+use crate::catalog::{self, Flag};
+use crate::diagnostic::{Diagnostic, Origin, Warning};
 use crate::ir::{Attribute, Metadata, Module, Slot, Value};
 use indexmap::{IndexMap, IndexSet};
 use std::collections::{HashMap, HashSet};
@@ -25,6 +25,8 @@ pub enum Key {
     /// A string attribute.
     Text(Slot, String),
     Metadata(String),
+    /// No more than one of the fast-math flags.
+    Flag(Flag),
     LoopProperty(String),
     ModuleFlag(String),
     Convention,
@@ -40,6 +42,7 @@ impl Key {
         match self {
             Self::Keyword(_, name) | Self::Text(_, name) => name,
             Self::Metadata(name) | Self::LoopProperty(name) | Self::ModuleFlag(name) => name,
+            Self::Flag(_) => "flag",
             Self::Convention => "convention",
             Self::Linkage => "linkage",
             Self::Visibility => "visibility",
@@ -68,12 +71,27 @@ pub enum Fact<'c> {
     Text(Vec<u8>),
 }
 
+#[derive(Clone)]
 struct Claim<'c> {
     fact: Fact<'c>,
     /// The size of the subject. A directive on a smaller one overrides.
     breadth: usize,
     directive: Rc<Directive>,
     origin: Rc<Origin>,
+}
+
+impl<'c> Claim<'c> {
+    fn new(task: &Task, fact: Fact<'c>) -> Self {
+        Self { fact, breadth: task.breadth(), directive: task.directive.clone(), origin: task.origin.clone() }
+    }
+
+    fn contradiction(&self, task: &Task) -> Diagnostic {
+        let message = match self.directive.text == task.directive.text {
+            true => format!("'{}' contradicts another use of it with other values", task.directive.text),
+            false => format!("'{}' contradicts '{}'", task.directive.text, self.directive.text),
+        };
+        task.origin.error(message).with_note(Some(&self.origin.location), "the other directive is here")
+    }
 }
 
 struct Entry {
@@ -94,6 +112,8 @@ pub struct Ledger<'c> {
     report: Report,
     entries: IndexMap<String, Entry>,
     claims: HashMap<(Option<Value<'c>>, Key), Claim<'c>>,
+    /// What has been taken off by `false`, and by the nearest directive that did so.
+    removals: HashMap<(Value<'c>, Key), Claim<'c>>,
     /// The index of each landing.
     landed: HashMap<(Rc<Origin>, String, String, Place, String), usize>,
     omissions: IndexSet<Omission>,
@@ -163,7 +183,7 @@ impl<'c> Ledger<'c> {
         &mut self.entries[index]
     }
 
-    pub fn report(&mut self, task: &Task, mut diagnostic: crate::diagnostic::Diagnostic) {
+    pub fn report(&mut self, task: &Task, mut diagnostic: Diagnostic) {
         let function = task.clause.host.filter(|_| diagnostic.warning.is_none());
         let trace = function.map_or_else(Vec::new, super::trace::instantiations);
         self.report.wants_line_table |= trace.iter().any(|note| note.location.is_none());
@@ -203,6 +223,35 @@ impl<'c> Ledger<'c> {
 
     pub fn reach(&mut self, task: &Task) {
         self.entry(&task.directive).reached = true;
+    }
+
+    /// Notes that a directive has done its work while the source was lowered, and leaves nothing to be found.
+    pub fn consume(&mut self, task: &Task) {
+        self.reach(task);
+        self.report.consumed.insert(task.directive.id.clone());
+    }
+
+    /// Notes that a directive takes something off.
+    pub fn remove(&mut self, task: &Task, target: Value<'c>, key: Key) {
+        let place = (target, key);
+        if self.removals.get(&place).is_none_or(|other| other.breadth > task.breadth()) {
+            self.removals.insert(place, Claim::new(task, Fact::Text(Vec::new())));
+        }
+    }
+
+    /// Whether a directive that is no further away than this one has taken something off. `nnan(false)` may narrow a
+    /// `fast` beside it, but it contradicts a `nnan`.
+    pub fn is_removed(&mut self, task: &Task, target: Value<'c>, key: &Key) -> bool {
+        if self.removals.is_empty() {
+            return false;
+        }
+        let Some(removal) = self.removals.get(&(target, key.clone())) else { return false };
+        let is_nearer = removal.breadth <= task.breadth();
+        if removal.breadth == task.breadth() && removal.directive.path == task.directive.path {
+            self.report(task, removal.contradiction(task));
+        }
+        self.reach(task);
+        is_nearer
     }
 
     /// Notes that a promise is not put on a function or an instruction, which is no fault of the user's.
@@ -289,6 +338,9 @@ impl<'c> Ledger<'c> {
     /// Whether a directive gets to say this. If not, a nearer one overrides it, or the contradiction is reported.
     pub fn claim(&mut self, task: &Task, target: Option<Value<'c>>, key: &Key, fact: Fact<'c>) -> bool {
         self.reach(task);
+        if target.is_some_and(|target| self.is_removed(task, target, key)) {
+            return false;
+        }
         let breadth = task.breadth();
         for other in key.with_rivals() {
             let place = (target, other);
@@ -296,23 +348,14 @@ impl<'c> Ledger<'c> {
                 Some(claim) if claim.breadth > breadth => _ = self.claims.remove(&place),
                 Some(claim) if place.1 == *key && claim.fact == fact => return true,
                 Some(claim) if claim.breadth == breadth => {
-                    let message = match claim.directive.text == task.directive.text {
-                        true => format!("'{}' contradicts another use of it with other values", task.directive.text),
-                        false => format!("'{}' contradicts '{}'", task.directive.text, claim.directive.text),
-                    };
-                    let error = task
-                        .origin
-                        .error(message)
-                        .with_note(Some(&claim.origin.location), "the other directive is here");
-                    self.report(task, error);
+                    self.report(task, claim.contradiction(task));
                     return false;
                 }
                 Some(_) => return false,
                 None => {}
             }
         }
-        let claim = Claim { fact, breadth, directive: task.directive.clone(), origin: task.origin.clone() };
-        self.claims.insert((target, key.clone()), claim);
+        self.claims.insert((target, key.clone()), Claim::new(task, fact));
         true
     }
 

@@ -22,6 +22,7 @@ mod ledger;
 mod read;
 mod report;
 mod resolve;
+mod selection;
 mod task;
 #[cfg(test)]
 mod tests;
@@ -30,6 +31,7 @@ mod written;
 
 pub use architecture::{KERNEL, is_kernel};
 pub use report::{Capture, CaptureKind, Landing, Omission, Place, Report, SyclKernel, SyclUnit, Symbol, TRACE};
+pub use selection::Selector;
 pub use trace::{instantiations, location_of};
 pub use written::mangling::demangled;
 
@@ -56,8 +58,10 @@ pub struct Options {
     pub check: bool,
     /// Whether to give what directives land on a trace, by which it can be found after optimisation.
     pub explain: bool,
-    /// Whether to make each `!srcloc` harmless. Its number means nothing to a clang that has not read the source.
-    pub reset_srcloc: bool,
+    /// `--umlaut-disable`: the promises to leave off.
+    pub disabled: Vec<Selector>,
+    /// Whether the module goes on to a back end. A `!srcloc` means nothing to that, as it has not read the source.
+    pub makes_machine_code: bool,
     /// Whether the front end kept the names of values only for the lowering's sake.
     pub discard_names: bool,
     /// The same for debug information.
@@ -138,7 +142,7 @@ fn attempt(
     let module = Module::parse(&context, bitcode)?;
     let (mut ledger, mut sweep) = (Ledger::new(options.explain), Sweep::new(&module));
     let records = finish::Records::new(&module);
-    let was_reset = options.reset_srcloc && finish::reset_source_cookies(&module);
+    let was_reset = options.makes_machine_code && finish::reset_source_cookies(&module);
 
     let marks = read::read(&module, &options.tags)?;
     ledger.take_stock(&module, &marks.all);

@@ -14,6 +14,8 @@ pub struct Report {
     pub arrived: HashSet<String>,
     /// The ids of those that marks have accounted for: they arrived, are in dead code, or have been reported.
     pub accounted: HashSet<String>,
+    /// The ids of those that did all their work in the lowering.
+    pub consumed: HashSet<String>,
     /// The functions and variables that clang emitted or declared.
     pub symbols: Vec<Symbol>,
     /// An error belongs at a call, and the module has no line table to find it by. Lowering the same source

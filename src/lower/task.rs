@@ -188,6 +188,15 @@ impl<'c> Task<'c> {
         takes_bool && self.arguments.first().and_then(Argument::integer) == Some(0)
     }
 
+    /// The `bool` that says whether it is put on or taken off, if it is given one.
+    pub fn switch(&self) -> Option<bool> {
+        let (Some(spec), [only]) = (self.spec.filter(|spec| spec.can_be_removed()), &self.arguments[..]) else {
+            return None;
+        };
+        let is_on = only.value().filter(|value| value.ty().bits() == Some(1))?.integer(false)? != 0;
+        (!is_on || spec.parameters.is_empty()).then_some(is_on)
+    }
+
     /// What LLVM calls it, if the catalog knows. Empty for `named`.
     pub fn known_name(&self) -> &'static str {
         self.spec.map_or("", |spec| spec.name)

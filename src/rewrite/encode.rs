@@ -4,7 +4,7 @@ use super::carriers::{IS_INTEGER, Writer, if_class, integer_cast};
 use super::definitions::{self, Expanded, FOLDING};
 use super::encoded::{Encoded, Value, is_literal};
 use crate::carrier::{Clause, Directive, Shape, Target};
-use crate::catalog::{self, Kind, Operation, find_word};
+use crate::catalog::{self, Kind, Operation, Spec, find_word};
 use crate::diagnostic::{Origin, nearest, suggestion};
 use crate::formula::{self, Datum, Operator, is_formula};
 use crate::syntax::lexer::Lexer;
@@ -37,7 +37,12 @@ pub fn encode(
     let (id, operation) = (writer.fresh_id(&origin.location), spec.map(|spec| spec.operation));
     let mut encoder = Encoder { writer, origin, has_room, values: Vec::new(), objects: Vec::new() };
     let mut arguments = Vec::new();
-    for (index, argument) in attribute.arguments.iter().enumerate() {
+    let switch = spec.and_then(|spec| switch(spec, &attribute.arguments));
+    if let Some(text) = switch {
+        let literal = text.parse::<bool>().ok().map(|on| Shape::Integer { bits: 1, value: on.into() });
+        arguments.push(literal.map_or_else(|| encoder.expression(text), Ok)?);
+    }
+    for (index, argument) in attribute.arguments.iter().enumerate().filter(|_| switch.is_none()) {
         arguments.push(match (spec.and_then(|spec| spec.parameter(index)).map(|parameter| parameter.kind), argument) {
             (Some(Kind::Words(_)), Argument::Expression(text))
                 if text.parse::<u32>().is_ok() && operation == Some(Operation::ModuleFlag) =>
@@ -64,7 +69,7 @@ pub fn encode(
     if arguments.iter().any(|shape| matches!(shape, Shape::Operand(_))) && (spec.is_some() || !has_room) {
         return Err("'umlaut::operand' is for an extension's directive on a statement or a loop".into());
     }
-    if let Some(spec) = spec.filter(|_| !arguments.iter().any(Shape::spreads)) {
+    if let Some(spec) = spec.filter(|_| switch.is_none() && !arguments.iter().any(Shape::spreads)) {
         spec.check_count(attribute.arguments.len())?;
     }
     let conditions = context.conditions.iter().map(|text| encoder.expression(text)).collect::<Result<_, _>>()?;
@@ -91,6 +96,13 @@ pub fn encode(
         objects,
         is_evaluated_apart: false,
     })
+}
+
+/// The argument that says whether a directive is put on or taken off. One with no parameters takes any constant `bool`.
+fn switch<'a>(spec: &Spec, arguments: &'a [Argument]) -> Option<&'a str> {
+    let [Argument::Expression(text)] = arguments else { return None };
+    let may_be_bool = text == "true" || !is_literal(text) && !text.ends_with("...");
+    (spec.can_be_removed() && (text == "false" || spec.parameters.is_empty() && may_be_bool)).then_some(text)
 }
 
 impl Encoder<'_, '_> {

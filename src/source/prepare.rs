@@ -76,6 +76,10 @@ fn directive_names(file: &File, start: usize) -> Vec<usize> {
     let (path, end) = path_at(file, start);
     let is_known = catalog::find(&path).is_some();
     let mut names: Vec<_> = (start..end).step_by(2).filter(|&at| is_known || !is_macro_style(file.word(at))).collect();
+    // In C, <stdbool.h> would make a number of it.
+    let is_switch =
+        file.word(end) == "(" && matches!(file.word(end + 1), "false" | "true") && file.word(end + 2) == ")";
+    names.extend((is_switch && catalog::find(&path).is_some_and(catalog::Spec::can_be_removed)).then_some(end + 1));
     if let Some(Parameter::Words(words)) =
         catalog::find(&path).and_then(|spec| spec.parameter(0)).map(|first| first.kind)
         && file.word(end) == "("

@@ -87,6 +87,22 @@ fn overrule<'c>(module: &Module<'c>, owner: Value<'c>, slot: Slot, key: &Key, at
     }
 }
 
+/// The function that an attribute is for, unless it is for the calls of a region, and its slot there.
+pub fn place_of<'c>(task: &Task<'c>, position: Position) -> Outcome<(Option<Value<'c>>, Slot)> {
+    Ok(match (&task.subject, position) {
+        (_, Position::Call) => (None, Slot::Function),
+        (IrSubject::Function(function), Position::Result) => (Some(*function), Slot::Result),
+        (IrSubject::Function(function), _) => (Some(*function), Slot::Function),
+        (IrSubject::Parameter { function, index, .. }, _) => {
+            (Some(*function), Slot::Parameter(index.map_err(|why| format!("cannot be honoured: {why}"))?))
+        }
+        (IrSubject::Expansion { operand: Some(index), .. }, _) => (None, Slot::Parameter(*index)),
+        (_, Position::Result) => (None, Slot::Result),
+        (_, Position::Function) => (None, Slot::Function),
+        _ => return Err("needs a parameter, and this object is none".into()),
+    })
+}
+
 impl<'c> Attributes<'c> {
     pub fn apply(
         &mut self,
@@ -97,18 +113,7 @@ impl<'c> Attributes<'c> {
         position: Position,
         form: Form,
     ) -> Outcome {
-        let (function, slot) = match (&task.subject, position) {
-            (_, Position::Call) => (None, Slot::Function),
-            (IrSubject::Function(function), Position::Result) => (Some(*function), Slot::Result),
-            (IrSubject::Function(function), _) => (Some(*function), Slot::Function),
-            (IrSubject::Parameter { function, index, .. }, _) => {
-                (Some(*function), Slot::Parameter(index.map_err(|why| format!("cannot be honoured: {why}"))?))
-            }
-            (IrSubject::Expansion { operand: Some(index), .. }, _) => (None, Slot::Parameter(*index)),
-            (_, Position::Result) => (None, Slot::Result),
-            (_, Position::Function) => (None, Slot::Function),
-            _ => return Err("needs a parameter, and this object is none".into()),
-        };
+        let (function, slot) = place_of(task, position)?;
         let owners = match function {
             Some(function) if form == Form::OnCalls => pointer::calls(function),
             Some(function) => vec![function],

@@ -3,7 +3,7 @@
 //! A checked promise is not also made, or the optimiser would take it for granted and remove the test.
 
 use super::flags::is_decrement;
-use crate::catalog::promises::{FINITE, NO_INFINITIES, NO_NANS};
+use crate::catalog::promises::FINITE;
 use crate::catalog::{Flag, Spec};
 use crate::ir::{Opcode, Slot, Type, Value, pointer};
 use crate::lower::argument::{bounds, class_mask};
@@ -179,11 +179,7 @@ impl<'c> Checks<'c> {
             (None, _) => Some(flag),
             (_, Flag::FastMath(bits)) if bits & FINITE == 0 => Some(flag),
             (_, Flag::FastMath(bits)) => {
-                let mask = [(NO_NANS, 3), (NO_INFINITIES, 516)]
-                    .iter()
-                    .filter(|class| bits & class.0 != 0)
-                    .map(|class| class.1)
-                    .sum();
+                let mask = Flag::excluded_classes(bits);
                 // A phi or a select promises nothing of the value that it does not choose.
                 let chooses = instruction.is(Opcode::LLVMPHI) || instruction.is(Opcode::LLVMSelect);
                 let operands =

@@ -6,7 +6,7 @@ use crate::catalog::Flag;
 use crate::catalog::promises::FINITE;
 use crate::ir::{Opcode, Value};
 use crate::lower::analysis::Analysis;
-use crate::lower::ledger::Ledger;
+use crate::lower::ledger::{Key, Ledger};
 use crate::lower::task::{IrSubject, Task};
 use crate::lower::{Outcome, Place};
 
@@ -37,10 +37,17 @@ pub fn flag<'c>(
             Flag::FastMath(bits) if bits & !FINITE != 0 => Flag::FastMath(bits & !FINITE),
             _ => continue,
         };
+        let parts = flag.parts().filter(|&part| !ledger.is_removed(task, instruction, &Key::Flag(part)));
+        let Some(flag) = parts.reduce(Flag::with) else { continue };
         ledger.land(task, Some(instruction), Place::Instruction, task.known_name());
         match edits.checks.replace_flag(task, instruction, flag) {
             Some(Flag::NoUnsignedWrap) if is_decrement(instruction) => _ = edits.decrements.insert(instruction),
-            Some(flag) => instruction.set(flag),
+            Some(flag) => {
+                instruction.set(flag);
+                if let (Flag::FastMath(bits), Some(cleared)) = (flag, edits.cleared.get_mut(&instruction)) {
+                    *cleared &= !bits;
+                }
+            }
             None => {}
         }
     }

@@ -36,13 +36,15 @@ fn has_unconstrained_arithmetic(task: &Task) -> bool {
     function.instructions().into_iter().any(rounds)
 }
 
-pub fn warn<'c>(ledger: &mut Ledger<'c>, tasks: &[Task<'c>]) {
+/// A directive is not to blame for a partner that is among the `disabled`.
+pub fn warn<'c>(ledger: &mut Ledger<'c>, tasks: &[Task<'c>], disabled: &[Task<'c>]) {
+    let all = || tasks.iter().chain(disabled);
     let members = |kind: &str| -> HashSet<_> {
-        tasks.iter().filter(|task| is_metadata(task) && task.name().0 == kind).flat_map(names).collect()
+        all().filter(|task| is_metadata(task) && task.name().0 == kind).flat_map(names).collect()
     };
     let (scopes, groups) = (members("alias.scope"), members("llvm.access.group"));
     let aligned: HashSet<_> =
-        tasks.iter().filter(|task| task.known_name() == "align").map(|task| task.subject.identity()).collect();
+        all().filter(|task| task.known_name() == "align").map(|task| task.subject.identity()).collect();
     for task in tasks {
         let names_none = |of: &HashSet<_>| !names(task).iter().any(|name| of.contains(name));
         // The partner of a field or a type may be one that this unit never touches.

@@ -15,6 +15,7 @@ mod metadata;
 mod nesting;
 mod nodes;
 mod promises;
+mod removals;
 mod restrict;
 mod scopes;
 mod standalone;
@@ -25,7 +26,7 @@ use super::ledger::Ledger;
 use super::task::{IrSubject, Task};
 use super::written::{LeftOff, openmp};
 use super::{Options, Outcome, argument};
-use crate::catalog::{Form, Kind, Operation, Position};
+use crate::catalog::{self, Form, Kind, Operation, Position, Spec};
 use crate::extension::Extension;
 use crate::ir::sweep::Sweep;
 use crate::ir::{Opcode, Value, pointer};
@@ -45,6 +46,8 @@ pub struct Edits<'c> {
     pub checks: checks::Checks<'c>,
     /// Each `i + -1` that must become `i - 1` to be `nuw`.
     pub decrements: IndexSet<Value<'c>>,
+    /// The fast-math flags to take off each instruction.
+    pub cleared: IndexMap<Value<'c>, u32>,
     pub bundles: IndexMap<Value<'c>, Vec<Bundle<'c>>>,
     /// The keys and values of string attributes. Each owner has one in their place, named [`DEFERRED`] and its index.
     pub deferred_attributes: IndexMap<Value<'c>, IndexMap<Vec<u8>, Vec<u8>>>,
@@ -70,10 +73,17 @@ pub fn apply<'c>(
     let (calls, mut own): (Vec<_>, Vec<_>) =
         own.into_iter().partition(|task| task.operation() == Some(Operation::Intrinsic));
 
+    let mut edits = Edits { checks: checks::Checks::new(options.check), ..Edits::default() };
+    for task in own.extract_if(.., |task| task.switch() == Some(false)) {
+        let outcome = removals::apply(analysis, ledger, &mut edits, options, &task);
+        ledger.settle(&task, outcome);
+    }
+    own.iter_mut().filter(|task| task.switch().is_some()).for_each(|task| task.arguments.clear());
+    let disabled = disable(ledger, options, &mut own);
+
     // An explanation shows all that each directive reaches.
     let nested = if options.explain { Vec::new() } else { nesting::trim(&mut own) };
 
-    let mut edits = Edits { checks: checks::Checks::new(options.check), ..Edits::default() };
     let mut families = Families::default();
     for task in &own {
         let outcome = families.apply(analysis, ledger, &mut edits, task);
@@ -91,9 +101,28 @@ pub fn apply<'c>(
         .run(&foreign, &calls);
     restricted.give_scopes(analysis, ledger);
     barriers::share_parameters(analysis, ledger, &own);
-    inert::warn(ledger, &own);
+    inert::warn(ledger, &own, &disabled);
     edits.has_callees = own.iter().any(|task| task.known_name() == "callees");
     edits
+}
+
+/// Takes out the promises that `--umlaut-disable` names, and gives them.
+fn disable<'c>(ledger: &mut Ledger<'c>, options: &Options, tasks: &mut Vec<Task<'c>>) -> Vec<Task<'c>> {
+    let is_named = |task: &mut Task| {
+        task.spec.is_some_and(Spec::can_be_disabled) && options.disabled.iter().any(|one| one.selects(task))
+    };
+    let disabled: Vec<_> = tasks.extract_if(.., is_named).collect();
+    for task in &disabled {
+        ledger.reach(task);
+        let global = task.subject.object().map(|object| pointer::base(object.address)).filter(|base| base.is_global());
+        task.subject.function().or(global).inspect(|&home| ledger.leave_off(task, home, LeftOff::Disabled));
+        // The rest of `fast` promises nothing, and changes results.
+        let Some(Operation::Flag(flag)) = task.operation() else { continue };
+        let is_part = |spec: &&Spec| flag.parts().any(|part| spec.operation == Operation::Flag(part));
+        let rest = catalog::all().filter(is_part).filter(|spec| !spec.is_promise());
+        tasks.extend(rest.map(|spec| Task { spec: Some(spec), ..task.clone() }));
+    }
+    disabled
 }
 
 /// What the families of operations remember from one task to the next.
@@ -147,6 +176,7 @@ impl<'c> Families<'c> {
             Operation::ModuleFlag => standalone::module_flag(module, ledger, nodes, task),
             Operation::ModuleMetadata => standalone::module_metadata(module, ledger, nodes, task),
             Operation::Check
+            | Operation::Inlined
             | Operation::MustTail
             | Operation::AllocationSize
             | Operation::Intrinsic

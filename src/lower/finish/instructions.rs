@@ -1,20 +1,24 @@
 //! The instructions that must be made anew.
 
 use crate::catalog::Flag;
+use crate::catalog::promises::CONTRACT;
 use crate::ir::{Builder, Module, Opcode, Value, edit, pointer};
 use crate::lower::apply::Bundle;
 use indexmap::{IndexMap, IndexSet};
+use std::collections::HashMap;
 
-pub fn add_bundles<'c>(bundles: IndexMap<Value<'c>, Vec<Bundle<'c>>>) {
+/// Gives the new call for each old one.
+pub fn add_bundles<'c>(bundles: IndexMap<Value<'c>, Vec<Bundle<'c>>>) -> HashMap<Value<'c>, Value<'c>> {
     // A call that is replaced may be a value in another's bundle, so all are made before any is replaced.
     let mut made = Vec::new();
     for (call, bundles) in bundles {
         let edges = call.is(Opcode::LLVMInvoke).then(|| call.block().successors()).map(|edges| [edges[0], edges[1]]);
         made.push((call, Builder::before(call).call_like(call, &bundles, edges)));
     }
-    for (old, new) in made {
+    for &(old, new) in &made {
         edit::replace(old, new);
     }
+    made.into_iter().collect()
 }
 
 /// Makes `sub nuw %i, 1` of each `add %i, -1`.
@@ -28,6 +32,26 @@ pub fn rewrite_decrements(decrements: IndexSet<Value>) {
             }
         }
         edit::replace(old, new);
+    }
+}
+
+/// Takes fast-math flags off instructions, some of which have been `replaced`. Without `contract`, an `llvm.fmuladd`
+/// becomes a product and a sum.
+pub fn clear_fast_math<'c>(cleared: IndexMap<Value<'c>, u32>, replaced: &HashMap<Value<'c>, Value<'c>>) {
+    for (old, bits) in cleared {
+        let old = replaced.get(&old).copied().unwrap_or(old);
+        let builder = Builder::before(old);
+        let made = if bits & CONTRACT != 0 && old.calls("llvm.fmuladd.") {
+            let product = builder.binary(Opcode::LLVMFMul, old.operand(0), old.operand(1));
+            vec![builder.binary(Opcode::LLVMFAdd, product, old.operand(2)), product]
+        } else {
+            vec![builder.without_fast_math(old)]
+        };
+        for new in made.iter().filter(|new| new.is_instruction()) {
+            new.take_metadata(old);
+            Flag::FastMath(!bits).parts().filter(|&part| old.has(part)).for_each(|part| new.set(part));
+        }
+        edit::replace(old, made[0]);
     }
 }
 

@@ -43,7 +43,8 @@ pub fn finish<'c>(
     stand_ins.iter().for_each(|stand_in| stand_in.replace_uses(stand_in.operand(0)));
     vanishing.extend(stand_ins);
     vanishing.extend(edits.replaced_calls);
-    instructions::add_bundles(edits.bundles);
+    let replaced = instructions::add_bundles(edits.bundles);
+    instructions::clear_fast_math(edits.cleared, &replaced);
     instructions::rewrite_decrements(edits.decrements);
     cleanup::remove_carriers(module, marks, vanishing, &mut sweep);
     cleanup::remove_guards(never_taken);

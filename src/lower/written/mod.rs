@@ -60,6 +60,7 @@ pub enum LeftOff {
     CannotStream,
     InternalInstantiation,
     SharedWithOpenMp,
+    Disabled,
 }
 
 impl fmt::Display for LeftOff {
@@ -104,6 +105,7 @@ impl fmt::Display for LeftOff {
                 "this instantiation is internal, and another unit may have a different one of the same name"
             }
             Self::SharedWithOpenMp => "OpenMP runs a construct as another function, where the variable is not followed",
+            Self::Disabled => "--umlaut-disable turns it off",
             Self::TooManyPointers => "there are more than 64 restricted pointers in one function",
         })
     }

@@ -183,10 +183,8 @@ impl<'d> Expander<'d> {
                     |arguments| spell_arguments(arguments).len() + attribute.path.len(),
                 )?;
                 let mut origin = body.origin.clone();
-                origin.notes.push(Note {
-                    location: body.overload.locations.get(&attribute.name_offset).cloned(),
-                    message: format!("in the definition of '{}'", body.overload.name()),
-                });
+                let location = body.overload.locations.get(&attribute.name_offset).cloned();
+                origin.notes.push(Note::in_definition(location, body.overload.name()));
                 let mut made = Attribute::new(&attribute.path, arguments);
                 if made.arguments.is_empty() && attribute.text.ends_with(')') {
                     made.text += "()";
