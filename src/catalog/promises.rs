@@ -1,6 +1,6 @@
 //! The directives that make the program undefined if they are false, and those of them that can be tested as it runs.
 
-use super::{Flag, Operation, Spec};
+use super::{Flag, Operation, Position, Spec};
 
 /// Bits of [`Flag::FastMath`].
 pub const NO_NANS: u32 = 2;
@@ -8,16 +8,20 @@ pub const NO_INFINITIES: u32 = 4;
 pub const CONTRACT: u32 = 32;
 pub const FINITE: u32 = NO_NANS | NO_INFINITIES;
 
-const CHECKED: &[&str] = &["range", "nonnull", "align", "nofpclass", "callees", "noreturn"];
+#[rustfmt::skip]
+const CHECKED: &[&str] = &[
+    "range", "nonnull", "align", "nofpclass", "callees", "noreturn", "dereferenceable", "dereferenceable_or_null",
+    "invariant.load", "memory", "argmemonly", "inaccessiblemem_or_argmemonly", "inaccessiblememonly", "readnone",
+    "readonly", "writeonly",
+];
 
 #[rustfmt::skip]
 const UNCHECKED: &[&str] = &[
-    "alias.scope", "allocalign", "allockind", "allocptr", "allocsize", "argmemonly", "captures", "dead_on_return",
-    "dead_on_unwind", "dereferenceable", "dereferenceable_or_null", "inaccessiblemem_or_argmemonly", "inaccessiblememonly",
-    "initializes", "invariant.group", "invariant.load", "llvm.access.group", "llvm.loop.mustprogress",
-    "llvm.loop.parallel_accesses", "memory", "mustprogress", "no-infs-fp-math", "no-nans-fp-math", "noalias",
-    "noalias.addrspace", "nocallback", "nocapture", "nocreateundeforpoison", "nofree", "norecurse", "nosync", "noundef",
-    "nounwind", "readnone", "readonly", "returned", "speculatable", "vscale_range", "willreturn", "writable", "writeonly",
+    "alias.scope", "allocalign", "allockind", "allocptr", "allocsize", "captures", "dead_on_return", "dead_on_unwind",
+    "initializes", "invariant.group", "llvm.access.group", "llvm.loop.mustprogress", "llvm.loop.parallel_accesses",
+    "mustprogress", "no-infs-fp-math", "no-nans-fp-math", "noalias", "noalias.addrspace", "nocallback", "nocapture",
+    "nocreateundeforpoison", "nofree", "norecurse", "nosync", "noundef", "nounwind", "returned", "speculatable",
+    "vscale_range", "willreturn", "writable",
 ];
 
 /// Those that say nothing of a function's code or of how the ABI passes its values, so each lands as it is written.
@@ -73,6 +77,15 @@ impl Spec {
         ABOUT_VALUES.contains(&self.name)
     }
 
+    /// Whether it is a promise that only a pointer can bear.
+    pub fn is_about_pointer(&self) -> bool {
+        let is_of_parameter =
+            matches!(self.operation, Operation::Attribute(Position::Parameter, _) | Operation::Restrict);
+        is_of_parameter
+            && self.is_about_code()
+            && !["range", "nofpclass", "noundef", "returned", "allocalign"].contains(&self.name)
+    }
+
     pub fn holds_for_wrappers(&self) -> bool {
         !self.is_about_code() || OF_WRAPPERS.contains(&self.name)
     }
@@ -85,7 +98,7 @@ impl Spec {
     /// Whether the lowering reads the names of clang's values, to tell where it may land.
     pub fn needs_value_names(&self) -> bool {
         match self.operation {
-            Operation::PointeeMetadata(_) => true,
+            Operation::PointeeMetadata(_) | Operation::Inlined => true,
             Operation::Metadata(_) if self.name == "prof" => true,
             Operation::LoopProperty => false,
             _ => self.is_about_code(),
@@ -95,6 +108,8 @@ impl Spec {
     /// Whether `--umlaut-check` tests it.
     pub fn is_checked(&self) -> bool {
         match self.operation {
+            Operation::Restrict => true,
+            Operation::Attribute(Position::Parameter, _) if self.name == "noalias" => true,
             Operation::Attribute(..) | Operation::Metadata(_) | Operation::PointeeMetadata(_) => {
                 CHECKED.contains(&self.name)
             }
@@ -111,9 +126,6 @@ impl Spec {
     /// Whether it is a promise that may be true of the source, and false of what clang emits for it.
     pub fn is_about_code(&self) -> bool {
         let flags = [Flag::Disjoint, Flag::NonNegative, Flag::SameSign].map(Operation::Flag);
-        self.is_checked()
-            || UNCHECKED.contains(&self.name)
-            || self.operation == Operation::Restrict
-            || flags.contains(&self.operation)
+        self.is_checked() || UNCHECKED.contains(&self.name) || flags.contains(&self.operation)
     }
 }

@@ -96,8 +96,9 @@ pub(super) fn lowered(session: &mut Session, rewriting: &Rewriting) -> Result<Fr
         if rewriting.job.has(&["-debug-info-kind=*"]) {
             restore_checksums(session, rewriting, &mut bitcode);
         }
+        let is_described = rewriting.needs_source_types || session.request.arguments.check;
         let has_unwanted_types =
-            rewriting.needs_source_types && !rewriting.job.has(&["-debug-info-kind=*"]) && !session.request.explain;
+            is_described && !rewriting.job.has(&["-debug-info-kind=*"]) && !session.request.explain;
         let Lowered { bitcode, mut report } = lower_bitcode(session, rewriting, &bitcode, has_unwanted_types)?;
         if report.wants_line_table
             && let Some(located) = with_line_table(session, rewriting)?
@@ -164,7 +165,9 @@ fn replay(session: &Session, rewriting: &Rewriting, front: &mut FrontEnd) -> Res
 fn job_for_lowering(session: &Session, rewriting: &Rewriting) -> Job {
     let job = rewriting.job.clone();
     if !rewriting.needs_source_types {
-        return job;
+        // The message of a check names the lines of accesses.
+        let needs_lines = session.request.arguments.check && !job.has(&["-debug-info-kind=*"]);
+        return job.with(needs_lines.then_some("-debug-info-kind=line-tables-only"));
     }
     // The declarations of a library's methods would be most of the cost.
     let may_omit = !job.has(&["-debug-info-kind=*"]) && session.request.compiler.release.has(Feature::SyclOutlining);

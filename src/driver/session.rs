@@ -213,6 +213,7 @@ impl<'r> Session<'r> {
             makes_machine_code: job.has(&["-emit-obj", "-S"]) && !job.has(&["-emit-llvm*"]),
             optimising: job.is_optimising(),
             check: self.request.arguments.check,
+            bundled_headers: self.headers.clone(),
             disabled: self.request.arguments.disabled.clone(),
             explain: self.request.explain,
             discard_names: back_end::discards_value_names(job),

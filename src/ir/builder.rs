@@ -244,9 +244,18 @@ impl<'c> Builder<'c> {
     }
 
     pub fn equal(&self, left: Value<'c>, right: Value<'c>) -> Value<'c> {
+        self.compare(LLVMIntPredicate::LLVMIntEQ, left, right)
+    }
+
+    /// As unsigned numbers.
+    pub fn is_below(&self, left: Value<'c>, right: Value<'c>) -> Value<'c> {
+        self.compare(LLVMIntPredicate::LLVMIntULT, left, right)
+    }
+
+    fn compare(&self, predicate: LLVMIntPredicate, left: Value<'c>, right: Value<'c>) -> Value<'c> {
         assert!(left.ty() == right.ty());
         // SAFETY: the operands have one type.
-        Value::new(unsafe { LLVMBuildICmp(self.raw(), LLVMIntPredicate::LLVMIntEQ, left.raw(), right.raw(), UNNAMED) })
+        Value::new(unsafe { LLVMBuildICmp(self.raw(), predicate, left.raw(), right.raw(), UNNAMED) })
     }
 
     pub fn extract(&self, aggregate: Value<'c>, index: usize) -> Value<'c> {

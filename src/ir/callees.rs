@@ -25,9 +25,7 @@ impl<'c> CalleeSearch<'c> {
                         found.push(next);
                         continue;
                     }
-                    for callee in code.into_iter().filter(|one| one.is_call()).map(|call| call.callee()) {
-                        // A constructor may be an alias of another.
-                        let callee = pointer::plain(if callee.is_alias() { callee.operand(0) } else { callee });
+                    for callee in code.into_iter().filter(|one| one.is_call()).map(pointer::callee) {
                         callers.entry(callee).or_default().push(next);
                         pending.push(callee);
                     }

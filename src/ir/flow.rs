@@ -144,6 +144,11 @@ impl<'c> Flow<'c> {
         self.written.contains(&block)
     }
 
+    /// The blocks that control can go on to from one, without an exception.
+    pub fn live_successors(&self, block: Block<'c>) -> Vec<Block<'c>> {
+        block.normal_successors().into_iter().filter(|&to| !self.dead.contains(&(block, to))).collect()
+    }
+
     pub fn is_live(&self, block: Block<'c>) -> bool {
         self.live.contains(&block)
     }

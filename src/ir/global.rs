@@ -38,6 +38,11 @@ impl<'c> Value<'c> {
         }
     }
 
+    /// Whether a function has a label whose address is taken.
+    pub fn has_block_address(self) -> bool {
+        self.blocks().into_iter().any(|block| block.as_value().each_user().any(Self::is_constant))
+    }
+
     pub fn is_coroutine(self) -> bool {
         self.attribute(Slot::Function, "presplitcoroutine").is_some()
     }

@@ -149,8 +149,12 @@ impl<'c> Value<'c> {
 
     /// A load that nothing but its result depends on.
     pub fn is_plain_load(self) -> bool {
-        // SAFETY: only a load is asked.
-        self.is(Opcode::LLVMLoad) && unsafe { LLVMGetVolatile(self.raw()) } == 0 && !self.is_atomic()
+        self.is(Opcode::LLVMLoad) && !self.is_volatile() && !self.is_atomic()
+    }
+
+    pub fn is_volatile(self) -> bool {
+        // SAFETY: only an access is asked.
+        self.address().is_some() && unsafe { LLVMGetVolatile(self.raw()) } != 0
     }
 
     /// An atomic access, or a fence.
@@ -291,13 +295,48 @@ impl<'c> Value<'c> {
 
     /// The folder, file, line and column that the line table gives an instruction.
     pub fn source_position(self) -> Option<(PathBuf, String, u32, u32)> {
-        let instruction = Some(self.raw()).filter(|_| !self.location().is_null())?;
-        // SAFETY: it is an instruction with a location, and each string comes with its length.
+        // SAFETY: it is a location.
+        let has_line = !self.location().is_null() && unsafe { LLVMDILocationGetLine(self.location()) } > 0;
+        has_line.then(|| self.source_positions().into_iter().next())?
+    }
+
+    /// The same for the instruction and then for each call that it has been inlined at.
+    pub fn source_positions(self) -> Vec<(PathBuf, String, u32, u32)> {
+        let (mut found, mut location) = (Vec::new(), self.location());
+        while !location.is_null() {
+            // SAFETY: it is a location, and what it is inlined at is another or null. Each string comes with its length.
+            unsafe {
+                let (file, line) =
+                    (LLVMDIScopeGetFile(LLVMDILocationGetScope(location)), LLVMDILocationGetLine(location));
+                if !file.is_null() && line > 0 {
+                    let folder = lent_text(|length: &mut u32| LLVMDIFileGetDirectory(file, length));
+                    let name = lent_text(|length: &mut u32| LLVMDIFileGetFilename(file, length));
+                    found.push((folder.into(), name, line, LLVMDILocationGetColumn(location)));
+                }
+                location = LLVMDILocationGetInlinedAt(location);
+            }
+        }
+        found
+    }
+
+    /// Takes the position of an instruction that has not been inlined, as if it were inlined at `call_site`.
+    pub(super) fn take_inlined_position(self, of: Self, call_site: LLVMMetadataRef) {
+        let old = of.location();
+        // SAFETY: `old` is read only if it is a location, and the instruction gets a location or null.
         unsafe {
-            let line = Some(LLVMGetDebugLocLine(instruction)).filter(|&line| line > 0)?;
-            let folder = lent_text(|length: &mut u32| LLVMGetDebugLocDirectory(instruction, length));
-            let file = lent_text(|length: &mut u32| LLVMGetDebugLocFilename(instruction, length));
-            Some((folder.into(), file, line, LLVMGetDebugLocColumn(instruction)))
+            let new = if old.is_null() || call_site.is_null() {
+                call_site
+            } else {
+                let (line, column, scope) =
+                    (LLVMDILocationGetLine(old), LLVMDILocationGetColumn(old), LLVMDILocationGetScope(old));
+                let outer = LLVMDILocationGetInlinedAt(old);
+                if outer.is_null() {
+                    LLVMDIBuilderCreateDebugLocation(self.ty().context(), line, column, scope, call_site)
+                } else {
+                    call_site
+                }
+            };
+            LLVMInstructionSetDebugLoc(self.raw_if(Self::is_instruction), new);
         }
     }
 

@@ -16,6 +16,7 @@ mod constant;
 mod context;
 pub mod debug;
 mod declared;
+mod duplicate;
 pub mod edit;
 pub mod flow;
 pub mod fold;

@@ -95,6 +95,26 @@ impl<'c> Module<'c> {
         unsafe { target::LLVMABISizeOfType(target::LLVMGetModuleDataLayout(self.raw()), ty.raw_if(Type::is_sized)) }
     }
 
+    /// The same, unless only the machine knows.
+    pub fn fixed_size_of(&self, ty: Type<'c>) -> Option<u64> {
+        (ty.is_sized() && !ty.may_be_scalable()).then(|| self.size_of(ty))
+    }
+
+    /// The offset and the type of the pointer in a class that has exactly one, and no union.
+    pub fn sole_pointer(&self, class: Type<'c>) -> Option<(u64, Type<'c>)> {
+        let (mut pending, mut found) = (vec![(0, class)], Vec::new());
+        while let Some((offset, ty)) = pending.pop() {
+            if ty.is_array() && !ty.innermost().is_real() && ty.innermost().bits().is_none()
+                || ty.name().is_some_and(|name| name.starts_with("union."))
+            {
+                return None;
+            }
+            found.extend(ty.is_pointer().then_some((offset, ty)));
+            pending.extend((0..).zip(ty.fields()).map(|(index, field)| (offset + self.field_offset(ty, index), field)));
+        }
+        found.pop().filter(|_| found.is_empty())
+    }
+
     /// In bytes.
     pub fn alignment_of(&self, ty: Type<'c>) -> u64 {
         // SAFETY: the type has a size, and the layout is the module's own.
@@ -113,7 +133,7 @@ impl<'c> Module<'c> {
     /// The bytes that a `getelementptr` adds, if its indices are constant.
     pub fn offset_of(&self, gep: Value<'c>) -> Option<i128> {
         let indices = &gep.is(Opcode::LLVMGetElementPtr).then(|| gep.operands())?[1..];
-        let (mut ty, mut offset) = (gep.source_type(), 0);
+        let (mut ty, mut offset) = (Some(gep.source_type()).filter(|ty| !ty.may_be_scalable())?, 0);
         for (depth, index) in indices.iter().enumerate() {
             let index = index.integer(true)?;
             if depth > 0 && ty.is_struct() {

@@ -1,6 +1,6 @@
 //! Where a pointer comes from and where it goes, in IR that has not been optimised.
 
-use super::{Opcode, Slot, Type, Value};
+use super::{Linkage, Opcode, Slot, Type, Value};
 use indexmap::IndexSet;
 
 /// Whether a value is the address that its first operand is.
@@ -139,6 +139,7 @@ pub fn is_bookkeeping(instruction: Value) -> bool {
         || instruction.calls("llvm.objectsize.");
     (instruction.calls("llvm.") && intrinsics.iter().any(|name| instruction.calls(name)))
         || instruction.calls("__ubsan_")
+        || instruction.calls("umlaut.check.")
         || (tests && instruction.is_instruction() && instruction.metadata("nosanitize").is_some())
 }
 
@@ -150,6 +151,55 @@ pub fn sole_value(slot: Value) -> Option<Value> {
         users.filter(|user| !pointers.contains(user) && !user.is(Opcode::LLVMLoad) && !is_bookkeeping(*user));
     let store = others.next().filter(|store| store.is(Opcode::LLVMStore) && plain(store.operand(1)) == slot)?;
     others.next().is_none().then(|| store.operand(0))
+}
+
+/// The store that sets a local pointer which is otherwise only read or advanced.
+pub fn sole_setting(slot: Value) -> Option<Value> {
+    if !slot.is(Opcode::LLVMAlloca) || !slot.allocated_type().is_pointer() {
+        return None;
+    }
+    let is_slot = |address: Value| plain(address) == slot;
+    let advances = |store: Value| {
+        let old = base(store.operand(0));
+        old.is(Opcode::LLVMLoad) && is_slot(old.operand(0))
+    };
+    let mut setting = None;
+    for address in derived([slot]) {
+        for user in address.each_user() {
+            if user.is(Opcode::LLVMLoad) || is_bookkeeping(user) || is_slot(user) {
+                continue;
+            }
+            let sets = user.is(Opcode::LLVMStore) && user.operand(0) != address && user.operand(0).ty().is_pointer();
+            if !sets || !advances(user) && setting.replace(user).is_some() {
+                return None;
+            }
+        }
+    }
+    setting
+}
+
+/// What a call goes to, past casts and aliases.
+pub fn callee(call: Value) -> Value {
+    let named = plain(call.callee());
+    if named.is_alias() { plain(named.operand(0)) } else { named }
+}
+
+/// Whether a function is defined here, is inline, an instantiation or internal, and the user has not made it `noinline`.
+pub fn is_inline(function: Value) -> bool {
+    use Linkage::*;
+    let has = |keyword| function.attribute(Slot::Function, keyword).is_some();
+    function.is_function()
+        && !function.is_declaration()
+        && (function.is_local() || matches!(function.linkage(), LLVMLinkOnceODRLinkage | LLVMWeakODRLinkage | LLVMAvailableExternallyLinkage))
+        // At `-O0` clang gives each function both.
+        && (!has("noinline") || has("optnone"))
+        && !function.name_starts_with("umlaut.check.")
+}
+
+/// The inline function that an instruction calls.
+pub fn inline_callee(instruction: Value) -> Option<Value> {
+    let function = callee(Some(instruction).filter(|one| one.is_call() && !one.callee().is_alias())?);
+    (is_inline(function) && function.value_type() == instruction.call_type()).then_some(function)
 }
 
 /// Whether a constant is used by nothing that reaches the output: only by annotations and lists such as `llvm.used`.

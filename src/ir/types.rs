@@ -63,6 +63,13 @@ impl<'c> Type<'c> {
         unsafe { LLVMGetTypeKind(self.0) }
     }
 
+    /// Whether it is or holds a scalable vector, or a target's own type.
+    pub fn may_be_scalable(self) -> bool {
+        let inner = self.innermost();
+        matches!(inner.kind(), TypeKind::LLVMScalableVectorTypeKind | TypeKind::LLVMTargetExtTypeKind)
+            || inner.fields().into_iter().any(Self::may_be_scalable)
+    }
+
     pub fn is_void(self) -> bool {
         self.kind() == TypeKind::LLVMVoidTypeKind
     }

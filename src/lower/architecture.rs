@@ -82,6 +82,19 @@ pub fn can_stream<'c>(module: &Module<'c>, access: Value<'c>) -> bool {
     !(access.is(Opcode::LLVMLoad) && is_odd() && starts(&module.triple(), X86))
 }
 
+/// Whether a `nontemporal` access may become an instruction that bypasses the cache. Of scalars, x86 has that for the
+/// stores of integers, and with SSE4a of any. One that is aligned like a vector may become a part of one.
+pub fn bypasses_cache<'c>(module: &Module<'c>, access: Value<'c>) -> bool {
+    let is_store = access.is(Opcode::LLVMStore);
+    let ty = if is_store { access.operand(0).ty() } else { access.ty() };
+    let has = |feature| {
+        access.function().text_attribute(Slot::Function, "target-features").is_some_and(|all| all.contains(feature))
+    };
+    let is_word = module.fixed_size_of(ty).is_some_and(|size| size >= 4) && (!ty.is_real() || has("+sse4a"));
+    !starts(&module.triple(), X86)
+        || if is_store { is_word || access.alignment() >= 16 } else { access.alignment() >= 16 && has("+sse4.1") }
+}
+
 /// Whether the objects in an address space have no addresses, and can only be read and set as a whole.
 pub fn holds_registers(module: &Module, space: u32) -> bool {
     space == 1 && module.triple().starts_with("wasm")

@@ -5,18 +5,21 @@ use super::analysis::guards::ways_of_marks;
 use super::read::Mark;
 use super::report::SyclUnit;
 use super::task::{IrSubject, Task};
+use super::written::mangling::demangled;
 use super::written::{LeftOff, Verdict};
 use super::{Landing, Omission, Outcome, Place, Report, Symbol};
 use crate::carrier::{Directive, Payload};
 use crate::catalog::{self, Flag};
 use crate::diagnostic::{Diagnostic, Origin, Warning};
-use crate::ir::{Attribute, Metadata, Module, Slot, Value};
+use crate::ir::{Attribute, Metadata, Module, Slot, Value, pointer};
 use indexmap::{IndexMap, IndexSet};
 use std::collections::{HashMap, HashSet};
 use std::rc::Rc;
 
 /// Past the lines of any source.
 const FIRST_TRACE: u32 = 1 << 30;
+
+pub const REMEDY: &str = "to cover inline functions too, put 'umlaut::region::inlined' beside it";
 
 /// What two directives can disagree about, on one target.
 #[derive(Clone, PartialEq, Eq, Hash)]
@@ -48,6 +51,15 @@ impl Key {
             Self::Visibility => "visibility",
             Self::Collector => "gc",
             Self::AddressSpace => "addrspace",
+        }
+    }
+
+    fn is_on(&self, target: Value) -> bool {
+        match self {
+            Self::Keyword(slot, name) => target.attribute(*slot, name).is_some(),
+            Self::Text(slot, name) => target.text_attribute(*slot, name).is_some(),
+            Self::Metadata(name) => target.metadata(name).is_some(),
+            _ => false,
         }
     }
 
@@ -100,6 +112,9 @@ struct Entry {
     /// Whether a landing or an omission names it.
     is_explained: bool,
     failed: bool,
+    /// The first landing, for as long as all are on calls that the inliner will take away with the directive.
+    on_call: Option<(Rc<Origin>, String)>,
+    has_effect: bool,
     /// The first time that it found nothing to land on.
     miss: Option<(Rc<Origin>, String)>,
     /// The name of each function in which it found nothing. `None` for a subject that is in none.
@@ -117,7 +132,11 @@ pub struct Ledger<'c> {
     /// The index of each landing.
     landed: HashMap<(Rc<Origin>, String, String, Place, String), usize>,
     omissions: IndexSet<Omission>,
+    /// Whether a directive yields to what its target has already, whoever put that there.
+    pub is_yielding: bool,
     is_tracing: bool,
+    /// How many traces have been taken.
+    taken: u32,
     traced: IndexSet<(Value<'c>, bool)>,
 }
 
@@ -175,6 +194,8 @@ impl<'c> Ledger<'c> {
                 reached: false,
                 is_explained: false,
                 failed: false,
+                on_call: None,
+                has_effect: false,
                 miss: None,
                 missed_in: Vec::new(),
             };
@@ -221,6 +242,11 @@ impl<'c> Ledger<'c> {
         }
     }
 
+    /// Whether a miss of this directive would be the one to report.
+    pub fn is_first_miss(&self, task: &Task) -> bool {
+        !task.from_type && self.entries.get(&task.directive.id).is_none_or(|entry| entry.miss.is_none())
+    }
+
     pub fn reach(&mut self, task: &Task) {
         self.entry(&task.directive).reached = true;
     }
@@ -247,7 +273,7 @@ impl<'c> Ledger<'c> {
         }
         let Some(removal) = self.removals.get(&(target, key.clone())) else { return false };
         let is_nearer = removal.breadth <= task.breadth();
-        if removal.breadth == task.breadth() && removal.directive.path == task.directive.path {
+        if !self.is_yielding && removal.breadth == task.breadth() && removal.directive.path == task.directive.path {
             self.report(task, removal.contradiction(task));
         }
         self.reach(task);
@@ -282,6 +308,12 @@ impl<'c> Ledger<'c> {
     /// The same, for a caller that has more to say of it.
     pub fn landing(&mut self, task: &Task, target: Option<Value<'c>>, place: Place, key: &str) -> &mut Landing {
         self.reach(task);
+        let callee = target.and_then(pointer::inline_callee).filter(|_| task.is_lost_to_inlining());
+        let entry = self.entry(&task.directive);
+        match callee {
+            Some(callee) => _ = entry.on_call.get_or_insert_with(|| (task.origin.clone(), callee.name())),
+            None => entry.has_effect = true,
+        }
         let owner = target.map(|target| if target.is_global() { target } else { target.function() });
         let symbol = owner.map_or_else(String::new, Value::name);
         let parameter = if let IrSubject::Parameter { index, .. } = task.subject { index.ok() } else { None };
@@ -307,7 +339,7 @@ impl<'c> Ledger<'c> {
         self.entry(&task.directive).is_explained = true;
         if let Some(instruction) = target.filter(|target| self.is_tracing && target.is_instruction()) {
             let trace = self.traced.insert_full((instruction, place == Place::Loop)).0;
-            self.report.landings[index].traces.push(FIRST_TRACE + trace as u32);
+            self.report.landings[index].traces.push(FIRST_TRACE + self.taken + trace as u32);
             if place == Place::Local {
                 self.report.landings[index].locals.push(instruction.name());
             }
@@ -316,8 +348,15 @@ impl<'c> Ledger<'c> {
     }
 
     /// The instructions and the latches that directives landed on, each with its trace and whether it is a latch.
-    pub fn traced(&self) -> Vec<(u32, (Value<'c>, bool))> {
-        (FIRST_TRACE..).zip(self.traced.iter().copied()).collect()
+    pub fn take_traces(&mut self) -> Vec<(u32, (Value<'c>, bool))> {
+        let traces: Vec<_> = (FIRST_TRACE + self.taken..).zip(self.traced.drain(..)).collect();
+        self.taken += traces.len() as u32;
+        traces
+    }
+
+    /// For directives that come from outside a function. The claims so far are of values that may have gone.
+    pub fn start_yielding(&mut self) {
+        (self.is_yielding, self.claims, self.removals) = (true, HashMap::new(), HashMap::new());
     }
 
     /// Whether a directive has reached something, with no error.
@@ -340,6 +379,9 @@ impl<'c> Ledger<'c> {
         self.reach(task);
         if target.is_some_and(|target| self.is_removed(task, target, key)) {
             return false;
+        }
+        if let Some(target) = target.filter(|_| self.is_yielding) {
+            return !key.with_rivals().iter().any(|one| one.is_on(target));
         }
         let breadth = task.breadth();
         for other in key.with_rivals() {
@@ -369,6 +411,13 @@ impl<'c> Ledger<'c> {
                 origin.warning(Warning::Unapplied, format!("'{}' has no effect: {why}", directive.text))
             };
             self.report.diagnostics.extend(miss.as_ref().map(warning));
+        }
+        for entry in self.entries.values().filter(|entry| !entry.has_effect && !entry.failed) {
+            let Some((origin, callee)) = &entry.on_call else { continue };
+            let (text, callee) = (&entry.directive.text, demangled(callee).unwrap_or_else(|| callee.clone()));
+            let message =
+                format!("'{text}' lands only on a call of '{callee}', and is lost when that is inlined; {REMEDY}");
+            self.report.diagnostics.push(origin.warning(Warning::Inert, message));
         }
         let unplaced = self.entries.values().filter(|entry| self.is_tracing && !entry.is_explained);
         self.report.unplaced = unplaced

@@ -7,6 +7,8 @@
 //! | [`apply`] | Those | Attributes and metadata in the module, and the [`Edits`](apply::Edits) that must wait |
 //! | [`finish`] | Those | Verified bitcode without carriers |
 //!
+//! Before that is written, [`inlined`] takes some directives into inline functions.
+//!
 //! No value is erased between `resolve` and `finish`, so what [`analysis`] and [`written`] have worked out stays
 //! true. The [`Ledger`] keeps account all the way.
 //!
@@ -17,7 +19,9 @@ mod analysis;
 mod apply;
 mod architecture;
 mod argument;
+mod effects;
 mod finish;
+mod inlined;
 mod ledger;
 mod read;
 mod report;
@@ -43,6 +47,7 @@ use crate::ir::sweep::Sweep;
 use crate::ir::{Context, Module, names, nvvm};
 use ledger::Ledger;
 use std::collections::HashSet;
+use std::path::PathBuf;
 use std::rc::Rc;
 
 /// How many of the verifier's complaints are traced to their directives. Each takes several lowerings.
@@ -58,6 +63,8 @@ pub struct Options {
     pub check: bool,
     /// Whether to give what directives land on a trace, by which it can be found after optimisation.
     pub explain: bool,
+    /// Where they are. A check in one names the line that calls it.
+    pub bundled_headers: PathBuf,
     /// `--umlaut-disable`: the promises to leave off.
     pub disabled: Vec<Selector>,
     /// Whether the module goes on to a back end. A `!srcloc` means nothing to that, as it has not read the source.
@@ -151,9 +158,21 @@ fn attempt(
         let compiler = options.compiler.as_ref();
         let request = resolve::Request { cxx: options.cxx, tags: &options.tags, skipped, extensions, compiler };
         let resolved = resolve::resolve(&module, marks, &request, &mut ledger, &mut sweep)?;
-        let edits = apply::apply(&resolved.analysis, resolved.tasks, options, extensions, &mut ledger, &mut sweep);
-        finish::finish(resolved.analysis, &resolved.marks, edits, options, &mut ledger, sweep, records)
-    } else if (options.discard_names && names::discard_value_names(&module)) || was_reset {
+        let mut edits = apply::apply(&resolved.analysis, resolved.tasks, options, extensions, &mut ledger, &mut sweep);
+        let seeds = inlined::plant(&resolved.analysis, &mut edits, &mut ledger, &mut sweep);
+        finish::clean(resolved.analysis, &resolved.marks, edits, options, &mut ledger, sweep, records).and_then(
+            |edits| {
+                inlined::run(&module, &seeds, options, &mut ledger)?;
+                finish::write(&module, edits, options)
+            },
+        )
+    } else if (options.discard_names && names::discard_value_names(&module))
+        || was_reset
+        || options.discard_debug_information
+    {
+        if options.discard_debug_information {
+            module.discard_debug_information();
+        }
         Ok(module.bitcode())
     } else {
         Ok(bitcode.into())

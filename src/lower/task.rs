@@ -59,7 +59,8 @@ impl<'c> Object<'c> {
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum NoParameter {
     Dropped,
-    Split,
+    /// With the piece that is a pointer, if only one is.
+    Split(Option<u32>),
     Unknown,
 }
 
@@ -67,7 +68,7 @@ impl std::fmt::Display for NoParameter {
     fn fmt(&self, out: &mut std::fmt::Formatter) -> std::fmt::Result {
         out.write_str(match self {
             Self::Dropped => "the ABI drops this parameter",
-            Self::Split => "the ABI splits this parameter into several",
+            Self::Split(_) => "the ABI splits this parameter into several",
             Self::Unknown => {
                 "the ABI splits or drops a parameter, and this prototype does not show which; put it on the definition"
             }
@@ -154,6 +155,8 @@ pub struct Task<'c> {
     pub from_type: bool,
     /// It comes from a function that the subject only wraps, so it yields to the subject's own.
     pub is_copy: bool,
+    /// It has `umlaut::region::inlined` beside it.
+    pub follows: bool,
     pub clause: Clause<'c>,
 }
 
@@ -195,6 +198,19 @@ impl<'c> Task<'c> {
         };
         let is_on = only.value().filter(|value| value.ty().bits() == Some(1))?.integer(false)? != 0;
         (!is_on || spec.parameters.is_empty()).then_some(is_on)
+    }
+
+    /// Whether it would do nothing on a call that is inlined. LLVM passes scopes and groups on to the callee's accesses, and
+    /// may use a range first.
+    pub fn is_lost_to_inlining(&self) -> bool {
+        let is_passed_on = matches!(self.known_name(), "alias.scope" | "noalias" | "llvm.access.group" | "range");
+        let is_on_instructions = matches!(self.operation(), Some(Operation::Metadata(_) | Operation::Flag(_)));
+        is_on_instructions && !is_passed_on && !self.follows && !self.from_type && !self.directive.clause.is_default
+    }
+
+    /// Whether it is `restrict(per_object)`.
+    pub fn is_per_object(&self) -> bool {
+        self.operation() == Some(Operation::Restrict) && !self.arguments.is_empty()
     }
 
     /// What LLVM calls it, if the catalog knows. Empty for `named`.

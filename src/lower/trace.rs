@@ -3,17 +3,26 @@
 use super::written::mangling::{demangled, is_instantiation};
 use crate::diagnostic::{Location, Note};
 use crate::ir::{Value, pointer};
+use std::path::{Path, PathBuf};
 
 /// As many as clang shows by default.
 const MAX_NOTES: usize = 10;
 
 /// `None` without a line table.
 pub fn location_of(value: Value) -> Option<Location> {
-    let (folder, file, line, column) = value.is_instruction().then(|| value.source_position())??;
+    value.is_instruction().then(|| value.source_position())?.map(location)
+}
+
+/// The same, and then each call that the instruction has been inlined at.
+pub fn locations_of(instruction: Value) -> Vec<Location> {
+    instruction.source_positions().into_iter().map(location).collect()
+}
+
+fn location((folder, file, line, column): (PathBuf, String, u32, u32)) -> Location {
     // Clang moves what a file's path shares with the working folder into the folder's name.
     let is_here = std::env::current_dir().is_ok_and(|here| here == folder) || !folder.join(&file).exists();
     let file = if is_here { file } else { folder.join(file).to_string_lossy().into() };
-    Some(Location { file: file.trim_start_matches("./").into(), line, column: column.max(1) })
+    Location { file: file.trim_start_matches("./").into(), line, column: column.max(1) }
 }
 
 /// A note for a function and for each that leads to it, for as long as they are instantiations of templates. A note has
@@ -37,4 +46,11 @@ pub fn instantiations(mut function: Value) -> Vec<Note> {
         seen.push(function);
     }
     notes
+}
+
+/// For code from a bundled header, the nearest call outside the header's folder that it has been inlined at.
+pub fn place_of_user(instruction: Value) -> Option<Location> {
+    let places = locations_of(instruction);
+    let folder = Path::new(&places.first()?.file).parent()?.to_owned();
+    places.into_iter().find(|place| !Path::new(&place.file).starts_with(&folder))
 }

@@ -14,7 +14,7 @@ fn is_loaded_field(object: &Object) -> bool {
 
 impl<'c> Analysis<'_, 'c> {
     /// The addresses of an object: for a reference, those of what it refers to.
-    fn addresses(&self, object: &Object<'c>) -> Vec<Value<'c>> {
+    pub fn addresses(&self, object: &Object<'c>) -> Vec<Value<'c>> {
         let places = self.places(object.address);
         if object.reference { pointer::loaded(places) } else { places }
     }
@@ -52,6 +52,23 @@ impl<'c> Analysis<'_, 'c> {
         // Clang names a load that it makes up, such as that of the pointer to a table of virtual functions.
         loads.retain(|&load| matches!(stem(load).as_str(), "" | "atomic-load"));
         loads
+    }
+
+    /// Each use by which one of some pointers, or one that is computed from it, is passed on: its user and its index there.
+    pub fn escapes(&self, pointers: Vec<Value<'c>>) -> Vec<(Value<'c>, u32)> {
+        let mut found = IndexSet::new();
+        for value in pointer::derived(pointers) {
+            for user in value.each_user().filter(|user| user.is_instruction() && !self.vanishing.contains(user)) {
+                let passed = match user.opcode() {
+                    Some(Opcode::LLVMStore | Opcode::LLVMRet) => vec![user.operand(0)],
+                    _ if pointer::inline_callee(user).is_some() => user.arguments(),
+                    _ => Vec::new(),
+                };
+                found
+                    .extend((0..).zip(passed).filter(|&(_, operand)| operand == value).map(|(index, _)| (user, index)));
+            }
+        }
+        found.into_iter().collect()
     }
 
     /// Whether a field is either a reference, or a pointer in a union that a field points to, and this release does not

@@ -1,6 +1,6 @@
 //! Attributes of functions, parameters, results and calls. LLVM's parser makes them from text.
 
-use super::{DEFERRED, Edits, denormals};
+use super::{DEFERRED, Edits, contradictions, denormals};
 use crate::catalog::{self, Form, Position};
 use crate::ir::text::{ParseError, quote};
 use crate::ir::{Attribute, Module, Slot, Type, Value, pointer};
@@ -131,7 +131,8 @@ impl<'c> Attributes<'c> {
                 _ => analysis.calls(owner),
             };
             let Some((key, attribute)) = self.make(analysis, ledger, task, form, owner, slot)? else { continue };
-            if form == Form::Text || !edits.checks.replace_attribute(task, owner, slot) {
+            contradictions::warn(analysis, ledger, task, (owner, slot), attribute);
+            if form == Form::Text || !edits.checks.replace_attribute(task, owner, slot, attribute) {
                 if !self.defer(analysis.module, edits, owner, &key, attribute) {
                     overrule(analysis.module, owner, slot, &key, attribute);
                 }

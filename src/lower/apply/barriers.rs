@@ -43,8 +43,7 @@ fn is_only_read(parameter: Value) -> bool {
 
 /// Whether a call goes to code that the unit does not show, and that may wait.
 fn is_unseen(call: Value) -> bool {
-    let callee = call.callee();
-    let callee = pointer::plain(if callee.is_alias() { callee.operand(0) } else { callee });
+    let callee = pointer::callee(call);
     let is_seen = callee.is_function()
         && !callee.is_declaration()
         && !matches!(callee.linkage(), Linkage::LLVMWeakAnyLinkage | Linkage::LLVMLinkOnceAnyLinkage);

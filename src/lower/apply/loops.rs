@@ -62,6 +62,11 @@ pub fn property<'c>(
         } else if names_group {
             // Properties that name groups add up.
             add(module, latches, &[], node(&operands));
+        } else if ledger.is_yielding
+            && properties(latches).iter().filter_map(|old| old.name()).any(|old| replaced.contains(&&*old))
+        {
+            ledger.reach(task);
+            continue;
         } else if !ledger.claim(task, Some(header), &Key::LoopProperty(name.clone()), Fact::Metadata(node(&operands))) {
             continue;
         } else {

@@ -1,9 +1,8 @@
 //! Metadata on instructions, functions and variables.
 
-use super::checks::Checks;
 use super::nodes::Nodes;
 use super::promises::{self, Region};
-use super::scopes;
+use super::{Edits, assumptions, scopes};
 use crate::catalog::{Instructions, Operation};
 use crate::ir::{Metadata, Module, Opcode, Value, pointer};
 use crate::lower::analysis::Analysis;
@@ -86,7 +85,7 @@ pub fn on_instructions<'c>(
     analysis: &Analysis<'_, 'c>,
     ledger: &mut Ledger<'c>,
     nodes: &mut Nodes<'c>,
-    checks: &mut Checks<'c>,
+    edits: &mut Edits<'c>,
     task: &Task<'c>,
     takers: Instructions,
 ) -> Outcome {
@@ -100,7 +99,7 @@ pub fn on_instructions<'c>(
         .retain(|&one| ledger.allows(task, one, region.verdict(one).and(promises::metadata(analysis, task, one))));
     match known {
         "prof" => return branch_weights(module, ledger, nodes, task, candidates),
-        "range" => return range(module, ledger, checks, task, &candidates, candidates.len() < count),
+        "range" => return range(module, ledger, edits, task, &candidates, candidates.len() < count),
         "llvm.access.group" => {
             let mut reused = promises::ReusedLocals::new(analysis, &task.subject);
             candidates.retain(|&one| ledger.allows(task, one, reused.verdict(analysis, one)));
@@ -121,9 +120,7 @@ pub fn on_instructions<'c>(
                     let address_index = module.integer(32).constant(instruction.is(Opcode::LLVMStore).into());
                     node = module.node(&[address_index.to_metadata(), node]);
                 }
-                if claim(ledger, task, instruction, node) && !checks.replace_metadata(task, instruction) {
-                    instruction.set_metadata(&kind, Some(node));
-                }
+                attach(module, ledger, edits, task, instruction, node);
                 continue;
             }
         };
@@ -131,6 +128,37 @@ pub fn on_instructions<'c>(
         ledger.land(task, Some(instruction), Place::Instruction, known);
     }
     Ok(())
+}
+
+/// Gives an instruction a node, or a check in its place.
+fn attach<'c>(
+    module: &Module<'c>,
+    ledger: &mut Ledger<'c>,
+    edits: &mut Edits<'c>,
+    task: &Task<'c>,
+    instruction: Value<'c>,
+    node: Metadata<'c>,
+) {
+    let name = task.known_name();
+    if !claim(ledger, task, instruction, node)
+        || name == "invariant.load" && edits.checks.replace_invariant(module, task, instruction)
+        || edits.checks.replace_metadata(task, instruction)
+    {
+        return;
+    }
+    instruction.set_metadata(&task.name().0, Some(node));
+    if name == "nontemporal" {
+        edits.streams.add(task, instruction);
+    }
+    // A parameter that is never set has the attribute. An object with an aligned field may be a local once it is inlined.
+    let is_lost = |address: Value<'c>| match &task.subject {
+        IrSubject::Parameter { slot: Some(slot), .. } if task.from_type => pointer::sole_value(slot.address).is_none(),
+        IrSubject::Field(_) if name == "align" => true,
+        subject => subject.object().is_some() && pointer::base(address).is(Opcode::LLVMAlloca),
+    };
+    if edits.wants_scopes && assumptions::can_assume(name) && instruction.address().is_some_and(is_lost) {
+        assumptions::assume(module, task, instruction);
+    }
 }
 
 /// Whether a directive gets to give an instruction its one node of a kind.
@@ -179,7 +207,7 @@ fn branch_weights<'c>(
 fn range<'c>(
     module: &Module<'c>,
     ledger: &mut Ledger<'c>,
-    checks: &mut Checks<'c>,
+    edits: &mut Edits<'c>,
     task: &Task<'c>,
     candidates: &[Value<'c>],
     was_left_off: bool,
@@ -193,9 +221,7 @@ fn range<'c>(
             has_suited = true;
             let numbers = pairs.iter().flat_map(|&(low, high)| [low, high]);
             let node = module.node(&numbers.map(|number| ty.constant(number).to_metadata()).collect::<Vec<_>>());
-            if claim(ledger, task, instruction, node) && !checks.replace_metadata(task, instruction) {
-                instruction.set_metadata("range", Some(node));
-            }
+            attach(module, ledger, edits, task, instruction, node);
         }
         last = Some(pairs);
     }

@@ -2,34 +2,41 @@
 //!
 //! It adds attributes, metadata and flags, and erases nothing. What would make a handle stale is left in [`Edits`].
 
+mod assumptions;
 mod attributes;
 mod barriers;
 pub mod checks;
+mod contradictions;
 mod denormals;
 mod extensions;
 mod flags;
+mod following;
 mod globals;
 mod inert;
 pub mod loops;
+mod members;
 mod metadata;
 mod nesting;
 mod nodes;
 mod promises;
 mod removals;
-mod restrict;
-mod scopes;
+pub mod restrict;
+pub mod scopes;
 mod standalone;
+mod streams;
 pub mod variables;
 
+pub use following::Followed;
+
 use super::analysis::Analysis;
-use super::ledger::Ledger;
+use super::ledger::{Ledger, REMEDY};
 use super::task::{IrSubject, Task};
 use super::written::{LeftOff, openmp};
 use super::{Options, Outcome, argument};
 use crate::catalog::{self, Form, Kind, Operation, Position, Spec};
 use crate::extension::Extension;
 use crate::ir::sweep::Sweep;
-use crate::ir::{Opcode, Value, pointer};
+use crate::ir::{Module, Opcode, Value, pointer};
 use indexmap::{IndexMap, IndexSet};
 use std::collections::HashSet;
 
@@ -57,59 +64,105 @@ pub struct Edits<'c> {
     /// The symbols that were local or hidden before a directive set their linkage or visibility.
     pub were_bound_locally: HashSet<String>,
     pub has_callees: bool,
+    pub followed: Followed<'c>,
+    streams: streams::Streams<'c>,
+    /// Whether anything will read what only helps the optimiser: that itself, or the checks.
+    wants_scopes: bool,
+}
+
+impl Edits<'_> {
+    pub fn new(module: &Module, options: &Options) -> Self {
+        Self {
+            checks: checks::Checks::new(module, options),
+            wants_scopes: options.optimising || options.check,
+            ..Self::default()
+        }
+    }
 }
 
 pub fn apply<'c>(
     analysis: &Analysis<'_, 'c>,
-    mut tasks: Vec<Task<'c>>,
+    tasks: Vec<Task<'c>>,
     options: &Options,
     extensions: &mut [Box<dyn Extension>],
     ledger: &mut Ledger<'c>,
     sweep: &mut Sweep<'c>,
 ) -> Edits<'c> {
+    let (tasks, foreign): (Vec<_>, Vec<_>) = tasks.into_iter().partition(|task| task.spec.is_some());
+    let (calls, mut tasks): (Vec<_>, Vec<_>) =
+        tasks.into_iter().partition(|task| task.operation() == Some(Operation::Intrinsic));
     // Which visibilities are allowed depends on the linkage.
     tasks.sort_by_key(|task| matches!(task.operation(), Some(Operation::Visibility(_))));
-    let (own, foreign): (Vec<_>, Vec<_>) = tasks.into_iter().partition(|task| task.spec.is_some());
-    let (calls, mut own): (Vec<_>, Vec<_>) =
-        own.into_iter().partition(|task| task.operation() == Some(Operation::Intrinsic));
+    following::widen(ledger, &mut tasks);
+    let disabled = disable(ledger, options, &mut tasks);
 
-    let mut edits = Edits { checks: checks::Checks::new(options.check), ..Edits::default() };
-    for task in own.extract_if(.., |task| task.switch() == Some(false)) {
-        let outcome = removals::apply(analysis, ledger, &mut edits, options, &task);
-        ledger.settle(&task, outcome);
+    let mut edits = Edits::new(analysis.module, options);
+    let (tasks, Families { mut nodes, restricted, .. }) =
+        apply_families(analysis, tasks, options, ledger, sweep, &mut edits);
+    extensions::Offers { analysis, ledger, sweep, extensions, nodes: &mut nodes, edits: &mut edits }
+        .run(&foreign, &calls);
+    restricted.give_scopes(analysis, ledger, &mut edits.checks);
+    barriers::share_parameters(analysis, ledger, &tasks);
+    inert::warn(ledger, &tasks, &disabled);
+    following::warn_of_accessors(analysis, ledger, &tasks);
+    edits
+}
+
+/// The same for directives that have followed a call or a pointer, and have been through [`apply`] on their own subjects.
+pub fn followed<'c>(
+    analysis: &Analysis<'_, 'c>,
+    tasks: Vec<Task<'c>>,
+    options: &Options,
+    ledger: &mut Ledger<'c>,
+    sweep: &mut Sweep<'c>,
+    edits: &mut Edits<'c>,
+) {
+    ledger.start_yielding();
+    apply_families(analysis, tasks, options, ledger, sweep, edits);
+}
+
+/// Gives back the tasks that put something on.
+fn apply_families<'c>(
+    analysis: &Analysis<'_, 'c>,
+    mut tasks: Vec<Task<'c>>,
+    options: &Options,
+    ledger: &mut Ledger<'c>,
+    sweep: &mut Sweep<'c>,
+    edits: &mut Edits<'c>,
+) -> (Vec<Task<'c>>, Families<'c>) {
+    tasks.iter_mut().filter(|task| task.switch() == Some(true)).for_each(|task| task.arguments.clear());
+    for task in tasks.extract_if(.., |task| task.switch() == Some(false)) {
+        let outcome = removals::apply(analysis, ledger, edits, options, &task);
+        ledger.settle(&task, outcome).inspect(|()| edits.followed.add(&task));
     }
-    own.iter_mut().filter(|task| task.switch().is_some()).for_each(|task| task.arguments.clear());
-    let disabled = disable(ledger, options, &mut own);
-
     // An explanation shows all that each directive reaches.
-    let nested = if options.explain { Vec::new() } else { nesting::trim(&mut own) };
-
+    let nested = if options.explain { Vec::new() } else { nesting::trim(&mut tasks) };
     let mut families = Families::default();
-    for task in &own {
-        let outcome = families.apply(analysis, ledger, &mut edits, task);
+    for task in &tasks {
+        let outcome = families.apply(analysis, ledger, edits, task);
         if ledger.settle(task, outcome).is_some() {
             keep_what_it_needs(sweep, task);
+            edits.followed.add(task);
         }
     }
     for (outer, inner) in nested {
-        if ledger.has_landed(&own[inner]) {
-            ledger.reach(&own[outer]);
+        if ledger.has_landed(&tasks[inner]) {
+            ledger.reach(&tasks[outer]);
         }
     }
-    let Families { mut nodes, restricted, .. } = families;
-    extensions::Offers { analysis, ledger, sweep, extensions, nodes: &mut nodes, edits: &mut edits }
-        .run(&foreign, &calls);
-    restricted.give_scopes(analysis, ledger);
-    barriers::share_parameters(analysis, ledger, &own);
-    inert::warn(ledger, &own, &disabled);
-    edits.has_callees = own.iter().any(|task| task.known_name() == "callees");
-    edits
+    if options.makes_machine_code {
+        std::mem::take(&mut edits.streams).drop_inert(analysis.module, ledger);
+    }
+    edits.has_callees = tasks.iter().any(|task| task.known_name() == "callees");
+    (tasks, families)
 }
 
 /// Takes out the promises that `--umlaut-disable` names, and gives them.
 fn disable<'c>(ledger: &mut Ledger<'c>, options: &Options, tasks: &mut Vec<Task<'c>>) -> Vec<Task<'c>> {
     let is_named = |task: &mut Task| {
-        task.spec.is_some_and(Spec::can_be_disabled) && options.disabled.iter().any(|one| one.selects(task))
+        task.spec.is_some_and(Spec::can_be_disabled)
+            && task.switch() != Some(false)
+            && options.disabled.iter().any(|one| one.selects(task))
     };
     let disabled: Vec<_> = tasks.extract_if(.., is_named).collect();
     for task in &disabled {
@@ -120,7 +173,7 @@ fn disable<'c>(ledger: &mut Ledger<'c>, options: &Options, tasks: &mut Vec<Task<
         let Some(Operation::Flag(flag)) = task.operation() else { continue };
         let is_part = |spec: &&Spec| flag.parts().any(|part| spec.operation == Operation::Flag(part));
         let rest = catalog::all().filter(is_part).filter(|spec| !spec.is_promise());
-        tasks.extend(rest.map(|spec| Task { spec: Some(spec), ..task.clone() }));
+        tasks.extend(rest.map(|spec| Task { spec: Some(spec), arguments: Vec::new(), ..task.clone() }));
     }
     disabled
 }
@@ -145,11 +198,12 @@ impl<'c> Families<'c> {
         argument::check(spec, &task.arguments)?;
         let (module, nodes) = (analysis.module, &mut self.nodes);
         match spec.operation {
+            _ if members::apply(module, ledger, edits, task) => Ok(()),
             Operation::Attribute(position, form) => {
                 self.attributes.apply(analysis, ledger, edits, task, position, form)
             }
             Operation::Metadata(takers) | Operation::PointeeMetadata(takers) => {
-                metadata::on_instructions(analysis, ledger, nodes, &mut edits.checks, task, takers)
+                metadata::on_instructions(analysis, ledger, nodes, edits, task, takers)
             }
             Operation::FunctionMetadata | Operation::VariableMetadata => {
                 metadata::on_object(module, ledger, nodes, task)
@@ -169,7 +223,7 @@ impl<'c> Families<'c> {
             Operation::Annotation | Operation::ResultAnnotation => {
                 edits.variables.annotate(ledger, task, argument::join(&task.arguments, "", ["0", "1"])?)
             }
-            Operation::Restrict => self.restricted.add(analysis, ledger, task),
+            Operation::Restrict => self.restricted.add(analysis, ledger, edits, task),
             Operation::LoopProperty => loops::property(analysis, ledger, nodes, task),
             Operation::Bundle => flags::bundle(analysis, ledger, edits, task),
             Operation::Flag(flag) => flags::flag(analysis, ledger, edits, task, flag),
@@ -242,7 +296,17 @@ fn miss<'c>(analysis: &Analysis<'_, 'c>, ledger: &mut Ledger<'c>, task: &Task<'c
     if may_offload && analysis.code(&task.subject).iter().any(|part| part.iter().copied().any(openmp::offloads)) {
         return ledger.miss(task, "it does not reach into a 'target' that is offloaded; put it on a statement inside");
     }
-    ledger.miss(task, format!("there is no {wanted} in its region"));
+    let is_followed = |one: Value| pointer::inline_callee(one).is_some();
+    let has_calls = || analysis.code(&task.subject).iter().any(|part| part.iter().copied().any(is_followed));
+    let is_passed = |object| analysis.escapes(analysis.pointers(object)).into_iter().any(|(user, _)| is_followed(user));
+    let has_remedy = !task.follows
+        && following::can_follow(task)
+        && ledger.is_first_miss(task)
+        && (has_calls() || task.subject.object().is_some_and(is_passed));
+    ledger.miss(
+        task,
+        format!("there is no {wanted} in its region{}", if has_remedy { format!("; {REMEDY}") } else { String::new() }),
+    );
 }
 
 /// Whether an address is of a global that is neither `static` nor inside a function.

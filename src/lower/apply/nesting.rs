@@ -21,9 +21,9 @@ pub fn trim(tasks: &mut [Task]) -> Vec<(usize, usize)> {
     let mut covered: HashMap<_, (usize, Covered)> = HashMap::new();
     let mut pairs = Vec::new();
     for index in order {
-        let key = (tasks[index].subject.function(), tasks[index].directive.text.clone());
+        let key = (tasks[index].subject.function(), tasks[index].directive.text.clone(), tasks[index].known_name());
         let (first, done) = covered.entry(key).or_insert((index, Covered::new()));
-        if tasks[*first].arguments != tasks[index].arguments {
+        if tasks[*first].arguments != tasks[index].arguments || tasks[*first].follows != tasks[index].follows {
             continue;
         }
         let IrSubject::Statement(extent) = &mut tasks[index].subject else { continue };

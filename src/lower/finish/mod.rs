@@ -9,6 +9,7 @@ mod cleanup;
 mod coverage;
 mod instructions;
 mod output;
+mod runtime;
 mod work_groups;
 
 pub use cleanup::reset_source_cookies;
@@ -19,54 +20,55 @@ use super::apply::{Edits, loops};
 use super::ledger::Ledger;
 use super::read::Marks;
 use super::{Options, TRACE};
-use crate::ir::names;
 use crate::ir::sweep::Sweep;
+use crate::ir::text::quote;
+use crate::ir::{Module, names};
 use std::collections::HashMap;
 
-/// Gives the bitcode, or what the verifier says.
-pub fn finish<'c>(
+/// Leaves a module with no carrier, and gives the edits that are made to its text. The error is for checks that cannot be linked.
+pub fn clean<'c>(
     analysis: Analysis<'_, 'c>,
     marks: &Marks<'c>,
-    edits: Edits<'c>,
+    mut edits: Edits<'c>,
     options: &Options,
     ledger: &mut Ledger<'c>,
     mut sweep: Sweep<'c>,
     records: Records<'c>,
-) -> Result<Vec<u8>, String> {
+) -> Result<Edits<'c>, String> {
     let module = analysis.module;
     // These add to the code, and need the marks in their places.
-    checks::insert(module, &edits.checks.all, &mut sweep)?;
-    leave_traces(&analysis, ledger);
+    add_to_code(&analysis, &edits, ledger, &mut sweep)?;
     let annotated = annotations::place(&analysis, &edits.variables, marks.string_space);
 
     let Analysis { mut vanishing, never_taken, stand_ins, .. } = analysis;
     stand_ins.iter().for_each(|stand_in| stand_in.replace_uses(stand_in.operand(0)));
     vanishing.extend(stand_ins);
-    vanishing.extend(edits.replaced_calls);
-    let replaced = instructions::add_bundles(edits.bundles);
-    instructions::clear_fast_math(edits.cleared, &replaced);
-    instructions::rewrite_decrements(edits.decrements);
+    vanishing.extend(edits.replaced_calls.drain(..));
+    replace_instructions(&mut edits);
     cleanup::remove_carriers(module, marks, vanishing, &mut sweep);
     cleanup::remove_guards(never_taken);
-    if options.discard_names {
-        names::discard_value_names(module);
-    }
 
     let mut moved = HashMap::new();
-    for (old, (space, task)) in edits.variables.moves {
+    for (old, (space, task)) in std::mem::take(&mut edits.variables.moves) {
         if let Some(new) = ledger.settle(&task, address_spaces::move_variable(module, &mut sweep, old, space)) {
             moved.insert(old, new);
         }
     }
     annotations::list(module, &annotated, &moved);
 
-    if options.optimising && edits.has_callees {
-        instructions::promote_calls(module);
-    }
+    promote_calls(module, &edits, options);
     cleanup::remove_mistyped_invariants(module);
     sweep.finish(module);
     records.remove_orphans(module);
     work_groups::narrow_bounds(module);
+    Ok(edits)
+}
+
+/// Gives the bitcode, or what the verifier says.
+pub fn write(module: &Module, edits: Edits, options: &Options) -> Result<Vec<u8>, String> {
+    if options.discard_names {
+        names::discard_value_names(module);
+    }
     if options.discard_debug_information {
         module.discard_debug_information();
     }
@@ -75,11 +77,39 @@ pub fn finish<'c>(
     output::write(module, &edits.variables.texts, &deferred, &edits.were_bound_locally)
 }
 
+pub fn add_to_code<'c>(
+    analysis: &Analysis<'_, 'c>,
+    edits: &Edits<'c>,
+    ledger: &mut Ledger<'c>,
+    sweep: &mut Sweep<'c>,
+) -> Result<(), String> {
+    checks::insert(analysis.module, &edits.checks, sweep)?;
+    leave_traces(analysis, ledger);
+    Ok(())
+}
+
+pub fn replace_instructions(edits: &mut Edits) {
+    let replaced = instructions::add_bundles(std::mem::take(&mut edits.bundles));
+    instructions::clear_fast_math(std::mem::take(&mut edits.cleared), &replaced);
+    instructions::rewrite_decrements(std::mem::take(&mut edits.decrements));
+}
+
+pub fn promote_calls(module: &Module, edits: &Edits, options: &Options) {
+    if options.optimising && edits.has_callees {
+        instructions::promote_calls(module);
+    }
+}
+
+/// The definition of a string, in the IR's text.
+fn text_constant(name: &str, text: &str) -> String {
+    format!("@{name} = private constant [{} x i8] c{}\n", text.len(), quote(text.as_bytes()))
+}
+
 /// Gives each loop that a directive landed on a property, and each instruction a line, by which `explain` finds it.
-fn leave_traces<'c>(analysis: &Analysis<'_, 'c>, ledger: &Ledger<'c>) {
+fn leave_traces<'c>(analysis: &Analysis<'_, 'c>, ledger: &mut Ledger<'c>) {
     let module = analysis.module;
     let mut loop_of = HashMap::new();
-    for (trace, (instruction, is_latch)) in ledger.traced() {
+    for (trace, (instruction, is_latch)) in ledger.take_traces() {
         if !is_latch {
             instruction.set_line(trace);
             continue;

@@ -70,6 +70,7 @@ pub fn resolve<'m, 'c>(
     let tasks = checks::in_module(module, ledger, tasks);
     let mut tasks = targets::redirect(&mut climbing::Climber { analysis: &mut analysis, ledger }, &mut declared, tasks);
     parameters::translate_allocation_sizes(module, &mut tasks, ledger);
+    parameters::choose_pointer_pieces(&mut tasks);
     let kernels = sycl::make_kernels(module, &mut tasks, ledger);
     tasks.extend(wrappers::copies(module, &tasks, &kernels));
     Ok(Resolved { tasks, marks, analysis })

@@ -1,7 +1,7 @@
 //! Which IR parameter carries a parameter of the source, where no carrier in a prologue says so.
 
 use crate::carrier::Prototype;
-use crate::catalog::{self, Operation};
+use crate::catalog::{self, Operation, Spec};
 use crate::ir::{Module, Opcode, Slot, Value};
 use crate::lower::analysis::Analysis;
 use crate::lower::argument::{Argument, Constant};
@@ -42,12 +42,30 @@ pub fn prototype_index<'c>(
         _ if prototype.plain => Some(hidden + index),
         _ if prototype.plain_to_end && !grows_at_end => (count + index).checked_sub(all),
         Some(call) if grows_at_end => Some(analysis.parameter_index(call)?),
-        Some(call) => Some(analysis.parameter_index(call)? + count - call.function().parameters().len() as u32),
+        Some(call) => {
+            let moved = |index| index + count - call.function().parameters().len() as u32;
+            match analysis.parameter_index(call) {
+                Err(NoParameter::Split(piece)) => return Err(NoParameter::Split(piece.map(moved))),
+                index => Some(moved(index?)),
+            }
+        }
         // One parameter that is split and one that is dropped would give the same count.
         None if count == hidden + all && !may_have_split(function, hidden) => Some(hidden + index),
         None => return Err(NoParameter::Unknown),
     };
     position.filter(|&position| position < count).ok_or(NoParameter::Dropped)
+}
+
+/// Gives the promises about pointers to the one pointer among the pieces of a parameter, as of a `std::span`.
+pub fn choose_pointer_pieces(tasks: &mut [Task]) {
+    for task in tasks {
+        let is_of_pointer = task.spec.is_some_and(Spec::is_about_pointer);
+        if let IrSubject::Parameter { index, .. } = &mut task.subject
+            && let (Err(NoParameter::Split(Some(piece))), true) = (*index, is_of_pointer)
+        {
+            *index = Ok(piece);
+        }
+    }
 }
 
 /// Whether two neighbours among a function's parameters may be the pieces of a class, which are never `noundef`.

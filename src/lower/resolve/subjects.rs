@@ -99,6 +99,7 @@ pub fn task<'m, 'c>(
         is_misplaced: false,
         from_type: directive.from_type.is_some(),
         is_copy: false,
+        follows: false,
         clause: Clause {
             point: mark.call.map(|call| index.points.get(&call).map_or(call, |own| own.object)),
             host: mark.function(),

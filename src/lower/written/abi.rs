@@ -91,6 +91,10 @@ pub fn parameter(function: Value, index: u32) -> Verdict {
     if is_in_memory(function, index, value) {
         return Err(LeftOff::InMemory);
     }
+    // A pointer among the pieces of a class is a member of that.
+    if value.ty().is_pointer() && !function.is_declaration() {
+        return Ok(());
+    }
     if !function.is_declaration() {
         return received(value);
     }
@@ -103,10 +107,28 @@ pub fn argument(call: Value, index: u32) -> Verdict {
     if is_in_memory(call, index, value) {
         return Err(LeftOff::InMemory);
     }
+    if value.ty().is_pointer() && pointer::field(value.address().unwrap_or(value)).is_some() {
+        return Ok(());
+    }
     sent(value)?;
     // A struct that is read where it lies, through a pointer that shows no type.
     let is_whole = value.is(Opcode::LLVMLoad) && scalar_at(value.operand(0)).is_none();
     if is_whole && call.attribute(Slot::Parameter(index), "noundef").is_none() { Err(LeftOff::Packed) } else { Ok(()) }
+}
+
+/// Whether a slot is that of a parameter. Only the prologue uses an argument directly.
+pub fn receives_parameter(slot: Value) -> bool {
+    let is_argument = |value: Value| {
+        value.is_argument() || (value.is_cast() || value.is(Opcode::LLVMExtractValue)) && value.operand(0).is_argument()
+    };
+    let receives = |user: Value| {
+        let is_whole = |from: Value| {
+            stem(from) == "coerce" || is_argument(from) && pointer::object_type(pointer::plain(from)).is_some()
+        };
+        user.is(Opcode::LLVMStore) && is_argument(user.operand(0))
+            || user.calls("llvm.memcpy") && is_whole(user.operand(1))
+    };
+    pointer::derived([slot]).into_iter().flat_map(Value::each_user).any(receives)
 }
 
 /// Whether a function has the shape of a covariant thunk, which Microsoft's ABI gives an ordinary name. Clang names the

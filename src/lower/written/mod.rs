@@ -61,6 +61,9 @@ pub enum LeftOff {
     InternalInstantiation,
     SharedWithOpenMp,
     Disabled,
+    HasRemoval,
+    BlockAddress,
+    NoFixedObject,
 }
 
 impl fmt::Display for LeftOff {
@@ -105,6 +108,9 @@ impl fmt::Display for LeftOff {
                 "this instantiation is internal, and another unit may have a different one of the same name"
             }
             Self::SharedWithOpenMp => "OpenMP runs a construct as another function, where the variable is not followed",
+            Self::HasRemoval => "a directive in the function that is called says 'false', so it is not followed",
+            Self::BlockAddress => "the function that is called takes the address of a label, so it cannot be copied",
+            Self::NoFixedObject => "the object is set in several places, is in a closure, or has no known lifetime",
             Self::Disabled => "--umlaut-disable turns it off",
             Self::TooManyPointers => "there are more than 64 restricted pointers in one function",
         })

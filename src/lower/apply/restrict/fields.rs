@@ -6,7 +6,7 @@ use super::{MAX_POINTERS, Pointer, copies, may_be_set_apart, scopes};
 use crate::ir::{Opcode, Type, Value, pointer};
 use crate::lower::analysis::Analysis;
 use crate::lower::ledger::Ledger;
-use crate::lower::written::{LeftOff, openmp, stem};
+use crate::lower::written::{LeftOff, abi, openmp};
 use indexmap::{IndexMap, IndexSet};
 use std::collections::{HashMap, HashSet};
 
@@ -83,15 +83,9 @@ enum Lifetime {
 }
 
 fn lifetime(slot: Value) -> Lifetime {
-    let is_argument = |value: Value| value.is_argument() || value.is_cast() && value.operand(0).is_argument();
-    let users: Vec<_> = pointer::derived([slot]).into_iter().flat_map(Value::each_user).collect();
-    let receives = |user: &Value| {
-        user.is(Opcode::LLVMStore) && is_argument(user.operand(0))
-            || user.calls("llvm.memcpy") && stem(user.operand(1)) == "coerce"
-    };
-    if users.iter().any(|user| user.calls("llvm.lifetime.")) {
+    if pointer::derived([slot]).into_iter().flat_map(Value::each_user).any(|user| user.calls("llvm.lifetime.")) {
         Lifetime::Marked
-    } else if users.iter().any(receives) {
+    } else if abi::receives_parameter(slot) {
         Lifetime::Parameter
     } else {
         Lifetime::Unknown

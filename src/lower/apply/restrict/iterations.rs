@@ -11,9 +11,8 @@
 //! iteration starts with a *fence*: empty assembly that may read and write what the pointer points into. No access to
 //! that object moves across it, and it becomes no instruction.
 
-use super::copies::sole_setting;
 use crate::ir::flow::Loop;
-use crate::ir::{Builder, Module, Opcode, Slot, Value};
+use crate::ir::{Builder, Module, Opcode, Slot, Value, pointer};
 use crate::lower::analysis::Analysis;
 use crate::lower::architecture;
 
@@ -36,7 +35,7 @@ pub fn place_for_fence<'c>(
 ) -> Option<Value<'c>> {
     let flow = analysis.flow(slot.function());
     let own = flow.loop_around(declaration)?;
-    let setting = sole_setting(slot).filter(|&store| flow.loop_around(store) == Some(own))?;
+    let setting = pointer::sole_setting(slot).filter(|&store| flow.loop_around(store) == Some(own))?;
     let mut inner = accesses.iter().filter_map(|&access| flow.loop_around(access)).filter(|&index| index > own);
     let has_assembly = architecture::has_assembly(analysis.module, setting.operand(0).ty().address_space());
     (has_assembly && inner.any(|index| !is_short(&flow.loops[index]))).then_some(setting)

@@ -16,8 +16,9 @@ pub struct Live {
 /// A restricted local.
 pub struct Local<'c> {
     pub set: Set,
-    pub slot: Value<'c>,
     pub declaration: Value<'c>,
+    /// The instructions that mark the end of its life.
+    pub ends: Vec<Value<'c>>,
     pub last_read: Option<Value<'c>>,
 }
 
@@ -45,12 +46,11 @@ pub fn lifetimes<'c>(function: Value<'c>, flow: &Flow<'c>, locals: &[Local<'c>])
     let mut unmarked = Vec::new();
     for local in locals {
         *events.starts.entry(local.declaration).or_default() |= local.set;
-        let ends: Vec<_> = local.slot.each_user().filter(|user| user.calls("llvm.lifetime.end")).collect();
-        if ends.is_empty() {
+        if local.ends.is_empty() {
             let last = local.last_read.unwrap_or(local.declaration);
             unmarked.push((local.set, flow.position(local.declaration)..=flow.position(last)));
         }
-        for end in ends {
+        for &end in &local.ends {
             *events.ends.entry(end).or_default() |= local.set;
         }
     }

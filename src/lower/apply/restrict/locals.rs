@@ -100,7 +100,8 @@ impl<'a, 'p, 'c> Family<'a, 'p, 'c> {
                 declaration = setting;
                 fenced.insert(index, setting);
             }
-            locals.entry(function).or_default().push(Local { set: 1 << index, slot, declaration, last_read });
+            let ends = slot.each_user().filter(|user| user.calls("llvm.lifetime.end")).collect();
+            locals.entry(function).or_default().push(Local { set: 1 << index, declaration, ends, last_read });
             slots.push(slot);
         }
         let (mut declared, mut live) = (HashMap::new(), HashMap::new());

@@ -11,26 +11,30 @@ mod cells;
 mod copies;
 mod fields;
 mod iterations;
-mod lifetimes;
+pub mod lifetimes;
 mod locals;
 mod origins;
-mod stretches;
+pub mod stretches;
 
-use super::scopes;
+use super::checks::Checks;
+use super::scopes::Scope;
+use super::{Edits, scopes};
 use crate::diagnostic::Location;
 use crate::ir::{Metadata, Module, Opcode, Slot, Type, Value, pointer};
 use crate::lower::analysis::Analysis;
+use crate::lower::effects::touches;
 use crate::lower::ledger::Ledger;
 use crate::lower::task::{IrSubject, Task};
 use crate::lower::written::{LeftOff, abi};
 use crate::lower::{Outcome, Place};
 use indexmap::{IndexMap, IndexSet};
+use std::cell::RefCell;
 
 /// A set of restricted pointers, by their indices.
-type Set = u64;
+pub type Set = u64;
 
 /// Each access lists the pointers that it is apart from, so the IR grows with their number times that of the accesses.
-const MAX_POINTERS: usize = Set::BITS as usize;
+pub const MAX_POINTERS: usize = Set::BITS as usize;
 
 fn members(set: Set) -> impl Iterator<Item = usize> {
     (0..MAX_POINTERS).filter(move |index| set >> index & 1 == 1)
@@ -60,6 +64,8 @@ struct Pointer<'c> {
     task: Task<'c>,
     /// By function, its value each time that it is read.
     values: IndexMap<Value<'c>, IndexSet<Value<'c>>>,
+    /// Those that it has been given, each with the instruction at which it starts.
+    scopes: RefCell<Vec<(Metadata<'c>, Value<'c>)>>,
 }
 
 impl<'c> Pointer<'c> {
@@ -80,9 +86,9 @@ impl<'c> Pointer<'c> {
 
     /// A new scope, which holds from `start` until control comes there again.
     fn declare_scope(&self, module: &Module<'c>, start: Value<'c>) -> Metadata<'c> {
-        let domain = module.identity(&[module.string(start.function().name())]);
-        let name = format!("restrict at line {}", self.task.origin.location.line);
-        scopes::declare(module, domain, name.as_bytes(), start)
+        let scope = scopes::declare_restricted(module, &self.task, start);
+        self.scopes.borrow_mut().push((scope, start.previous().expect("the scope is declared there")));
+        scope
     }
 
     /// Puts an access through the pointer in its scope.
@@ -115,7 +121,16 @@ fn may_be_set_apart<'c>(analysis: &Analysis<'_, 'c>, access: Value<'c>) -> bool 
 pub struct Restricted<'c>(IndexMap<Identity<'c>, Pointer<'c>>);
 
 impl<'c> Restricted<'c> {
-    pub fn add(&mut self, analysis: &Analysis<'_, 'c>, ledger: &mut Ledger<'c>, task: &Task<'c>) -> Outcome {
+    pub fn add(
+        &mut self,
+        analysis: &Analysis<'_, 'c>,
+        ledger: &mut Ledger<'c>,
+        edits: &mut Edits<'c>,
+        task: &Task<'c>,
+    ) -> Outcome {
+        if task.is_per_object() && matches!(task.subject, IrSubject::Field(_)) && edits.wants_scopes {
+            edits.followed.views.push(task.clone());
+        }
         if let IrSubject::Parameter { function, index, .. } = task.subject {
             let index = index.map_err(|why| format!("cannot be honoured: {why}"))?;
             if !function.parameter(index).is_some_and(|parameter| parameter.ty().is_pointer()) {
@@ -126,7 +141,10 @@ impl<'c> Restricted<'c> {
             if !ledger.allows(task, function, verdict) {
                 return Ok(());
             }
-            function.add_attribute(Slot::Parameter(index), analysis.module.keyword("noalias", 0));
+            let noalias = analysis.module.keyword("noalias", 0);
+            if !edits.checks.replace_attribute(task, function, Slot::Parameter(index), noalias) {
+                function.add_attribute(Slot::Parameter(index), noalias);
+            }
             ledger.land(task, Some(function), Place::Parameter, "noalias");
         }
         let Some(object) = task.subject.object() else { return Ok(()) };
@@ -142,6 +160,7 @@ impl<'c> Restricted<'c> {
             identity,
             task: task.clone(),
             values: IndexMap::new(),
+            scopes: RefCell::default(),
         });
         for value in analysis.pointers(object).into_iter().filter(|value| !value.is_constant()) {
             pointer.values.entry(value.function()).or_default().insert(value);
@@ -149,7 +168,7 @@ impl<'c> Restricted<'c> {
         Ok(())
     }
 
-    pub fn give_scopes(self, analysis: &Analysis<'_, 'c>, ledger: &mut Ledger<'c>) {
+    pub fn give_scopes(self, analysis: &Analysis<'_, 'c>, ledger: &mut Ledger<'c>, checks: &mut Checks<'c>) {
         let mut declared = Vec::new();
         let mut held: IndexMap<_, Vec<_>> = IndexMap::new();
         for pointer in self.0.values() {
@@ -172,5 +191,35 @@ impl<'c> Restricted<'c> {
         for setting in fences {
             iterations::add_fence(analysis.module, setting);
         }
+        if checks.watches_memory() {
+            self.check_scopes(analysis.module, checks);
+        }
+    }
+
+    /// Puts checks in the place of the scopes, so that exactly what the optimiser would be told is tested.
+    fn check_scopes(&self, module: &Module<'c>, checks: &mut Checks<'c>) {
+        let mut all = IndexMap::new();
+        for pointer in self.0.values() {
+            all.extend(pointer.scopes.borrow().iter().map(|&(node, start)| (node, Scope::new(&pointer.task, start))));
+        }
+        for function in all.values().map(|scope| scope.start.function()).collect::<IndexSet<_>>() {
+            let code = function.instructions();
+            for (&access, kind) in code.iter().flat_map(|access| [(access, "alias.scope"), (access, "noalias")]) {
+                let list = access.metadata(kind).map_or_else(Vec::new, Metadata::operands);
+                let (ours, rest): (Vec<_>, Vec<_>) = list.into_iter().partition(|node| all.contains_key(node));
+                access.set_metadata(kind, (!rest.is_empty()).then(|| module.node(&rest)));
+                for node in ours {
+                    let scope = &mut all[&node];
+                    if kind == "noalias" { &mut scope.others } else { &mut scope.own }.extend(touches(module, access));
+                }
+            }
+            // What is allocated may lie where a restricted pointer pointed until that was freed.
+            let allocates = |one: &&Value| one.is_call() && one.attribute(Slot::Result, "noalias").is_some();
+            let allocations: Vec<_> = code.iter().filter(allocates).copied().collect();
+            all.values_mut()
+                .filter(|scope| scope.start.function() == function)
+                .for_each(|scope| scope.renewals = allocations.clone());
+        }
+        all.into_values().for_each(|scope| checks.keep_apart(scope));
     }
 }

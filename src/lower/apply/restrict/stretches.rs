@@ -19,6 +19,18 @@ fn visible_writes() -> u64 {
     0b10 | 0b10 << crate::llvm::other_memory()
 }
 
+/// Whether an instruction calls code that this unit does not show, and that may write to the program's memory.
+pub fn is_unseen_write(instruction: Value) -> bool {
+    if !instruction.is_call() || pointer::is_bookkeeping(instruction) || instruction.calls("llvm.mem") {
+        return false;
+    }
+    let callee = pointer::plain(instruction.callee());
+    let is_final = callee.is_function()
+        && !callee.is_declaration()
+        && !matches!(callee.linkage(), Linkage::LLVMWeakAnyLinkage | Linkage::LLVMLinkOnceAnyLinkage);
+    !is_final && instruction.memory_effects() & visible_writes() != 0
+}
+
 fn is_union(ty: Type) -> bool {
     ty.innermost().name().is_some_and(|name| name.starts_with("union."))
 }
@@ -116,10 +128,7 @@ impl<'c> Barriers<'c> {
         if instruction.memory_effects() & visible_writes() == 0 {
             return false;
         }
-        let is_final = callee.is_function()
-            && !callee.is_declaration()
-            && !matches!(callee.linkage(), Linkage::LLVMWeakAnyLinkage | Linkage::LLVMLinkOnceAnyLinkage);
-        if !is_final || depth == MAX_DEPTH {
+        if is_unseen_write(instruction) || depth == MAX_DEPTH {
             return true;
         }
         if let Some(&known) = self.callees.get(&callee) {

@@ -1,0 +1,214 @@
+//! Inlines the functions that a seeded pointer passes through, and keeps the locals of the result in registers. Then one
+//! function shows the whole way from the seed to each access, also through iterators and temporaries.
+//!
+//! LLVM's own inliner does it, at the calls that are marked here and no others.
+
+use super::pointers::place;
+use super::seeds::{HOLDER, Role, Seeds, WRITTEN};
+use crate::ir::{CalleeSearch, Metadata, Module, Opcode, Slot, Value, pointer};
+use crate::lower::trace::place_of_user;
+use crate::lower::written::{Access, Written, abi};
+use indexmap::IndexSet;
+use std::collections::HashSet;
+
+/// Each round inlines one level of calls.
+const MAX_ROUNDS: usize = 32;
+/// In instructions: a function with several calls that is inlined, one that is only given the object which holds a
+/// pointer, and one that others are inlined into.
+const MAX_CALLEE: usize = 1000;
+const MAX_ACCESSOR: usize = 100;
+const MAX_CALLER: usize = 20_000;
+
+/// What an access or a slot was, before passes made that hard to tell. An access that they made is none of these.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Was {
+    /// An access of one value of the user's.
+    Value,
+    /// An access that no promise may land on.
+    Invented,
+    Parameter,
+}
+
+impl Was {
+    const ALL: [Self; 3] = [Self::Value, Self::Invented, Self::Parameter];
+
+    pub fn of(instruction: Value) -> Option<Self> {
+        let number = instruction.metadata(WRITTEN)?.operands().first()?.constant()?.integer(false)?;
+        Self::ALL.get(number as usize).copied()
+    }
+
+    fn node<'c>(self, module: &Module<'c>) -> Metadata<'c> {
+        module.node(&[module.integer(8).constant(self as i128).to_metadata()])
+    }
+}
+
+pub fn run<'c>(module: &Module<'c>, seeds: &Seeds<'c>) {
+    // The pass would inline these everywhere.
+    let is_forced = |function: &Value| function.attribute(Slot::Function, "alwaysinline").is_some();
+    let forced: Vec<_> = module.functions().into_iter().filter(is_forced).collect();
+    forced.iter().for_each(|function| function.remove_attribute(Slot::Function, "alwaysinline"));
+    let (mut noted, mut waiting) = (HashSet::new(), 0);
+    for round in 0..=MAX_ROUNDS {
+        let hosts = seeds.hosts(module);
+        for &host in &hosts {
+            note_what_is_written(module, host, &mut noted);
+            simplify(module, host);
+        }
+        let calls: IndexSet<_> = hosts.into_iter().flat_map(|host| wanted_calls(module, host, seeds)).collect();
+        let is_new = |call: &&Value| call.attribute(Slot::Function, "alwaysinline").is_none();
+        // The others have come along in a body that was inlined, or LLVM has refused them.
+        if round == MAX_ROUNDS
+            || !calls.iter().any(|call| is_new(&call)) && (calls.is_empty() || calls.len() == waiting)
+        {
+            break;
+        }
+        waiting = calls.len();
+        for call in calls {
+            note_what_is_written(module, call.function(), &mut noted);
+            let callee = pointer::inline_callee(call).expect("only such calls are wanted");
+            note_what_is_written(module, callee, &mut noted);
+            call.add_attribute(Slot::Function, module.keyword("alwaysinline", 0));
+        }
+        module.run_module_passes(c"always-inline");
+    }
+    forced.iter().for_each(|function| function.add_attribute(Slot::Function, module.keyword("alwaysinline", 0)));
+}
+
+pub fn simplify<'c>(module: &Module<'c>, function: Value<'c>) {
+    let unoptimised = function.attribute(Slot::Function, "optnone");
+    function.remove_attribute(Slot::Function, "optnone");
+    module.run_passes(function, c"sroa<preserve-cfg>,instsimplify");
+    unoptimised.inspect(|&attribute| function.add_attribute(Slot::Function, attribute));
+}
+
+fn note_what_is_written<'c>(module: &Module<'c>, function: Value<'c>, noted: &mut HashSet<Value<'c>>) {
+    if !noted.insert(function) {
+        return;
+    }
+    let mut written = Written::default();
+    written.is_cxx = true;
+    for instruction in function.instructions() {
+        let was = match instruction.address().map(|_| written.access(instruction)) {
+            Some(Access::Value) => Was::Value,
+            Some(Access::Other(_)) => Was::Invented,
+            None if instruction.is(Opcode::LLVMAlloca) && abi::receives_parameter(instruction) => Was::Parameter,
+            _ => continue,
+        };
+        instruction.set_metadata(WRITTEN, Some(was.node(module)));
+    }
+}
+
+/// The calls in a function, and of it, behind which its seeded pointers go on.
+fn wanted_calls<'c>(module: &Module<'c>, host: Value<'c>, seeds: &Seeds<'c>) -> Vec<Value<'c>> {
+    let code = host.instructions();
+    let (mut pointers, mut holders, mut leaves, mut wants_all) = (Vec::new(), Vec::new(), false, false);
+    for (seed, role) in code.iter().filter_map(|&one| Some((one, seeds.role(one)?))) {
+        match role {
+            Role::Caller => leaves |= place_of_user(seed).is_none(),
+            Role::Check(_) => wants_all = true,
+            Role::View => {
+                let base = pointer::base(place(module, seed.operand(HOLDER)).0);
+                let is_callers = |base: Value| base.is_argument() && pointer::object_type(base).is_none();
+                // A lambda reads the address of what it has captured by reference.
+                leaves |= is_callers(base) || base.is(Opcode::LLVMLoad) && is_callers(pointer::base(base.operand(0)));
+                holders.push(base);
+                pointers.push(seed);
+            }
+            Role::Holder => pointers.extend(pointer::loaded([seed]).into_iter().chain([seed])),
+            _ => pointers.push(seed),
+        }
+    }
+    let (pointers, holders) = (spread(pointers), spread(holders));
+    leaves |= pointers.iter().flat_map(|value| value.each_user().map(move |user| (user, *value))).any(is_way_out);
+
+    let takes = |call: Value<'c>, values: &IndexSet<Value<'c>>| call.arguments().iter().any(|one| values.contains(one));
+    let limit = |call: Value<'c>| match () {
+        _ if wants_all || takes(call, &pointers) => MAX_CALLEE,
+        _ if takes(call, &holders) => MAX_ACCESSOR,
+        _ => 0,
+    };
+    let inward = code.iter().copied().filter(|one| one.is_call()).map(|call| (call, limit(call)));
+    let outward = if leaves { pointer::calls(host) } else { Vec::new() };
+    let mut inliner = Inliner { module, seeds, sizes: Default::default(), verdicts: Default::default() };
+    let all = inward.chain(outward.into_iter().map(|call| (call, MAX_CALLEE)));
+    all.filter(|&(call, limit)| limit > 0 && inliner.takes(call, limit)).map(|(call, _)| call).collect()
+}
+
+/// Whether a value is returned, or stored where the caller finds it.
+fn is_way_out((user, value): (Value, Value)) -> bool {
+    let stores = user.is(Opcode::LLVMStore) && user.operand(0) == value;
+    let copies = user.calls("llvm.memcpy") && pointer::base(value).is(Opcode::LLVMAlloca) && user.operand(1) == value;
+    user.is(Opcode::LLVMRet) || (stores || copies) && pointer::base(user.operand(stores.into())).is_argument()
+}
+
+/// The values that may be or hold one of some pointers, and the addresses of the locals that do.
+fn spread(starts: Vec<Value>) -> IndexSet<Value> {
+    use Opcode::*;
+    let (mut found, mut next) = (IndexSet::from_iter(starts.into_iter().filter(|one| !one.is_constant())), 0);
+    let local = |address| Some(pointer::base(address)).filter(|base| base.is(LLVMAlloca));
+    while let Some(&value) = found.get_index(next) {
+        next += 1;
+        for user in value.users() {
+            found.extend(match user.opcode() {
+                Some(LLVMPHI | LLVMSelect | LLVMInsertValue | LLVMExtractValue) => Some(user),
+                Some(LLVMLoad) => local(value).map(|_| user).filter(|_| !user.ty().scalar().is_real()),
+                Some(LLVMStore) if user.operand(0) == value => local(user.operand(1)),
+                _ if user.calls("llvm.memcpy") && user.operand(1) == value => local(value).and(local(user.operand(0))),
+                _ => (user.is_cast() || pointer::path(user).nth(1) == Some(value)).then_some(user),
+            });
+        }
+    }
+    found
+}
+
+struct Inliner<'i, 'c> {
+    module: &'i Module<'c>,
+    seeds: &'i Seeds<'c>,
+    sizes: std::collections::HashMap<Value<'c>, usize>,
+    /// Whether each function can be inlined at all.
+    verdicts: std::collections::HashMap<Value<'c>, bool>,
+}
+
+impl<'c> Inliner<'_, 'c> {
+    fn takes(&mut self, call: Value<'c>, limit: usize) -> bool {
+        let Some(callee) = pointer::inline_callee(call) else { return false };
+        let caller = call.function();
+        let [inner, outer] =
+            [callee, caller].map(|one| *self.sizes.entry(one).or_insert_with(|| one.instructions().len()));
+        let is_small = inner <= limit || limit == MAX_CALLEE && pointer::calls(callee).len() == 1;
+        let is_barred = call.is_must_tail() || call.attribute(Slot::Function, "noinline").is_some();
+        if !is_small || outer > MAX_CALLER || is_barred || !is_compatible(self.module, caller, callee) {
+            return false;
+        }
+        let is_taken = *self.verdicts.entry(callee).or_insert_with(|| can_be_inlined(callee, self.seeds));
+        self.sizes.insert(caller, outer + if is_taken { inner } else { 0 });
+        is_taken
+    }
+}
+
+/// A seed that speaks of a whole call of its function keeps that a function.
+fn can_be_inlined<'c>(function: Value<'c>, seeds: &Seeds<'c>) -> bool {
+    let needs_frame = |one: Value<'c>| {
+        one.calls("llvm.va_start")
+            || one.is_call() && (one.is_must_tail() || one.attribute(Slot::Function, "returns_twice").is_some())
+            || matches!(seeds.role(one), Some(Role::Member | Role::Check(_)))
+    };
+    !function.is_coroutine()
+        && !function.has_block_address()
+        && !function.instructions().into_iter().any(needs_frame)
+        && !CalleeSearch::default().finds(function, |one| one.is_call() && one.callee() == function)
+}
+
+/// LLVM does not ask this of a call that it must inline.
+fn is_compatible<'c>(module: &Module<'c>, caller: Value<'c>, callee: Value<'c>) -> bool {
+    let text = |function: Value, key: &str| function.text_attribute(Slot::Function, key).unwrap_or_default();
+    let (offered, needed) = (text(caller, "target-features"), text(callee, "target-features"));
+    let modes = |function: Value<'c>| {
+        let all = function.attributes(Slot::Function).into_iter().map(|attribute| module.spell_attribute(attribute));
+        all.filter(|one| ["sanitize", "strictfp", "denormal", "\"aarch64_"].iter().any(|part| one.contains(part)))
+            .collect::<Vec<_>>()
+    };
+    needed.split(',').filter(|one| one.starts_with('+')).all(|feature| offered.split(',').any(|one| one == feature))
+        && text(callee, "instrument-function-entry").is_empty()
+        && modes(caller) == modes(callee)
+}
