@@ -14,6 +14,7 @@ UMLAUT_HEADER_BEGIN
 #pragma umlaut attribute umlaut::aligned(bytes) on parameter = llvm::parameter::attribute::align(bytes)
 #pragma umlaut attribute umlaut::aligned(bytes) on function = llvm::result::attribute::align(bytes)
 #pragma umlaut attribute umlaut::aligned(bytes) on field = llvm::metadata::align(bytes)
+#pragma umlaut attribute umlaut::aligned(bytes) on variable = llvm::metadata::align(bytes)
 #pragma umlaut attribute umlaut::aligned(bytes) on type = \
     llvm::parameter::attribute::align(bytes), llvm::result::attribute::align(bytes), llvm::metadata::align(bytes)
 
@@ -25,6 +26,7 @@ UMLAUT_HEADER_BEGIN
 #pragma umlaut attribute umlaut::in_range(low, high) on parameter = llvm::parameter::attribute::range(low, high)
 #pragma umlaut attribute umlaut::in_range(low, high) on function = llvm::result::attribute::range(low, high)
 #pragma umlaut attribute umlaut::in_range(low, high) on field = llvm::metadata::range(low, high)
+#pragma umlaut attribute umlaut::in_range(low, high) on variable = llvm::metadata::range(low, high)
 
 // Loads and stores bypass the cache: those of a statement, or those through a pointer.
 #pragma umlaut attribute umlaut::streaming = llvm::pointee::metadata::nontemporal

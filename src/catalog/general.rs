@@ -73,6 +73,8 @@ const VARIABLE_ATTRIBUTES: &[(&str, Form, &[Parameter], &str)] = &[
 #[rustfmt::skip]
 const SINGLES: &[(&str, &str, Operation, &[Parameter], &str)] = &[
     ("llvm::function", "gc", Operation::Collector, &[one("strategy", Kind::Name)], "Its garbage collector."),
+    ("llvm::function", "vector_variant", Operation::VectorVariant, &[one("variant", Kind::Function)], "The vectoriser may call `variant` for several calls at once. It stays declared until then."),
+    ("llvm::type", "target", Operation::TargetType, &[one("name", Kind::Name), many("parameter", Kind::Any)], "Makes an alias of a pointer the IR's `target(\"name\", …)`. A parameter is an integer, or a type as a string."),
     ("llvm::function", "intrinsic", Operation::Intrinsic, &[one("name", Kind::Name)], "Calls become this intrinsic. Overloads follow the C types."),
     ("llvm::function", "ir", Operation::InlineIr, &[one("body", Kind::Name)], "Calls become this IR. `%0` is a parameter, `$T0` its type, `$R` the result's."),
     ("llvm::variable", "address_space", Operation::AddressSpace, &[one("number", Kind::Integer { bits: 32, min: 0, max: 0xFF_FFFF })], "Moves the variable there, with casts at its uses."),

@@ -20,8 +20,8 @@ use serde::{Deserialize, Serialize};
 use std::sync::LazyLock;
 
 /// The names that can follow `llvm::`. LLVM's own C++ has no namespace by any of them.
-pub const LLVM_GROUPS: [&str; 9] =
-    ["function", "parameter", "result", "variable", "metadata", "pointee", "call", "instruction", "module"];
+pub const LLVM_GROUPS: [&str; 10] =
+    ["function", "parameter", "result", "variable", "metadata", "pointee", "call", "instruction", "module", "type"];
 
 /// The names that follow `umlaut::` in a directive.
 pub const UMLAUT_GROUPS: [&str; 6] = ["pointee", "function", "region", "check", "marker", "sycl"];
@@ -119,6 +119,8 @@ pub enum Operation {
     Linkage(Subject),
     Visibility(Subject),
     Collector,
+    VectorVariant,
+    TargetType,
     /// `allocsize`, by the position of a parameter in the source.
     AllocationSize,
     VariableAttribute(Form),
@@ -166,7 +168,9 @@ impl Operation {
             Self::Attribute(Position::Result, _) => &[Function, Type],
             Self::Linkage(Variable) | Self::Visibility(Variable) => &[Variable, Type],
             Self::VariableAttribute(_) | Self::VariableMetadata | Self::AddressSpace => &[Variable, Type],
-            Self::FunctionMetadata | Self::Convention(_) | Self::Linkage(_) | Self::Visibility(_) => &[Function],
+            Self::Convention(_) => &[Function, Variable, Field, Type],
+            Self::TargetType => &[Type],
+            Self::FunctionMetadata | Self::VectorVariant | Self::Linkage(_) | Self::Visibility(_) => &[Function],
             Self::Collector | Self::AllocationSize | Self::Intrinsic | Self::InlineIr | Self::Marker(_) => &[Function],
             Self::Annotation => &[Variable, Field, Type],
             Self::ResultAnnotation | Self::Sycl(SyclRole::Launcher | SyclRole::External) => &[Function],
@@ -174,7 +178,8 @@ impl Operation {
             Self::Metadata(_) | Self::Flag(_) | Self::Inlined => {
                 &[Function, Statement, Loop, Variable, Parameter, Field, Type]
             }
-            Self::PointeeMetadata(_) | Self::Restrict => &[Variable, Parameter, Field, Type],
+            Self::PointeeMetadata(_) => &[Variable, Parameter, Field, Type, Function],
+            Self::Restrict => &[Variable, Parameter, Field, Type],
             Self::LoopProperty | Self::Attribute(Position::Call, _) | Self::Bundle => {
                 &[Function, Statement, Loop, Variable]
             }
@@ -212,6 +217,7 @@ impl Operation {
     pub fn reaches_from_type(self, subject: Subject) -> bool {
         match self {
             Self::Attribute(Position::Result, _) => subject == Subject::Function,
+            Self::PointeeMetadata(_) | Self::Inlined if subject == Subject::Function => true,
             _ => subject != Subject::Function && !self.is_standalone() && self.subjects().contains(&subject),
         }
     }
@@ -249,7 +255,7 @@ impl Spec {
     pub fn changes_source(&self) -> bool {
         use Operation::*;
         self.operation.makes_pseudo_intrinsic()
-            || matches!(self.operation, Linkage(_) | Visibility(_) | MustTail | AllocationSize | Marker(_))
+            || matches!(self.operation, Linkage(_) | Visibility(_) | TargetType | MustTail | AllocationSize | Marker(_))
             || self.name == "naked"
     }
 

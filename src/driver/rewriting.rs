@@ -294,6 +294,12 @@ fn dialect(session: &Session, job: &Job, stream: &Stream, readable: bool) -> Dia
             && !session.request.compiler.is_intel(),
         is_device: job.has(&["-fsycl-is-device", "-fcuda-is-device"]),
         microsoft: triple.contains("msvc"),
+        spare_conventions: match triple.split('-').next().unwrap_or_default() {
+            "x86_64" => &[("intel_ocl_bicc", 77), ("preserve_all", 15), ("preserve_most", 14)],
+            "aarch64" | "arm64" => &[("preserve_all", 15), ("preserve_most", 14), ("aarch64_vector_pcs", 97)],
+            "i386" | "i486" | "i586" | "i686" => &[("intel_ocl_bicc", 77), ("preserve_most", 14)],
+            _ => &[],
+        },
         int_bits,
         strict: is_old || has_more_warnings,
         declarations_first: !language.cxx && wants_declarations_first(),

@@ -102,6 +102,12 @@ impl<'c> Value<'c> {
         self.is(Opcode::LLVMCall) && unsafe { LLVMGetTailCallKind(self.raw()) } == LLVMTailCallKindMustTail
     }
 
+    pub fn set_must_tail(self) {
+        use inkwell::llvm_sys::LLVMTailCallKind::LLVMTailCallKindMustTail;
+        // SAFETY: it is a `call`.
+        unsafe { LLVMSetTailCallKind(self.raw_if(|one| one.is(Opcode::LLVMCall)), LLVMTailCallKindMustTail) }
+    }
+
     /// The condition of a branch that has one, of a switch or of a select.
     pub fn condition(self) -> Option<Self> {
         match self.opcode()? {

@@ -22,6 +22,15 @@ impl<'c> Module<'c> {
         }
     }
 
+    /// Adds globals to `llvm.compiler.used`.
+    pub fn keep_for_compiler(&self, globals: impl ExactSizeIterator<Item = Value<'c>>) {
+        if globals.len() > 0 {
+            let added = globals.map(|global| global.cast_pointer(self.pointer(0)));
+            let all: indexmap::IndexSet<_> = self.list("llvm.compiler.used").into_iter().chain(added).collect();
+            self.set_list("llvm.compiler.used", &Vec::from_iter(all));
+        }
+    }
+
     pub fn set_list(&self, name: &str, entries: &[Value<'c>]) {
         let old = self.variable(name);
         let space = old.map_or(0, |old| old.ty().address_space());

@@ -81,6 +81,15 @@ pub fn replace_outside_strings(module: &str, replacements: &[(String, String)]) 
     module.split('"').enumerate().map(replace).collect::<Vec<_>>().join("\"")
 }
 
+/// Makes each pointer into an address space a value of another type.
+pub fn with_opaque_type(module: &str, space: u32, ty: &str) -> String {
+    let pointer = format!("ptr addrspace({space})");
+    replace_outside_strings(
+        module,
+        &[(format!("{pointer} null"), format!("{pointer} zeroinitializer")), (pointer, ty.into())],
+    )
+}
+
 /// The text of a module, with lines changed. `edit` gets each, with the function or variable that it starts, if any.
 pub fn edit_lines<'c>(module: &Module<'c>, edit: impl Fn(&str, Option<Value<'c>>) -> Option<String>) -> String {
     let mut symbol_at = symbols_by_line(module);

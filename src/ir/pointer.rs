@@ -125,6 +125,7 @@ pub fn is_bookkeeping(instruction: Value) -> bool {
         "llvm.lifetime.",
         "llvm.var.annotation.",
         "llvm.ptr.annotation.",
+        "llvm.annotation.",
         "llvm.experimental.noalias.scope.decl",
         "llvm.threadlocal.address",
         "llvm.instrprof.",

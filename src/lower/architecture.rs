@@ -78,7 +78,10 @@ pub fn has_assembly(module: &Module, space: u32) -> bool {
 /// Whether an access may be marked `nontemporal`. For a load, x86's `useNonTemporalLoad` has no case for other sizes.
 pub fn can_stream<'c>(module: &Module<'c>, access: Value<'c>) -> bool {
     // `long double` has 10 bytes, and room for more.
-    let is_odd = || module.size_of(access.ty()) < 4 || access.ty().kind() == TypeKind::LLVMX86_FP80TypeKind;
+    let is_odd = || {
+        module.fixed_size_of(access.ty()).is_some_and(|size| size < 4)
+            || access.ty().kind() == TypeKind::LLVMX86_FP80TypeKind
+    };
     !(access.is(Opcode::LLVMLoad) && is_odd() && starts(&module.triple(), X86))
 }
 

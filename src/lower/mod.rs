@@ -146,12 +146,20 @@ fn attempt(
     extensions: &mut [Box<dyn Extension>],
 ) -> Result<Attempt, String> {
     let context = Context::create();
-    let module = Module::parse(&context, bitcode)?;
+    let mut module = Module::parse(&context, bitcode)?;
+    let mut marks = read::read(&module, &options.tags)?;
+    match resolve::stand_ins::replace_types(&module, &marks.all) {
+        Some(Ok(retyped)) => (marks, module) = (read::read(&retyped, &options.tags)?, retyped),
+        Some(Err(error)) => {
+            let report = Report { diagnostics: vec![error], ..Report::default() };
+            return Ok(Attempt { bitcode: Ok(Vec::new()), report, directives: Vec::new() });
+        }
+        None => {}
+    }
     let (mut ledger, mut sweep) = (Ledger::new(options.explain), Sweep::new(&module));
     let records = finish::Records::new(&module);
     let was_reset = options.makes_machine_code && finish::reset_source_cookies(&module);
 
-    let marks = read::read(&module, &options.tags)?;
     ledger.take_stock(&module, &marks.all);
     let bitcode = if !marks.all.is_empty() {
         nvvm::mark_kernels(&module);

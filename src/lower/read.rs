@@ -139,7 +139,10 @@ pub fn address_in(integer: Value) -> Option<Value> {
 /// The calls that may be carriers, in the order of the code.
 fn candidates<'c>(module: &Module<'c>) -> Vec<Value<'c>> {
     let carries = |name: String| {
-        name == "llvm.assume" || name.starts_with("llvm.var.annotation.") || name.starts_with("llvm.ptr.annotation.")
+        name == "llvm.assume"
+            || ["llvm.var.annotation.", "llvm.ptr.annotation.", "llvm.annotation."]
+                .iter()
+                .any(|start| name.starts_with(start))
     };
     let functions = module.functions();
     let intrinsics: Vec<_> = functions.iter().copied().filter(|one| carries(one.name())).collect();
@@ -191,8 +194,9 @@ pub fn read<'c>(module: &Module<'c>, table: &Table) -> Result<Marks<'c>, String>
         found.string_space = operands[1].ty().address_space();
         let object = call.filter(|call| !call.ty().is_void()).map_or(pointer::plain(operands[0]), first_annotation);
         let index = if let Payload::Copy(index) = tag.payload { index % COPIES } else { 0 };
-        copies.entry((tag.id.clone(), object)).or_default()[index] = Some(operands[4]);
-        marks.push(Mark { tag, object, call, values: None });
+        // An integer's annotation has no arguments.
+        copies.entry((tag.id.clone(), object)).or_default()[index] = operands.get(4).copied();
+        marks.push(Mark { tag, object, call, values: (operands.len() == 4).then(Vec::new) });
     }
     for mark in marks.iter_mut().filter(|mark| mark.values.is_none() && !matches!(mark.tag.payload, Payload::Copy(_))) {
         let lists = copies[&(mark.tag.id.clone(), mark.object)].into_iter().flatten().map(values).collect();

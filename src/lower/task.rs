@@ -47,11 +47,13 @@ pub struct Object<'c> {
     pub reference: bool,
     /// Whether it may be a reference only in that a lambda captures it so.
     pub is_capture: bool,
+    /// Whether it is a pointer that no object holds, and `address` is its value.
+    pub is_value: bool,
 }
 
 impl<'c> Object<'c> {
     pub fn at(address: Value<'c>) -> Self {
-        Self { address, mark: None, initialiser: Code::default(), reference: false, is_capture: false }
+        Self { address, mark: None, initialiser: Code::default(), reference: false, is_capture: false, is_value: false }
     }
 }
 

@@ -32,13 +32,15 @@ impl Rewriter<'_, '_> {
         }
     }
 
-    fn carry(&mut self, subject: &Subject, directives: Vec<Encoded>) {
+    fn carry(&mut self, subject: &Subject, mut directives: Vec<Encoded>) {
         if let Some(other) = self.on_unreached_definition(subject, &directives) {
             return self.carry(&other, directives);
         }
         let (writer, subjects) = (&mut self.writer, self.subjects);
+        self.pointer_types.carry(writer, subjects, subject, &mut directives);
         match subject {
             Subject::Statement(_) => {}
+            _ if directives.is_empty() => {}
             Subject::Closure(body) => functions::carry_on_closure(writer, subjects, body, directives),
             Subject::Function(function) => {
                 functions::carry(writer, subjects, &mut self.pseudo_intrinsics, function, directives)
@@ -77,12 +79,16 @@ impl Rewriter<'_, '_> {
 
     /// Gives the uses of decorated types their carriers.
     pub(super) fn decorate_uses(&mut self) {
-        for found in self.subjects.uses(&self.types.decorated(self.writer.dialect.language.cxx)) {
+        let (uses, casts) = self.subjects.uses(&self.types.decorated(self.writer.dialect.language.cxx));
+        for found in uses {
             let location = self.resolver.aligner.location(found.token);
             let directives = self.types.directives_for(&mut self.writer, &found, location);
             if !directives.is_empty() {
                 self.carry(&found.subject, directives);
             }
+        }
+        for cast in casts {
+            self.types.decorate_cast(&mut self.writer, &cast, self.resolver.aligner.location(cast.tokens.start));
         }
         let aligner = &mut *self.resolver.aligner;
         self.types.finish(&mut self.writer, self.subjects, |token| aligner.location(token));

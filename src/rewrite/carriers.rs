@@ -114,6 +114,8 @@ pub struct Writer<'w> {
     pub named: HashSet<usize>,
     /// The `)` of each `for` that has been given an increment.
     pub incremented: HashSet<usize>,
+    /// The bodies of the functions whose convention allows a tail call of any signature.
+    pub free_tails: Vec<std::ops::Range<usize>>,
 }
 
 impl<'w> Writer<'w> {
@@ -125,6 +127,7 @@ impl<'w> Writer<'w> {
             entries: BTreeMap::new(),
             named: HashSet::new(),
             incremented: HashSet::new(),
+            free_tails: Vec::new(),
         }
     }
 
@@ -222,6 +225,16 @@ impl Writer<'_> {
                 .map(|payload| format!("__annotate__({}{arguments})", self.tag(Tag { id: id.clone(), payload })))
                 .collect(),
         )
+    }
+
+    /// An `int` of 0 that the IR shows with a directive. A function that has it can still be evaluated as a constant.
+    pub fn annotated_zero(&mut self, directive: Directive) -> String {
+        let id = self.fresh_id(&directive.origin.location);
+        let zero = format!(
+            "__builtin_annotation(0, {})",
+            self.tag(Tag { id, payload: Payload::Directive(directive.into(), Site::Field) })
+        );
+        if self.dialect.language.cxx { format!("(__builtin_is_constant_evaluated() ? 0 : {zero})") } else { zero }
     }
 
     /// An annotation with no arguments, which is there for a directive.

@@ -19,6 +19,8 @@ pub struct Dialect {
     pub is_device: bool,
     /// Whether Microsoft's ABI gives a constructor its hidden parameter, which goes last.
     pub microsoft: bool,
+    /// The conventions of clang's that pass values as the default does: each name, and LLVM's number.
+    pub spare_conventions: &'static [(&'static str, u32)],
     /// The width of `int`.
     pub int_bits: u32,
     /// Whether warnings are on that carriers would draw. Pragmas then turn them off, at a cost to clang.

@@ -47,6 +47,14 @@ pub fn carry(
     }
     allocation::carry(writer, subjects, function, &mut directives);
     sycl::prepare_function(writer, subjects, function, &mut directives);
+    if directives
+        .iter()
+        .any(|one| one.is(|op| matches!(op, Operation::Convention(_))) && one.last_name().ends_with("tailcc"))
+    {
+        let others = subjects.redeclarations(function);
+        let bodies = others.iter().filter_map(|other| other.signature.body.as_ref()).chain(body);
+        writer.free_tails.extend(bodies.map(|body| body.tokens.clone()));
+    }
     force_tail_calls(writer, subjects, body.map_or(0..0, |body| body.tokens.clone()), &mut directives);
     if directives.is_empty() || refuse_if_alias(writer, declaration, &directives) {
         return;

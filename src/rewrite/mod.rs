@@ -21,6 +21,7 @@ mod linkage;
 mod objects;
 pub mod output;
 mod parameters;
+mod pointer_types;
 mod pragma_macros;
 mod pragmas;
 mod pseudo;
@@ -90,6 +91,7 @@ struct Rewriter<'r, 's> {
     writer: Writer<'r>,
     types: types::Types,
     pseudo_intrinsics: pseudo::Supplied,
+    pointer_types: pointer_types::PointerTypes,
 }
 
 /// Something to put carriers in for. These are done in the order of their tokens, so outer constructs come first.
@@ -140,9 +142,15 @@ pub fn plan<'s>(
     };
 
     let subjects = Subjects::new(stream, &hidden, dialect.reader, parse);
-    let (types, pseudo_intrinsics) = Default::default();
-    let mut rewriter =
-        Rewriter { resolver, subjects: &subjects, writer: Writer::new(dialect, plan), types, pseudo_intrinsics };
+    let (types, pseudo_intrinsics, pointer_types) = Default::default();
+    let mut rewriter = Rewriter {
+        resolver,
+        subjects: &subjects,
+        writer: Writer::new(dialect, plan),
+        types,
+        pseudo_intrinsics,
+        pointer_types,
+    };
     let uses = pragmas::uses(&mut rewriter.resolver, &claimed, expand, &mut rewriter.writer);
     let mut steps = rewriter.steps(uses, &labels);
     steps.extend(runs.iter().enumerate().map(|(index, run)| (run.tokens.start, Step::Run(index))));
@@ -158,6 +166,7 @@ pub fn plan<'s>(
     }
     pushes.iter().for_each(|push| rewriter.rewrite_push(push));
     rewriter.decorate_uses();
+    std::mem::take(&mut rewriter.pointer_types).finish(&mut rewriter.writer, &subjects);
     if dialect.lacks_threads {
         objects::without_threads(&mut rewriter.writer, &subjects, |token| rewriter.resolver.aligner.location(token));
     }

@@ -163,7 +163,8 @@ fn signature_marks(writer: &mut Writer, function: &Function, cause: &Encoded) ->
     }
     let id = writer.id_for(cause);
     let annotation = writer.annotation(id, Payload::Signature, &constants);
-    let mark = writer.pointer_to(&annotation, &format!("__typeof__({result})"));
+    // A scalable vector is of no class, and there is no arithmetic on a pointer to one.
+    let mark = writer.pointer_to(&annotation, &format!("__typeof__({})", if_class(&result, "CLASS >= 0")));
     if writer.dialect.declarations_first {
         return format!(
             "__attribute__((__nodebug__, __unused__)) char __umlaut_signature = __extension__({{ {mark} 0; }});"

@@ -14,8 +14,8 @@ use super::carriers::{Load, Writer, specifier};
 use super::encoded::{Encoded, take};
 use crate::carrier::{Guard, Payload, Point, Site};
 use crate::catalog::Operation;
-use crate::source::Subjects;
-use crate::source::model::{Loop, LoopBody, Spot, Statement};
+use crate::source::model::{Loop, LoopBody, Spot, Statement, Subject};
+use crate::source::{Subjects, Suits};
 use std::ops::Range;
 
 /// `kept` are clang's own attributes from among the directives, and `touching` is where those can go.
@@ -163,6 +163,7 @@ pub fn surround(writer: &mut Writer, statement: &Statement, directives: &[Encode
 }
 
 /// Hands `llvm::call::tail::must` to clang's own attribute, which knows the clean-ups and checks the signatures.
+/// Where those may differ, each `return` gets a guard, and the lowering does it.
 pub fn force_tail_calls(writer: &mut Writer, subjects: &Subjects, region: Range<usize>, directives: &mut Vec<Encoded>) {
     let tails = take(directives, |operation| operation == Operation::MustTail);
     if tails.is_empty() {
@@ -173,6 +174,10 @@ pub fn force_tail_calls(writer: &mut Writer, subjects: &Subjects, region: Range<
         writer.refuse(&tails, "needs a statement of the form 'return f(...);' in its region");
     }
     for keyword in returns {
-        writer.plan.edits.replace(keyword..keyword + 1, "__attribute__((__musttail__)) return");
+        let is_free = writer.free_tails.iter().any(|body| body.contains(&keyword));
+        match is_free.then(|| subjects.of(&(keyword..keyword), Suits::Either).ok()?.pop()).flatten() {
+            Some(Subject::Statement(statement)) => surround(writer, &statement, &tails[..1], ""),
+            _ => writer.plan.edits.replace(keyword..keyword + 1, "__attribute__((__musttail__)) return"),
+        }
     }
 }

@@ -12,6 +12,7 @@ use crate::carrier::{Directive, FromType, Site};
 use crate::catalog::{Operation, Subject as Kind};
 use crate::diagnostic::{Location, Note, Origin, Warning};
 use crate::source::Subjects;
+use crate::source::casts::Cast;
 use crate::source::model::{Alias, Class, Object, Scope, Spot, Storage, Subject};
 use crate::source::uses::{self, Spelling, Use};
 use std::collections::BTreeMap;
@@ -59,6 +60,16 @@ fn warn_of_export<'e>(writer: &mut Writer, directives: impl Iterator<Item = &'e 
             directive.path
         );
         writer.plan.diagnostics.push(directive.origin.warning(Warning::Unapplied, message));
+    }
+}
+
+/// A type's directive, as one at a use of that type.
+fn at_use(own: &Directive, location: &Location, from_type: FromType) -> Directive {
+    let note = Note { location: Some(own.origin.location.clone()), message: "the type is decorated here".into() };
+    Directive {
+        origin: Origin { location: location.clone(), notes: [&[note], &own.origin.notes[..]].concat() },
+        from_type: Some(from_type),
+        ..own.clone()
     }
 }
 
@@ -160,9 +171,6 @@ impl Types {
             };
             for Decoration { encoded, key } in decorated.decorations.iter().filter(reaches) {
                 let own = &encoded.directive;
-                let note =
-                    Note { location: Some(own.origin.location.clone()), message: "the type is decorated here".into() };
-                let origin = Origin { location: location.clone(), notes: vec![note] };
                 let is_parameter = kind == Kind::Parameter;
                 let keys =
                     found.spelling.as_ref().and_then(|spelling| decorated.keys_at(spelling, found.token, is_parameter));
@@ -177,15 +185,43 @@ impl Types {
                     (Some(_), None) => {
                         let message =
                             format!("'{}' has no effect here: its arguments need the type to be named", own.text);
-                        writer.plan.diagnostics.push(origin.warning(Warning::Unapplied, message));
+                        writer
+                            .plan
+                            .diagnostics
+                            .push(at_use(own, &location, FromType::Key).origin.warning(Warning::Unapplied, message));
                         continue;
                     }
                 };
-                let directive = Directive { origin, from_type: Some(from_type), ..Directive::clone(own) };
+                let directive = at_use(own, &location, from_type);
                 directives.push(Encoded { directive: directive.into(), values, ..encoded.clone() });
             }
         }
         directives
+    }
+
+    /// Adds an annotated 0 to a cast. Nothing else shows a value in the IR, if that is a constant, and leaves the
+    /// temporaries of the expression alone. It takes no arguments.
+    pub fn decorate_cast(&self, writer: &mut Writer, cast: &Cast, location: Location) {
+        let all =
+            self.0.get(&cast.named).into_iter().flat_map(|decorated| &decorated.decorations).map(|one| &one.encoded);
+        let mut terms = String::new();
+        for encoded in all.filter(|encoded| encoded.is(|operation| matches!(operation, Operation::PointeeMetadata(_))))
+        {
+            let directive = at_use(&encoded.directive, &location, FromType::Whole);
+            if encoded.values.is_empty() {
+                terms += &format!(" + {}", writer.annotated_zero(directive));
+            } else {
+                let message = format!(
+                    "'{}' does not reach a cast, as its arguments are no literals; initialise a variable with it",
+                    directive.text
+                );
+                writer.plan.diagnostics.push(directive.origin.warning(Warning::Unapplied, message));
+            }
+        }
+        if !terms.is_empty() {
+            writer.plan.edits.insert(Spot::Before(cast.tokens.start), "(");
+            writer.plan.edits.close(cast.tokens.end - 1, &format!("{terms})"));
+        }
     }
 
     /// Gives an alias the directives of the alias that it names, or that it declares again.

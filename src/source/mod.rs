@@ -13,6 +13,7 @@ pub mod align;
 pub mod ast;
 pub mod availability;
 mod brackets;
+pub mod casts;
 mod describe;
 mod directive_lines;
 mod files;

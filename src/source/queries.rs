@@ -4,7 +4,7 @@
 //! saves work, or words a warning, is answered from where a name occurs.
 
 use super::ast::Passing;
-use super::model::{Class, Definition, Function, Name, Object, Parameter, Scope, Spot, Storage, Subject};
+use super::model::{Alias, Class, Definition, Function, Name, Object, Parameter, Scope, Spot, Storage, Subject};
 use super::occurrences::within;
 use super::skeleton::Skeleton;
 use super::{Subjects, Suits};
@@ -135,6 +135,23 @@ impl Subjects<'_> {
         function.is_virtual
             || ((function.has_this || function.name.is_qualified)
                 && self.tree(token, "a function may be virtual").is_some_and(|tree| tree.is_virtual(token)))
+    }
+
+    /// Whether the unit may name one of clang's attributes. The name of a directive that starts so does not count.
+    pub fn has_attribute_anywhere(&self, name: &str) -> bool {
+        let stream = self.stream;
+        (0..stream.len())
+            .any(|at| stream.word(at).trim_matches('_') == name && stream.word(at.saturating_sub(2)) != "convention")
+    }
+
+    /// The `*` of `using Name = T *;` or `typedef T *Name;`.
+    pub fn star_of(&self, alias: &Alias) -> Option<usize> {
+        let end = if self.stream.word_before(alias.name.token) == "using" {
+            alias.declaration.last
+        } else {
+            alias.name.token
+        };
+        (self.stream.word_before(end) == "*").then(|| end - 1)
     }
 
     /// The `return` of each `return f(…);` among some tokens, those of lambdas aside.

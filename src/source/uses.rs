@@ -4,6 +4,7 @@
 #![allow(non_upper_case_globals)]
 
 use super::ast::{Node, Role, Tree, call_operator};
+use super::casts::{self, Cast};
 use super::keywords::{CLASS_KEYS, QUALIFIERS, STORAGE, TYPE_OPERATORS};
 use super::model::{Scope, Subject};
 use super::occurrences::within;
@@ -82,7 +83,7 @@ impl Stream {
 
 impl Subjects<'_> {
     /// In the order of the text. An alias of a decorated type is among them, and so are its own uses.
-    pub fn uses(&self, types: &[Decorated]) -> Vec<Use> {
+    pub fn uses(&self, types: &[Decorated]) -> (Vec<Use>, Vec<Cast>) {
         let mut found = Vec::new();
         for decorated in types {
             match self.uses_by_tokens(decorated) {
@@ -91,7 +92,7 @@ impl Subjects<'_> {
             }
         }
         found.sort_by_key(|one| one.token);
-        found
+        (found, Vec::new())
     }
 
     /// The places that name a member alias through a template's parameter, which only an instantiation resolves.
@@ -284,7 +285,7 @@ impl Subjects<'_> {
         all.into_iter().collect()
     }
 
-    fn uses_by_tree(&self, types: &[Decorated], cause: usize) -> Vec<Use> {
+    fn uses_by_tree(&self, types: &[Decorated], cause: usize) -> (Vec<Use>, Vec<Cast>) {
         let (stream, mentions) = (self.stream, self.mentions(types));
         // A class can be the type of an `auto` in a body that does not name it.
         let first_class = types.iter().filter(|one| !one.is_alias).map(|one| one.token).min().unwrap_or(usize::MAX);
@@ -292,7 +293,7 @@ impl Subjects<'_> {
             !within(&mentions, body).is_empty() || (body.start > first_class && !stream.segment(body.start).is_system)
         };
         let reason = format!("the decorated type '{}' is used", stream.name(cause));
-        let Some(tree) = self.parse(cause, &reason, matters) else { return Vec::new() };
+        let Some(tree) = self.parse(cause, &reason, matters) else { return Default::default() };
         let known = types.iter().map(|one| (one.token, one.token)).collect();
         let mut search = Search { tree: &tree, known, imports: Vec::new() };
         let (mut found, mut seen) = (Vec::<Use>::new(), BTreeSet::new());
@@ -307,7 +308,14 @@ impl Subjects<'_> {
                 found.extend(self.use_by_tree(node, &mut search, types));
             }
         }
-        found
+        let alias_of = |node: &Node| {
+            let target = matches!(node.cursor.kind(), CXCursor_TypeRef | CXCursor_TemplateRef)
+                .then(|| node.cursor.target())??;
+            search
+                .type_at(tree.token_of(&target))
+                .filter(|&named| types.iter().all(|one| one.token != named || one.is_alias))
+        };
+        (found, casts::find(&tree, &mentions, alias_of))
     }
 
     fn use_by_tree(&self, node: &Node, search: &mut Search, types: &[Decorated]) -> Option<Use> {

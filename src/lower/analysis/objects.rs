@@ -9,7 +9,10 @@ use indexmap::IndexSet;
 /// Whether a mark is on what was loaded from a field, as that of a field that is a reference is.
 fn is_loaded_field(object: &Object) -> bool {
     let marked = pointer::plain(object.address);
-    object.address.is_call() && marked.is(Opcode::LLVMLoad) && pointer::may_be_field(pointer::plain(marked.operand(0)))
+    !object.is_value
+        && object.address.is_call()
+        && marked.is(Opcode::LLVMLoad)
+        && pointer::may_be_field(pointer::plain(marked.operand(0)))
 }
 
 impl<'c> Analysis<'_, 'c> {
@@ -32,6 +35,9 @@ impl<'c> Analysis<'_, 'c> {
     /// The value of a pointer or a reference, each time that it is read. The pointers that lie in what a reference
     /// refers to are none of these.
     pub fn pointers(&self, object: &Object<'c>) -> Vec<Value<'c>> {
+        if object.is_value {
+            return vec![object.address];
+        }
         let addresses = self.addresses(object);
         if object.is_capture && object.reference {
             let is_pointer = |user: &Value| user.is(Opcode::LLVMLoad) && user.ty().is_pointer();

@@ -1,6 +1,6 @@
 //! Attributes of functions, parameters, results and calls. LLVM's parser makes them from text.
 
-use super::{DEFERRED, Edits, contradictions, denormals};
+use super::{DEFERRED, Edits, contradictions, denormals, variants};
 use crate::catalog::{self, Form, Position};
 use crate::ir::text::{ParseError, quote};
 use crate::ir::{Attribute, Module, Slot, Type, Value, pointer};
@@ -135,6 +135,9 @@ impl<'c> Attributes<'c> {
             if form == Form::Text || !edits.checks.replace_attribute(task, owner, slot, attribute) {
                 if !self.defer(analysis.module, edits, owner, &key, attribute) {
                     overrule(analysis.module, owner, slot, &key, attribute);
+                }
+                if key.name() == variants::ATTRIBUTE {
+                    variants::declare_named(analysis.module, edits, owner)?;
                 }
                 follow_at_calls(analysis.module, ledger, owner, &calls, form, (slot, &key, attribute));
             }

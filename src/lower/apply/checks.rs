@@ -218,7 +218,8 @@ impl<'c> Checks<'c> {
         before: Value<'c>,
     ) {
         // Nothing may stand between a guaranteed tail call and its return.
-        if !before.previous().is_some_and(Value::is_must_tail) {
+        if !before.previous().is_some_and(Value::is_must_tail) && !operands.iter().any(|one| one.ty().may_be_scalable())
+        {
             let label = ["", ": the value is ", ": the operands are "][shown];
             let test =
                 Test { code, types: operands.iter().map(|operand| operand.ty()).collect(), shown, signed, label };

@@ -1,4 +1,4 @@
-//! Flags and operand bundles.
+//! Flags, operand bundles and tail calls.
 
 use super::Edits;
 use super::promises::Region;
@@ -8,6 +8,7 @@ use crate::ir::{Opcode, Value};
 use crate::lower::analysis::Analysis;
 use crate::lower::ledger::{Key, Ledger};
 use crate::lower::task::{IrSubject, Task};
+use crate::lower::written::mangling;
 use crate::lower::{Outcome, Place};
 
 /// Clang writes `i--` as `i + -1`, which wraps as unsigned for every `i` but zero.
@@ -70,5 +71,19 @@ pub fn bundle<'c>(
         }
         ledger.land(task, Some(call), Place::Instruction, &task.arguments[0].string());
     }
+    Ok(())
+}
+
+/// The subject is one `return f(…);`.
+pub fn tail_call<'c>(
+    analysis: &Analysis<'_, 'c>,
+    ledger: &mut Ledger<'c>,
+    edits: &mut Edits<'c>,
+    task: &Task<'c>,
+) -> Outcome {
+    let is_returned = |&one: &Value<'c>| task.counts_as_call(one) && !mangling::is_destructor(&one.callee().name());
+    let call = analysis.region(&task.subject).into_iter().rfind(is_returned).filter(|call| !call.calls("llvm."));
+    edits.tail_calls.push((task.clone(), call.ok_or("needs a call of a function, and clang has emitted none")?));
+    ledger.consume(task);
     Ok(())
 }

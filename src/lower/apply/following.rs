@@ -57,6 +57,7 @@ pub fn widen<'c>(ledger: &mut Ledger<'c>, tasks: &mut Vec<Task<'c>>) {
     for task in &widening {
         match widened.contains(&task.subject.identity()) {
             true => ledger.consume(task),
+            false if task.is_copy => {}
             false => ledger.miss(task, "no directive beside it has a region that it could widen"),
         }
     }

@@ -25,6 +25,7 @@ pub mod scopes;
 mod standalone;
 mod streams;
 pub mod variables;
+mod variants;
 
 pub use following::Followed;
 
@@ -64,6 +65,10 @@ pub struct Edits<'c> {
     /// The symbols that were local or hidden before a directive set their linkage or visibility.
     pub were_bound_locally: HashSet<String>,
     pub has_callees: bool,
+    /// The calls that must become `musttail`.
+    pub tail_calls: Vec<(Task<'c>, Value<'c>)>,
+    /// The functions to list in `llvm.compiler.used`.
+    pub kept: IndexSet<Value<'c>>,
     pub followed: Followed<'c>,
     streams: streams::Streams<'c>,
     /// Whether anything will read what only helps the optimiser: that itself, or the checks.
@@ -151,7 +156,7 @@ fn apply_families<'c>(
         }
     }
     if options.makes_machine_code {
-        std::mem::take(&mut edits.streams).drop_inert(analysis.module, ledger);
+        std::mem::take(&mut edits.streams).drop_inert(analysis.module, ledger, &options.bundled_headers);
     }
     edits.has_callees = tasks.iter().any(|task| task.known_name() == "callees");
     (tasks, families)
@@ -213,6 +218,8 @@ impl<'c> Families<'c> {
             Operation::Visibility(_) => globals::visibility(ledger, edits, task),
             Operation::Collector => globals::collector(ledger, task),
             Operation::VariableAttribute(form) => edits.variables.attribute(ledger, task, form),
+            Operation::VectorVariant => variants::add(module, ledger, edits, task),
+            Operation::MustTail => flags::tail_call(analysis, ledger, edits, task),
             Operation::AddressSpace => edits.variables.address_space(ledger, task),
             Operation::ResultAnnotation if task.subject.object().is_none() => {
                 Err("needs a pseudo-intrinsic that gives a pointer".into())
@@ -231,7 +238,7 @@ impl<'c> Families<'c> {
             Operation::ModuleMetadata => standalone::module_metadata(module, ledger, nodes, task),
             Operation::Check
             | Operation::Inlined
-            | Operation::MustTail
+            | Operation::TargetType
             | Operation::AllocationSize
             | Operation::Intrinsic
             | Operation::InlineIr

@@ -36,10 +36,14 @@ pub fn rewrite_decrements(decrements: IndexSet<Value>) {
 }
 
 /// Takes fast-math flags off instructions, some of which have been `replaced`. Without `contract`, an `llvm.fmuladd`
-/// becomes a product and a sum.
-pub fn clear_fast_math<'c>(cleared: IndexMap<Value<'c>, u32>, replaced: &HashMap<Value<'c>, Value<'c>>) {
-    for (old, bits) in cleared {
-        let old = replaced.get(&old).copied().unwrap_or(old);
+/// becomes a product and a sum. Gives the new instruction for each.
+pub fn clear_fast_math<'c>(
+    cleared: IndexMap<Value<'c>, u32>,
+    replaced: &HashMap<Value<'c>, Value<'c>>,
+) -> HashMap<Value<'c>, Value<'c>> {
+    let mut renewed = HashMap::new();
+    for (first, bits) in cleared {
+        let old = replaced.get(&first).copied().unwrap_or(first);
         let builder = Builder::before(old);
         let made = if bits & CONTRACT != 0 && old.calls("llvm.fmuladd.") {
             let product = builder.binary(Opcode::LLVMFMul, old.operand(0), old.operand(1));
@@ -52,7 +56,9 @@ pub fn clear_fast_math<'c>(cleared: IndexMap<Value<'c>, u32>, replaced: &HashMap
             Flag::FastMath(!bits).parts().filter(|&part| old.has(part)).for_each(|part| new.set(part));
         }
         edit::replace(old, made[0]);
+        renewed.insert(first, made[0]);
     }
+    renewed
 }
 
 /// LLVM's default pipeline leaves a call with `!callees` indirect.

@@ -10,6 +10,7 @@ mod coverage;
 mod instructions;
 mod output;
 mod runtime;
+mod tail_calls;
 mod work_groups;
 
 pub use cleanup::reset_source_cookies;
@@ -47,6 +48,10 @@ pub fn clean<'c>(
     replace_instructions(&mut edits);
     cleanup::remove_carriers(module, marks, vanishing, &mut sweep);
     cleanup::remove_guards(never_taken);
+    for (task, call) in std::mem::take(&mut edits.tail_calls) {
+        ledger.settle(&task, tail_calls::guarantee(call));
+    }
+    module.keep_for_compiler(edits.kept.iter().copied());
 
     let mut moved = HashMap::new();
     for (old, (space, task)) in std::mem::take(&mut edits.variables.moves) {
@@ -90,7 +95,10 @@ pub fn add_to_code<'c>(
 
 pub fn replace_instructions(edits: &mut Edits) {
     let replaced = instructions::add_bundles(std::mem::take(&mut edits.bundles));
-    instructions::clear_fast_math(std::mem::take(&mut edits.cleared), &replaced);
+    let renewed = instructions::clear_fast_math(std::mem::take(&mut edits.cleared), &replaced);
+    for (_, call) in &mut edits.tail_calls {
+        *call = renewed.get(call).or(replaced.get(call)).copied().unwrap_or(*call);
+    }
     instructions::rewrite_decrements(std::mem::take(&mut edits.decrements));
 }
 

@@ -163,7 +163,7 @@ pub fn plant<'c>(
         if is_pointee {
             escapes.push((task, Role::Accesses, analysis.escapes(analysis.pointers(object))));
         }
-        if !is_pointee || !object.reference {
+        if !is_pointee || !object.reference && !object.is_value {
             escapes.push((
                 task,
                 if is_pointee { Role::Holder } else { Role::Accesses },

@@ -11,10 +11,12 @@ mod markers;
 mod parameters;
 mod pseudo;
 mod snippet;
+pub mod stand_ins;
 pub mod statements;
 mod subjects;
 mod sycl;
 mod targets;
+mod values;
 mod wrappers;
 
 use super::analysis::Analysis;
@@ -71,6 +73,8 @@ pub fn resolve<'m, 'c>(
     let mut tasks = targets::redirect(&mut climbing::Climber { analysis: &mut analysis, ledger }, &mut declared, tasks);
     parameters::translate_allocation_sizes(module, &mut tasks, ledger);
     parameters::choose_pointer_pieces(&mut tasks);
+    stand_ins::replace_conventions(module, &mut tasks, ledger);
+    values::find(&analysis, &mut tasks, ledger);
     let kernels = sycl::make_kernels(module, &mut tasks, ledger);
     tasks.extend(wrappers::copies(module, &tasks, &kernels));
     Ok(Resolved { tasks, marks, analysis })

@@ -14,6 +14,7 @@ use crate::lower::argument::{self, Argument, Constant};
 use crate::lower::ledger::Ledger;
 use crate::lower::read::Mark;
 use crate::lower::task::{Clause, Code, IrSubject, Object, Task};
+use crate::lower::written::abi;
 use crate::lower::{Outcome, Place, architecture};
 use indexmap::IndexMap;
 use std::collections::HashSet;
@@ -218,6 +219,7 @@ impl<'c> Expander<'_, 'c> {
         let (parameters, memory, results) = self.ledger.settle(&task, types(self.module, function, &signature))?;
         let (inner, name) = (format!("__umlaut_inner{}", self.done.functions.len()), task.arguments[0].string());
         if task.operation() == Some(Operation::Intrinsic)
+            && !function.value_type().is_variadic()
             && self.request.extensions.iter().any(|one| crate::extension::is_for(one.as_ref(), &name))
         {
             self.module.declare(&inner, results[0].function(&parameters));
@@ -226,6 +228,16 @@ impl<'c> Expander<'_, 'c> {
             let snippet = snippet::snippet(host, &task, &inner, &parameters, &results)
                 .map_err(|error| self.ledger.report(&task, error))
                 .ok()?;
+            let is_variadic = |one: &Value| one.is_declaration() && one.value_type().is_variadic();
+            if function.value_type().is_variadic()
+                && (task.operation() == Some(Operation::InlineIr) || !snippet.functions().iter().any(is_variadic))
+            {
+                self.ledger.refuse(
+                    &task,
+                    "cannot stand on a function with '...', but for an intrinsic that has that too; use a pack",
+                );
+                return None;
+            }
             let is_called = !pointer::calls(function).is_empty();
             let mut used =
                 snippet.functions().into_iter().map(Value::name).filter(|name| is_called && name.starts_with("llvm."));
@@ -315,6 +327,11 @@ impl<'c> Expander<'_, 'c> {
             let has_annotations =
                 others.iter().any(|(other, _)| other.operation() == Some(Operation::ResultAnnotation));
             let result = (has_annotations && call.ty().is_pointer()).then(|| self.stand_in_for_result(call));
+            let further = call.arguments().split_off(one.function.parameters().len());
+            if !further.is_empty() && abi::passes_memory(call) {
+                self.ledger.refuse(&task, "cannot take a value that the ABI passes in memory for its '...'");
+                continue;
+            }
             let Some(call) = edit::inline(call).into_iter().find(|made| made.is_call() && made.callee() == inner)
             else {
                 continue;
@@ -324,7 +341,8 @@ impl<'c> Expander<'_, 'c> {
                 self.ledger.give_up(&task);
                 continue;
             };
-            let code: Code = if inner.is_declaration() { [call].into() } else { edit::inline(call).into() };
+            let code = if inner.is_declaration() { vec![call] } else { edit::inline(call) };
+            let code: Code = code.into_iter().map(|made| with_arguments(made, &further)).collect();
             self.done.instructions.extend(code.iter().copied());
             let point = code.iter().copied().find(|made| !made.is(Opcode::LLVMAlloca));
             let task = Task { clause: Clause { point, ..task.clause }, ..task };
@@ -384,6 +402,16 @@ impl<'c> Expander<'_, 'c> {
     }
 }
 
+/// Gives the call of an intrinsic the arguments for its `...`.
+fn with_arguments<'c>(call: Value<'c>, further: &[Value<'c>]) -> Value<'c> {
+    if further.is_empty() || !call.is_call() {
+        return call;
+    }
+    let longer = Builder::before(call).call(call.callee(), &[&call.arguments(), further].concat());
+    edit::replace(call, longer);
+    longer
+}
+
 pub const NO_BODY: &str = "needs to stand on the function's first declaration, or on its definition in this unit";
 
 /// The types of the parameters, how memory holds the result, and what the result's type may be.
@@ -392,9 +420,6 @@ fn types<'c>(
     function: Value<'c>,
     signature: &Signature<'_, 'c>,
 ) -> Outcome<(Vec<Type<'c>>, Type<'c>, Vec<Type<'c>>)> {
-    if function.value_type().is_variadic() {
-        return Err("cannot stand on a function with '...'; use a pack".into());
-    }
     let parameter = |(mark, sample): &(&Mark<'c>, Constant<'c>)| {
         let memory = pointer::object_type(mark.object).ok_or("cannot take a class that is passed by its address")?;
         Ok(source_type(memory, sample.value.ty()))

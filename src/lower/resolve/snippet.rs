@@ -152,10 +152,24 @@ fn intrinsic_snippet<'c>(
     parameters: &[Type<'c>],
     result: Type<'c>,
 ) -> Result<Module<'c>, String> {
-    let call = format!("call {result} @{}({})", quote(intrinsic.as_bytes()), list(parameters, true));
-    let body =
-        if result.is_void() { format!("{call}\nret void") } else { format!("%result = {call}\nret {result} %result") };
-    let parsed = intrinsic.starts_with("llvm.").then(|| parse_snippet(host, &body, name, parameters, result));
+    let parse = |ty: String| {
+        let call = format!("call {ty} @{}({})", quote(intrinsic.as_bytes()), list(parameters, true));
+        let body = if result.is_void() {
+            format!("{call}\nret void")
+        } else {
+            format!("%result = {call}\nret {result} %result")
+        };
+        parse_snippet(host, &body, name, parameters, result)
+    };
+    // The C API does not tell how many operands come before the `...` of an intrinsic that has one.
+    let variadic = |fixed: usize| {
+        parse(format!("{result} ({}{}...)", list(&parameters[..fixed], false), if fixed > 0 { ", " } else { "" })).ok()
+    };
+    let is_known = intrinsic_id(intrinsic) != 0;
+    let parsed = intrinsic.starts_with("llvm.").then(|| {
+        parse(result.to_string())
+            .or_else(|why| (0..=parameters.len()).filter(|_| is_known).find_map(variadic).ok_or(why))
+    });
     let signature = format!("{result} ({})", list(parameters, false));
     match parsed {
         Some(Ok(module)) => {
@@ -171,7 +185,7 @@ fn intrinsic_snippet<'c>(
                 None => Ok(module),
             }
         }
-        Some(Err((why, _))) if intrinsic_id(intrinsic) != 0 || why.ends_with(RETIRED) => {
+        Some(Err((why, _))) if is_known || why.ends_with(RETIRED) => {
             Err(format!("the signature '{signature}' does not fit the intrinsic '{intrinsic}': {why}"))
         }
         _ => {

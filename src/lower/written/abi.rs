@@ -160,7 +160,7 @@ pub fn has_no_padding<'c>(module: &Module<'c>, function: Value<'c>, index: u32) 
     let Some(value) = function.parameter(index) else { return false };
     let slots = value.each_user().filter_map(Value::address).map(pointer::base);
     let mut kept = slots.filter(|&slot| !stem(slot).ends_with("coerce")).filter_map(pointer::object_type);
-    kept.any(|ty| bytes_of_members(module, ty) == module.size_of(value.ty()))
+    kept.any(|ty| !ty.may_be_scalable() && bytes_of_members(module, ty) == module.size_of(value.ty()))
 }
 
 /// For a promise about the result of a function or a call.

@@ -17,12 +17,8 @@ pub fn retype(module: &mut Module) -> Result<(), String> {
     if !module.functions().into_iter().any(|function| is_retyped(function.name())) {
         return Ok(());
     }
-    let mut replacements = Vec::new();
-    for (space, ty, mangled, plain) in TYPES {
-        let pointer = format!("ptr addrspace({space})");
-        replacements.push((format!("{pointer} null"), format!("{ty} zeroinitializer")));
-        replacements.extend([(pointer, ty.into()), (mangled.into(), plain.into())]);
-    }
-    *module = Module::parse(module.owner(), patch::replace_outside_strings(&module.text(), &replacements).as_bytes())?;
+    let text = TYPES.iter().fold(module.text(), |text, &(space, ty, ..)| patch::with_opaque_type(&text, space, ty));
+    let symbols = TYPES.map(|(.., mangled, plain)| (mangled.into(), plain.into()));
+    *module = Module::parse(module.owner(), patch::replace_outside_strings(&text, &symbols).as_bytes())?;
     Ok(())
 }

@@ -43,14 +43,14 @@ void promoted(void (*step)(int)) { [[llvm::metadata::callees(work)]] step(1); }
 // CHECK: function in forced(): consumed
 [[llvm::function::attribute::alwaysinline]] inline void forced() { work(1); }
 // CHECK: parameter in apart(int, int*): kept
-// CHECK-NEXT: noalias on IR parameter 1
+// CHECK-NEXT: nofree on IR parameter 1
 // JSON: [[@LINE+1]] apart(int, int*) kept False
-void apart(int, [[llvm::parameter::attribute::noalias]] int *p) { forced(), *p = 0; }
+void apart(int, [[llvm::parameter::attribute::nofree]] int *p) { forced(), *p = 0; }
 // CHECK: nowhere: lost (there is no loop
 [[llvm::metadata::loop::unroll::full]] void straight() {}
 // CHECK: instruction in added(unsigned int): kept
 // CHECK-NEXT: add nuw i32
 unsigned added(unsigned n) { [[llvm::instruction::flag::nuw]] return n + 7; }
 // CHECK: Promises that cannot be checked by --umlaut-check:
-// CHECK-NEXT: llvm::parameter::attribute::noalias
+// CHECK-NEXT: llvm::parameter::attribute::nofree
 // CHECK-NOT: {{.}}
