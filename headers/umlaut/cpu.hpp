@@ -71,10 +71,22 @@ template <class Value> using streaming_ptr [[umlaut::streaming]] = Value *;
 namespace detail {
 template <class Integer, Integer Low, decltype(Low + 0LL) High, bool = Integer(Low) != Integer(High)> struct bounded {
   [[umlaut::in_range(Low, High)]] Integer value;
+
+  // The field's range is lost once the object is in a register, and that of a parameter is not. It takes a load of its
+  // own: on the field's, the optimiser would drop it as redundant before it gets that far.
+  UMLAUT_INLINE static constexpr Integer bound([[llvm::metadata::range(Low, High)]] Integer known) { return known; }
+  UMLAUT_INLINE static constexpr void assume(const Integer &known) { bound(known); }
+  UMLAUT_INLINE constexpr Integer get() const {
+    Integer known = value;
+    assume(value);
+    return known;
+  }
 };
 /// LLVM has no way to write the range of a whole type.
 template <class Integer, Integer Low, decltype(Low + 0LL) High> struct bounded<Integer, Low, High, false> {
   Integer value;
+
+  UMLAUT_INLINE constexpr Integer get() const { return value; }
 };
 } // namespace detail
 
@@ -86,17 +98,7 @@ template <class Integer, Integer Low, decltype(Low + 0LL) High> struct ranged : 
   ranged() = default;
   constexpr ranged(Integer initial) : detail::bounded<Integer, Low, High>{initial} {}
 
-  // The field's range is lost once the object is in a register, so it is also assumed. That takes a load of its own:
-  // on the field's, the optimiser would drop the assumption as redundant before it gets that far.
-  UMLAUT_INLINE static constexpr void assume(const Integer &known) {
-    __builtin_assume(known >= Low);
-    __builtin_assume(known < High);
-  }
-  UMLAUT_INLINE constexpr operator Integer() const {
-    Integer known = this->value;
-    assume(this->value);
-    return known;
-  }
+  UMLAUT_INLINE constexpr operator Integer() const { return this->get(); }
 
   constexpr ranged &operator+=(Integer step) { return *this = Integer(*this + step); }
   constexpr ranged &operator-=(Integer step) { return *this = Integer(*this - step); }

@@ -169,9 +169,13 @@ impl Job {
     }
 
     pub fn is_optimising(&self) -> bool {
+        self.is_for_optimiser() && !self.has(&["-disable-llvm-passes", "-disable-llvm-optzns"])
+    }
+
+    /// Whether the IR is written to be optimised, by this job or a later one.
+    pub fn is_for_optimiser(&self) -> bool {
         let level = self.items().filter(|item| item.matches(&["-O*"])).last();
-        (level.is_some_and(|level| level.name() != "-O0") || self.is_optimised_by_default())
-            && !self.has(&["-disable-llvm-passes", "-disable-llvm-optzns"])
+        level.is_some_and(|level| level.name() != "-O0") || self.is_optimised_by_default()
     }
 
     /// OpenCL is compiled at `-O2` unless the job says otherwise.

@@ -211,6 +211,7 @@ impl<'r> Session<'r> {
         lower::Options {
             cxx: job.source_language().cxx,
             makes_machine_code: job.has(&["-emit-obj", "-S"]) && !job.has(&["-emit-llvm*"]),
+            is_for_optimiser: job.is_for_optimiser(),
             optimising: job.is_optimising(),
             check: self.request.arguments.check,
             bundled_headers: self.headers.clone(),

@@ -124,7 +124,7 @@ impl<'c> Module<'c> {
         .into()
     }
 
-    fn field_offset(&self, ty: Type<'c>, index: u32) -> u64 {
+    pub fn field_offset(&self, ty: Type<'c>, index: u32) -> u64 {
         let raw = ty.raw_if(|ty| ty.is_sized() && ty.field(index as usize).is_some());
         // SAFETY: it is a struct with a size, and has that field.
         unsafe { target::LLVMOffsetOfElement(target::LLVMGetModuleDataLayout(self.raw()), raw, index) }

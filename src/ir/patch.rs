@@ -84,10 +84,11 @@ pub fn replace_outside_strings(module: &str, replacements: &[(String, String)]) 
 /// Makes each pointer into an address space a value of another type.
 pub fn with_opaque_type(module: &str, space: u32, ty: &str) -> String {
     let pointer = format!("ptr addrspace({space})");
-    replace_outside_strings(
-        module,
-        &[(format!("{pointer} null"), format!("{pointer} zeroinitializer")), (pointer, ty.into())],
-    )
+    // On SPIR, clang casts a null pointer from the generic space.
+    let cast = (format!("addrspacecast (ptr addrspace(4) null to {pointer})"), "zeroinitializer".into());
+    let [plain, passed] =
+        ["", " noundef"].map(|more| (format!("{pointer}{more} null"), format!("{pointer}{more} zeroinitializer")));
+    replace_outside_strings(module, &[cast, plain, passed, (pointer, ty.into())])
 }
 
 /// The text of a module, with lines changed. `edit` gets each, with the function or variable that it starts, if any.

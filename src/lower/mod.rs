@@ -59,6 +59,8 @@ pub struct Options {
     pub cxx: bool,
     /// Whether the optimiser will run.
     pub optimising: bool,
+    /// Whether it may, in this job or a later one.
+    pub is_for_optimiser: bool,
     /// `--umlaut-check`: promises become run-time checks.
     pub check: bool,
     /// Whether to give what directives land on a trace, by which it can be found after optimisation.

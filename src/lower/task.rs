@@ -66,6 +66,14 @@ pub enum NoParameter {
     Unknown,
 }
 
+impl NoParameter {
+    pub fn split(function: Value, pieces: impl IntoIterator<Item = u32>) -> Self {
+        let is_pointer = |&index: &u32| function.parameter(index).is_some_and(|one| one.ty().is_pointer());
+        let mut pointers = pieces.into_iter().filter(is_pointer);
+        Self::Split(pointers.next().filter(|_| pointers.next().is_none()))
+    }
+}
+
 impl std::fmt::Display for NoParameter {
     fn fmt(&self, out: &mut std::fmt::Formatter) -> std::fmt::Result {
         out.write_str(match self {

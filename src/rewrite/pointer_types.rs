@@ -13,7 +13,7 @@ use super::standalone;
 use crate::carrier::{Directive, Shape};
 use crate::catalog::Operation;
 use crate::source::Subjects;
-use crate::source::model::{Anchor, Function, Spot, Subject};
+use crate::source::model::{Anchor, Function, Object, Spot, Subject};
 use std::rc::Rc;
 
 /// The address spaces that stand for a target's types. Clang takes none above 8,388,585.
@@ -41,25 +41,29 @@ impl PointerTypes {
         directives: &mut Vec<Encoded>,
     ) {
         let is_own = |operation| matches!(operation, Operation::Convention(_) | Operation::TargetType);
-        let (declaration, anchor) = match subject {
+        let (declaration, spot) = match subject {
             Subject::Function(function) => {
                 let numbers = directives.iter().filter_map(convention).filter(|_| !function.has_this);
                 return self.functions.extend(numbers.map(|number| (number, function.clone())));
             }
             Subject::Alias(alias) if alias.declaration.is_sole => {
-                (&alias.declaration, Anchor::Gnu(Spot::Before(alias.declaration.last)))
+                (&alias.declaration, subjects.place_of_type_attribute(alias))
             }
-            Subject::Object(object) => (&object.declaration, object.anchor),
-            Subject::Alias(_) | Subject::Class(_) => {
-                return writer
-                    .refuse(&take(directives, is_own), "needs an alias of a pointer, in a declaration of its own");
+            Subject::Object(Object { declaration, .. }) if declaration.is_sole => {
+                (declaration, Spot::Before(declaration.specifiers))
+            }
+            Subject::Alias(_) | Subject::Object(_) | Subject::Class(_) => {
+                return writer.refuse(
+                    &take(directives, is_own),
+                    "needs a pointer or an alias of one, in a declaration of its own",
+                );
             }
             _ => return,
         };
         for encoded in take(directives, is_own) {
             let stand_in = match (convention(&encoded), subject) {
                 (Some(number), _) => self.stand_in(writer, subjects, number).map(|(name, stand_in)| {
-                    writer.add_gnu_attributes(anchor, &[format!("__{name}__")]);
+                    writer.add_gnu_attributes(Anchor::Gnu(spot), &[format!("__{name}__")]);
                     stand_in
                 }),
                 (None, Subject::Alias(alias)) if encoded.values.is_empty() => {
@@ -116,8 +120,13 @@ impl PointerTypes {
     pub fn finish(self, writer: &mut Writer, subjects: &Subjects) {
         for (number, function) in self.functions {
             let Some((_, (name, _))) = self.conventions.iter().find(|known| known.0 == number) else { continue };
-            for declaration in subjects.redeclarations(&function).iter().chain([&function]) {
-                writer.add_gnu_attributes(declaration.anchor, &[format!("__{name}__")]);
+            for one in
+                subjects.redeclarations(&function).iter().chain([&function]).filter(|one| one.declaration.is_sole)
+            {
+                writer.add_gnu_attributes(
+                    Anchor::Gnu(Spot::Before(one.declaration.specifiers)),
+                    &[format!("__{name}__")],
+                );
             }
         }
     }

@@ -144,6 +144,14 @@ impl Subjects<'_> {
             .any(|at| stream.word(at).trim_matches('_') == name && stream.word(at.saturating_sub(2)) != "convention")
     }
 
+    /// Where a GNU attribute is for the type that an alias names.
+    pub fn place_of_type_attribute(&self, alias: &Alias) -> Spot {
+        match self.stream.word_before(alias.name.token) {
+            "using" => Spot::Before(self.stream.find(alias.name.token, &["="])),
+            _ => Spot::Before(alias.declaration.last),
+        }
+    }
+
     /// The `*` of `using Name = T *;` or `typedef T *Name;`.
     pub fn star_of(&self, alias: &Alias) -> Option<usize> {
         let end = if self.stream.word_before(alias.name.token) == "using" {

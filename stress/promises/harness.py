@@ -11,7 +11,7 @@ import subprocess
 import tempfile
 from collections.abc import Callable
 
-from . import abi, aliasing, arithmetic, facts, hidden
+from . import abi, aliasing, arithmetic, facts, hidden, reach, views
 from .program import PRELUDE, Program
 
 FAMILIES: dict[str, Callable[[random.Random], Program]] = {
@@ -30,8 +30,12 @@ FAMILIES: dict[str, Callable[[random.Random], Program]] = {
     "memory-effects": abi.memory_effects,
     "classes": abi.classes,
     "parameters": abi.parameters,
+    "views": views.views,
+    "spans": views.spans,
+    "inline-code": reach.inline_code,
+    "removals": reach.removals,
 }
-WEIGHTS = {"arithmetic": 4, "restricted-locals": 4, "restricted-fields": 3}
+WEIGHTS = {"arithmetic": 4, "restricted-locals": 4, "restricted-fields": 3, "views": 5}
 PROGRAMS_PER_UNIT = 50
 FLAGS = ["-std=c++20", "-w", "-fopenmp-simd"]
 BUILDS = [["-O0"], ["-O2"], ["-O1", "--umlaut-check"]]

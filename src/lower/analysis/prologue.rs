@@ -17,12 +17,7 @@ impl<'c> Prologue<'c> {
         match self.0.get(&value).into_iter().flatten().collect::<Vec<_>>()[..] {
             [&index] => Ok(index),
             [] => Err(NoParameter::Dropped),
-            ref pieces => {
-                let is_pointer =
-                    |index: &u32| value.function().parameter(*index).is_some_and(|one| one.ty().is_pointer());
-                let mut pointers = pieces.iter().map(|&&index| index).filter(is_pointer);
-                Err(NoParameter::Split(pointers.next().filter(|_| pointers.next().is_none())))
-            }
+            ref pieces => Err(NoParameter::split(value.function(), pieces.iter().map(|&&index| index))),
         }
     }
 

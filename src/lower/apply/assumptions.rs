@@ -28,3 +28,13 @@ pub fn assume<'c>(module: &Module<'c>, task: &Task<'c>, load: Value<'c>) {
         builder.call(intrinsic, &[builder.is_below(distance, ty.constant(high.wrapping_sub(low)))]);
     }
 }
+
+/// The same, by a load of its own before one that has the metadata. The optimiser would drop an assumption that
+/// metadata makes redundant, and the metadata later.
+pub fn assume_beside<'c>(module: &Module<'c>, task: &Task<'c>, load: Value<'c>) {
+    if load.is_plain_load() {
+        let own = Builder::before(load).copy(load);
+        own.set_metadata(task.known_name(), None);
+        assume(module, task, own);
+    }
+}

@@ -156,8 +156,8 @@ fn attach<'c>(
         IrSubject::Field(_) if name == "align" => true,
         subject => subject.object().is_some() && pointer::base(address).is(Opcode::LLVMAlloca),
     };
-    if edits.wants_scopes && assumptions::can_assume(name) && instruction.address().is_some_and(is_lost) {
-        assumptions::assume(module, task, instruction);
+    if edits.wants_hints && assumptions::can_assume(name) && instruction.address().is_some_and(is_lost) {
+        assumptions::assume_beside(module, task, instruction);
     }
 }
 

@@ -72,14 +72,14 @@ pub struct Edits<'c> {
     pub followed: Followed<'c>,
     streams: streams::Streams<'c>,
     /// Whether anything will read what only helps the optimiser: that itself, or the checks.
-    wants_scopes: bool,
+    wants_hints: bool,
 }
 
 impl Edits<'_> {
     pub fn new(module: &Module, options: &Options) -> Self {
         Self {
             checks: checks::Checks::new(module, options),
-            wants_scopes: options.optimising || options.check,
+            wants_hints: options.is_for_optimiser || options.check,
             ..Self::default()
         }
     }

@@ -4,7 +4,7 @@
 //! LLVM's own inliner does it, at the calls that are marked here and no others.
 
 use super::pointers::place;
-use super::seeds::{HOLDER, Role, Seeds, WRITTEN};
+use super::seeds::{HOLDER, Role, Seeds, WRITTEN, is_own};
 use crate::ir::{CalleeSearch, Metadata, Module, Opcode, Slot, Value, pointer};
 use crate::lower::trace::place_of_user;
 use crate::lower::written::{Access, Written, abi};
@@ -108,9 +108,7 @@ fn wanted_calls<'c>(module: &Module<'c>, host: Value<'c>, seeds: &Seeds<'c>) -> 
             Role::Check(_) => wants_all = true,
             Role::View => {
                 let base = pointer::base(place(module, seed.operand(HOLDER)).0);
-                let is_callers = |base: Value| base.is_argument() && pointer::object_type(base).is_none();
-                // A lambda reads the address of what it has captured by reference.
-                leaves |= is_callers(base) || base.is(Opcode::LLVMLoad) && is_callers(pointer::base(base.operand(0)));
+                leaves |= is_callers(base);
                 holders.push(base);
                 pointers.push(seed);
             }
@@ -132,6 +130,15 @@ fn wanted_calls<'c>(module: &Module<'c>, host: Value<'c>, seeds: &Seeds<'c>) -> 
     let mut inliner = Inliner { module, seeds, sizes: Default::default(), verdicts: Default::default() };
     let all = inward.chain(outward.into_iter().map(|call| (call, MAX_CALLEE)));
     all.filter(|&(call, limit)| limit > 0 && inliner.takes(call, limit)).map(|(call, _)| call).collect()
+}
+
+/// Whether an address is of an object that the caller has passed a pointer to, also in a closure or as a number.
+fn is_callers<'c>(base: Value<'c>) -> bool {
+    let source = |&value: &Value<'c>| {
+        let is_step = value.is_cast() || value.is(Opcode::LLVMLoad) || value.is(Opcode::LLVMExtractValue);
+        is_step.then(|| pointer::base(value.operand(0)))
+    };
+    !is_own(base) && std::iter::successors(Some(base), source).any(Value::is_argument)
 }
 
 /// Whether a value is returned, or stored where the caller finds it.

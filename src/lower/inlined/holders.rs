@@ -3,7 +3,7 @@
 use super::flatten::{self, Was};
 use super::pointers::place;
 use super::seeds::{self, HOLDER, Role, Seeds};
-use crate::ir::{Module, Opcode, Type, Value, pointer};
+use crate::ir::{Builder, Module, Opcode, Type, Value, pointer};
 use crate::lower::architecture::is_kernel;
 use indexmap::IndexMap;
 
@@ -32,7 +32,20 @@ pub fn find<'c>(module: &Module<'c>, function: Value<'c>, seeds: &Seeds<'c>) -> 
     for seed in function.instructions().into_iter().filter(|&one| seeds.role(one) == Some(Role::View)) {
         by_place.entry(place(module, seed.operand(HOLDER))).or_default().push(seed);
     }
-    let found: Vec<_> = by_place.into_iter().map(|(place, own)| (holder(module, place), own)).collect();
+    let mut found = Vec::new();
+    for (place, all) in by_place {
+        let (pins, mut own): (Vec<_>, Vec<_>) = all.into_iter().partition(|seed| seed.operand(0).is_constant());
+        let holder = holder(module, place);
+        if let (Holder::Local { start, .. }, [], [pin, ..]) = (&holder, &own[..], &pins[..]) {
+            let builder = Builder::before(start.following());
+            let address = builder.gep(module.integer(8), place.0, &[module.integer(64).constant(place.1)]);
+            let value = builder.load(pin.ty(), address);
+            own.push(builder.copy(*pin));
+            own[0].set_operand(0, value);
+        }
+        pins.into_iter().for_each(Value::erase);
+        found.push((holder, own));
+    }
     for (_, own) in found.iter().filter(|(holder, _)| !matches!(holder, Holder::InMemory)) {
         own.iter().for_each(|seed| seed.set_operand(HOLDER, seed.operand(HOLDER).ty().null()));
     }
@@ -49,15 +62,17 @@ fn has_closure(ty: Type) -> bool {
 }
 
 fn holder<'c>(module: &Module<'c>, (base, offset): Place<'c>) -> Holder<'c> {
-    let ty = pointer::object_type(base).filter(|_| !base.is_constant() && Some(base) != base.function().result_slot());
-    let Some((ty, settings)) = ty.zip(ty.and_then(|_| settings(module, (base, offset)))) else {
+    let Some(settings) = seeds::is_own(base).then(|| settings(module, (base, offset))).flatten() else {
         return Holder::InMemory;
     };
     let function = base.function();
     let ends: Vec<_> = base.each_user().filter(|user| user.calls("llvm.lifetime.end")).collect();
     let is_parameter = ends.is_empty() && (base.is_argument() || Was::of(base) == Some(Was::Parameter));
     // An algorithm gets a closure beside iterators into the very views that the closure has copied.
-    if is_parameter && has_closure(ty) && !is_kernel(function) || !is_parameter && ends.is_empty() {
+    if is_parameter && pointer::object_type(base).is_some_and(has_closure) && !is_kernel(function) {
+        return Holder::InMemory;
+    }
+    if !is_parameter && ends.is_empty() {
         return Holder::Unknown;
     }
     let after = match settings.first() {

@@ -11,14 +11,15 @@
 
 use crate::catalog::Operation;
 use crate::ir::sweep::Sweep;
-use crate::ir::{Builder, Module, Value, pointer};
+use crate::ir::{Builder, Module, Opcode, Slot, Type, Value, pointer};
 use crate::lower::analysis::Analysis;
 use crate::lower::apply::checks::Watch;
 use crate::lower::apply::{Edits, Followed};
+use crate::lower::architecture::is_kernel;
 use crate::lower::argument::Argument;
 use crate::lower::ledger::Ledger;
 use crate::lower::task::{IrSubject, Task};
-use crate::lower::written::Verdict;
+use crate::lower::written::{Verdict, abi};
 use indexmap::{IndexMap, IndexSet};
 use std::collections::HashMap;
 
@@ -31,6 +32,9 @@ const FOLLOWED: &str = "umlaut.followed";
 pub const CLOSED: &str = "umlaut.closed";
 /// On an access or a slot, what it was in the source.
 pub const WRITTEN: &str = "umlaut.written";
+
+/// On a parameter that is the address of a copy which the caller has made.
+const BY_VALUE: &str = "umlaut.by-value";
 
 /// What a number stands for.
 #[derive(Clone, Copy, PartialEq)]
@@ -121,7 +125,11 @@ impl<'c> Seeds<'c> {
             seed.replace_uses(seed.operand(0));
             seed.erase();
         }
-        module.functions().into_iter().for_each(|function| function.set_metadata(CLOSED, None));
+        for function in module.functions() {
+            function.set_metadata(CLOSED, None);
+            (0..function.parameters().len() as u32)
+                .for_each(|index| function.remove_text_attribute(Slot::Parameter(index), BY_VALUE));
+        }
         for instruction in module.instructions().filter(|one| one.has_metadata()) {
             [FOLLOWED, WRITTEN].into_iter().for_each(|kind| instruction.set_metadata(kind, None));
         }
@@ -177,12 +185,18 @@ pub fn plant<'c>(
             user.set_operand(index, seed(module, user, planter.number(role, task), user.operand(index), null));
         }
     }
-    let mut seen = IndexSet::new();
+    let (mut seen, mut classes) = (IndexSet::new(), IndexMap::new());
     for (task, reads) in views.iter().zip(reads) {
         for read in reads.into_iter().flatten().filter(|&read| read.is_instruction() && seen.insert(read)) {
             let Some(holder) = pointer::plain(read).address() else { continue };
-            wrap(module, read.following(), planter.number(Role::View, task), read, holder);
+            let number = planter.number(Role::View, task);
+            classes.extend(pointer::field(pointer::plain(holder)).map(|field| (field, number)));
+            wrap(module, read.following(), number, read, holder);
         }
+    }
+    for function in module.functions().into_iter().filter(|function| !classes.is_empty() && !function.is_declaration())
+    {
+        pin_views(module, function, &classes);
     }
     for (task, load) in members {
         let next = load.following();
@@ -203,6 +217,52 @@ pub fn plant<'c>(
         }
     }
     planter.seeds
+}
+
+/// Gives each restricted field of a local or a parameter a seed with no value, since the function may read only copies.
+/// `classes` has the number for each such field.
+fn pin_views<'c>(module: &Module<'c>, function: Value<'c>, classes: &IndexMap<(Type<'c>, usize), usize>) {
+    // The type of a parameter that is passed by its address does not show whether it is a closure.
+    let may_take_closure = ["Ul", "$_", "<lambda"].iter().any(|part| function.name().contains(part));
+    if function.is_coroutine() || function.attribute(Slot::Function, "naked").is_some() {
+        return;
+    }
+    for (index, parameter) in (0..).zip(function.parameters()).filter(|_| !may_take_closure && !is_kernel(function)) {
+        if pointer::object_type(parameter).is_none() && abi::is_in_memory(function, index, parameter) {
+            function.add_attribute(Slot::Parameter(index), module.text_attribute(BY_VALUE.as_bytes(), b""));
+        }
+    }
+    let slots = function.entry().instructions().into_iter().take_while(|one| one.is(Opcode::LLVMAlloca));
+    let start = function.after_allocas();
+    for object in slots.chain(function.parameters()).filter(|&object| is_own(object)) {
+        let mut pending =
+            Vec::from_iter(pointer::object_type(object).filter(|ty| !ty.may_be_scalable()).map(|ty| (0, ty)));
+        while let Some((offset, ty)) = pending.pop() {
+            for (index, field) in ty.fields().into_iter().enumerate() {
+                let offset = offset + module.field_offset(ty, index as u32);
+                pending.push((offset, field));
+                if let Some(&number) = classes.get(&(ty, index)).filter(|_| field.is_pointer()) {
+                    let address = Builder::before(start).gep(
+                        module.integer(8),
+                        object,
+                        &[module.integer(64).constant(offset.into())],
+                    );
+                    seed(module, start, number, field.null(), address);
+                }
+            }
+        }
+    }
+}
+
+/// Whether an address is that of a local, or of a parameter that is passed by value in memory.
+pub fn is_own(base: Value) -> bool {
+    match base.parameter_index() {
+        Some(index) if pointer::object_type(base).is_none() => {
+            base.function().text_attribute(Slot::Parameter(index), BY_VALUE).is_some()
+        }
+        Some(_) => Some(base) != base.function().result_slot(),
+        None => base.is(Opcode::LLVMAlloca),
+    }
 }
 
 struct Planter<'p, 'c> {

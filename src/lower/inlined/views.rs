@@ -126,7 +126,7 @@ impl<'c> Views<'_, 'c> {
         let Some(from) = start.is(Opcode::LLVMLoad).then(|| place(self.module, start.operand(0))) else {
             return Some((Source::Value(start), start));
         };
-        let is_parameter = from.0.is_argument() && pointer::object_type(from.0).is_some();
+        let is_parameter = from.0.is_argument() && seeds::is_own(from.0);
         let source = match is_parameter && holders::settings(self.module, from).is_some_and(|all| all.is_empty()) {
             true => Source::Parameter(from),
             // The user reads a pointer, and a pass reads the pieces of an object that is copied.
@@ -316,5 +316,5 @@ impl<'c> Views<'_, 'c> {
 
 /// Whether a pointer is the address of a variable.
 fn is_named(base: Value) -> bool {
-    pointer::object_type(base).is_some()
+    base.is_variable() || seeds::is_own(base)
 }

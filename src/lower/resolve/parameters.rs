@@ -50,7 +50,10 @@ pub fn prototype_index<'c>(
             }
         }
         // One parameter that is split and one that is dropped would give the same count.
-        None if count == hidden + all && !may_have_split(function, hidden) => Some(hidden + index),
+        None if count == hidden + all && split_pairs(function, hidden).is_empty() => Some(hidden + index),
+        None if count == hidden + all + 1 && split_pairs(function, hidden) == [hidden + index] => {
+            return Err(NoParameter::split(function, [hidden + index, hidden + index + 1]));
+        }
         None => return Err(NoParameter::Unknown),
     };
     position.filter(|&position| position < count).ok_or(NoParameter::Dropped)
@@ -68,10 +71,12 @@ pub fn choose_pointer_pieces(tasks: &mut [Task]) {
     }
 }
 
-/// Whether two neighbours among a function's parameters may be the pieces of a class, which are never `noundef`.
-fn may_have_split(function: Value, hidden: u32) -> bool {
+/// The first of each two neighbours among a function's parameters that may be the pieces of a class, which are never `noundef`.
+fn split_pairs(function: Value, hidden: u32) -> Vec<u32> {
     let is_defined = |index: u32| function.attribute(Slot::Parameter(index), "noundef").is_some();
-    (hidden + 1..function.parameters().len() as u32).any(|index| !is_defined(index - 1) && !is_defined(index))
+    (hidden..function.parameters().len().saturating_sub(1) as u32)
+        .filter(|&index| !is_defined(index) && !is_defined(index + 1))
+        .collect()
 }
 
 /// The IR parameter at a position of a lambda, whose parameters have no carriers. All must be passed as they are.

@@ -67,7 +67,7 @@ fn received(value: Value) -> Verdict {
     if value.each_user().any(unpacks) { Err(LeftOff::Packed) } else { Ok(()) }
 }
 
-fn is_in_memory(owner: Value, index: u32, value: Value) -> bool {
+pub fn is_in_memory(owner: Value, index: u32, value: Value) -> bool {
     if !value.ty().is_pointer() {
         return false;
     }

@@ -110,7 +110,7 @@ impl fmt::Display for LeftOff {
             Self::SharedWithOpenMp => "OpenMP runs a construct as another function, where the variable is not followed",
             Self::HasRemoval => "a directive in the function that is called says 'false', so it is not followed",
             Self::BlockAddress => "the function that is called takes the address of a label, so it cannot be copied",
-            Self::NoFixedObject => "the object is set in several places, is in a closure, or has no known lifetime",
+            Self::NoFixedObject => "the object is set in several places, or has no known lifetime",
             Self::Disabled => "--umlaut-disable turns it off",
             Self::TooManyPointers => "there are more than 64 restricted pointers in one function",
         })

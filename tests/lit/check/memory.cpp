@@ -19,7 +19,7 @@ OWN void strided([[P::noalias]] int *to, const int *from, int n) { for (int i = 
 // CHECK: memory.cpp:[[@LINE+1]]:{{.*}}restrict' does not hold: the {{.*}}memory.cpp:[[@LINE+1]]:{{.*}} and the {{.*}}memory.cpp:[[@LINE+1]]:
 OWN void algorithm([[umlaut::restricted]] std::span<int> to, std::span<int> from) { std::ranges::copy(from, to.begin()); }
 // CHECK: memory.cpp:[[@LINE+1]]:{{.*}}restrict' does not hold: the store at {{.*}} and the load at
-OWN int local(int *row, int i) { umlaut::restrict_ptr<int> p = row; *p = 1; return row[i]; }
+OWN int local(int *row, int i) { umlaut::restrict_ptr<int> p = row; *p = 1; int other = row[i]; return other + *p; }
 // CHECK: memory.cpp:[[@LINE+1]]:{{.*}}restrict' does not hold: the store at {{.*}} and the store at
 struct buffers { [[umlaut::restricted]] int *front, *back; };
 OWN void fields(const buffers &b) { *b.front = 1, *b.back = 2; }

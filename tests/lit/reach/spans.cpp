@@ -13,8 +13,9 @@ int apart([[umlaut::pointee::restrict]] span a, span b) { a[0] = 7, b[0] = 2; re
 // CHECK: ret i32 7
 int attribute(int *p, [[PARAMETER::noalias]] reversed a) { *p = 7, *a.data = 2; return *p; }
 // CHECK-LABEL: @known(
-// CHECK: ret i64 1
-long known([[PARAMETER::nonnull]] span a, [[PARAMETER::align(64)]] span b) { return (a.data != nullptr) + ((long)b.data & 63); }
+// CHECK-NOT: icmp
+// CHECK: load i32, {{.*}}align 64
+long known([[PARAMETER::nonnull]] span a, [[PARAMETER::align(64)]] span b) { return a.data ? b[0] : 0; }
 #ifdef __x86_64__
 void elsewhere([[PARAMETER::readonly]] reversed);
 void calls(reversed a) { elsewhere(a); }

@@ -38,23 +38,24 @@ int captured(int *x, int *y) { View a{x, 1}, b{y, 1}; return call([=] { return A
 // CHECK-LABEL: @by_reference(
 // CHECK: ret i32 7
 int by_reference(int *x, int *y) { View a{x, 1}, b{y, 1}; return call([&] { return APART(a(0), b(0)); }); }
-#ifndef _MSC_VER
-// RUN: for flags in '' --target=aarch64-linux-gnu --target=i686-linux-gnu; do \
-// RUN:   umlaut-cxx -std=c++20 -O2 $flags -S -emit-llvm %s -o - | FileCheck --check-prefix=VALUE %s || exit; done
-// VALUE-LABEL: @parameters(
-// VALUE: ret i32 7
+// CHECK-LABEL: @parameters(
+// CHECK: ret i32 7
 int parameters(View a, View b) { return APART(a(0), b(0)); }
-// VALUE-LABEL: @beside_pointer(
-// VALUE: ret i32 7
+// CHECK-LABEL: @beside_pointer(
+// CHECK: ret i32 7
 int beside_pointer(View a, int *p) { return APART(*p, *a.from(1).begin()); }
-// VALUE-LABEL: @passed_on(
-// VALUE: ret i32 7
-int passed_on(View a, View b) { set(a, 7); set(b, 2); return a(0); }
+// CHECK-LABEL: @passed_on(
+// CHECK: ret i32 7
+int passed_on(View a, View b) {
+#ifdef _MSC_VER
+  b.begin();  // A parameter that is passed by its address shows no type, so it counts only once it is read.
 #endif
+  set(a, 7), set(b, 2);
+  return a(0);
 }
-// RUN: umlaut-cxx -std=c++20 -O2 -S -emit-llvm %s -o - | FileCheck --check-prefix=LARGE %s
-// LARGE-LABEL: define {{.*}}large
-// LARGE: ret i32 7
+}
+// CHECK-LABEL: define {{.*}}large
+// CHECK: ret i32 7
 int large(Grid a, Grid b) { return APART(a.at(1, 1), b.at(0, 0)); }
 
 // In each of these, both are the same element.

@@ -128,7 +128,7 @@ impl<'c> Restricted<'c> {
         edits: &mut Edits<'c>,
         task: &Task<'c>,
     ) -> Outcome {
-        if task.is_per_object() && matches!(task.subject, IrSubject::Field(_)) && edits.wants_scopes {
+        if task.is_per_object() && matches!(task.subject, IrSubject::Field(_)) && edits.wants_hints {
             edits.followed.views.push(task.clone());
         }
         if let IrSubject::Parameter { function, index, .. } = task.subject {
