@@ -184,6 +184,13 @@ impl<'c> Value<'c> {
         of(self).unwrap_or(u64::MAX) & callee.and_then(of).unwrap_or(u64::MAX)
     }
 
+    /// The index of an `extractvalue` that has one.
+    pub fn sole_index(self) -> Option<u32> {
+        let instruction = Some(self).filter(|one| one.is_instruction() && one.is(Opcode::LLVMExtractValue))?.raw();
+        // SAFETY: it is an `extractvalue`, and its list has that one index.
+        unsafe { (LLVMGetNumIndices(instruction) == 1).then(|| *LLVMGetIndices(instruction)) }
+    }
+
     pub fn allocated_type(self) -> Type<'c> {
         // SAFETY: it is an `alloca`.
         Type::new(unsafe { LLVMGetAllocatedType(self.raw_if(|one| one.is(Opcode::LLVMAlloca))) })

@@ -21,7 +21,7 @@ def inline_code(rng: random.Random) -> Program:
         f"struct Bits {{ unsigned low : 3, high : 20; }}; struct Packed {{ {promise([inlined, 'llvm::pointee::metadata::range(0, 8)'])}Bits *p;",
         "  Bits &operator*() const { return *p; } };",
     ]
-    facts = rng.sample(["llvm::instruction::flag::nuw", "llvm::instruction::flag::exact", f"llvm::metadata::range(0, {limit})"], rng.randint(1, 3))
+    facts = rng.sample(["llvm::instruction::flag::nuw", "llvm::instruction::flag::exact", f"llvm::metadata::range(0, {3 * limit})"], rng.randint(1, 3))
     small = ", ".join(maybe_hidden(rng, f"{rng.randrange(limit)}u") for _ in range(3))
     steps = [
         f"{promise([inlined, *facts])}result = sum{depth}(small, 3); see(result);",

@@ -50,15 +50,34 @@ pub fn surely_based<'c>(roots: &[Value<'c>], is_end: impl Fn(Value<'c>) -> bool)
     found
 }
 
-/// The values of `code` that may be based on `roots`. Once one has escaped, so may all that is loaded or returned.
-/// The way from `roots` does not pass `is_end`.
+/// The values of `code` that may be based on `roots`, by a way that does not pass `is_end`. Once one has escaped, so may
+/// all that is loaded or returned, by any way.
 pub fn maybe_based<'c>(
     code: &[Value<'c>],
     roots: &[Value<'c>],
     is_end: impl Fn(Value<'c>) -> bool,
 ) -> HashSet<Value<'c>> {
-    let (function, mut pending) = (code[0].function(), roots.to_vec());
-    let (mut found, mut has_escaped) = (HashSet::new(), false);
+    let (mut found, has_escaped) = computed_from(code[0].function(), roots.to_vec(), &is_end);
+    if has_escaped {
+        found.extend(inputs(code));
+    }
+    found
+}
+
+/// The values of `code` that may be based on a pointer which is in memory, or which other code knows.
+pub fn inputs<'c>(code: &[Value<'c>]) -> HashSet<Value<'c>> {
+    let is_input =
+        |one: &Value| one.address().is_some() || one.is_pad() || one.is_call() && !pointer::is_bookkeeping(*one);
+    computed_from(code[0].function(), code.iter().copied().filter(is_input).collect(), &|_| false).0
+}
+
+/// Also gives whether any of them escapes.
+fn computed_from<'c>(
+    function: Value<'c>,
+    mut pending: Vec<Value<'c>>,
+    is_end: &dyn Fn(Value<'c>) -> bool,
+) -> (HashSet<Value<'c>>, bool) {
+    let (mut found, mut escapes) = (HashSet::new(), false);
     while let Some(value) = pending.pop() {
         if !found.insert(value) {
             continue;
@@ -69,17 +88,12 @@ pub fn maybe_based<'c>(
         {
             match use_of(user, value) {
                 Use::Computes if !is_end(user) => pending.push(user),
-                Use::Escapes if !std::mem::replace(&mut has_escaped, true) => {
-                    let is_input = |one: &Value| {
-                        one.address().is_some() || one.is_pad() || one.is_call() && !pointer::is_bookkeeping(*one)
-                    };
-                    pending.extend(code.iter().copied().filter(is_input));
-                }
+                Use::Escapes => escapes = true,
                 _ => {}
             }
         }
     }
-    found
+    (found, escapes)
 }
 
 enum Use {

@@ -9,7 +9,7 @@
 
 use super::flatten::Was;
 use super::holders::{self, Holder, Holders, Place};
-use super::pointers::{choices, maybe_based, place, surely_based};
+use super::pointers::{choices, inputs, maybe_based, place, surely_based};
 use super::seeds::{self, HOLDER, Role, Seeds};
 use crate::ir::flow::Flow;
 use crate::ir::{Block, CalleeSearch, Module, Opcode, Value, pointer, reach};
@@ -30,6 +30,8 @@ use std::collections::{HashMap, HashSet};
 enum Source<'c> {
     /// A pointer that an object was made of, or that came in a parameter.
     Value(Value<'c>),
+    /// The same, as an element of an aggregate.
+    Piece(Value<'c>, u32),
     /// A place in a parameter that is passed in memory, and never changed.
     Parameter(Place<'c>),
     /// The field of an object in memory, which may have been copied since.
@@ -121,10 +123,17 @@ impl<'c> Views<'_, 'c> {
             }
         }
         let [start] = Vec::from_iter(starts)[..] else { return None };
-        // Where the ABI passes a pointer as a number, each read converts that anew.
+        // The ABI may pass a pointer as a number, or in an aggregate, and each copy takes it out anew.
         let start = if start.is(Opcode::LLVMIntToPtr) { start.operand(0) } else { start };
-        let Some(from) = start.is(Opcode::LLVMLoad).then(|| place(self.module, start.operand(0))) else {
-            return Some((Source::Value(start), start));
+        let is_given = |value: Value| value.is_argument() || value.is_call();
+        let from = match start.opcode() {
+            Some(Opcode::LLVMLoad) => place(self.module, start.operand(0)),
+            Some(Opcode::LLVMExtractValue) => {
+                let piece = start.sole_index().filter(|_| is_given(start.operand(0)))?;
+                return Some((Source::Piece(start.operand(0), piece), start));
+            }
+            None | Some(Opcode::LLVMGetElementPtr | Opcode::LLVMAlloca) => return Some((Source::Value(start), start)),
+            _ => return is_given(start).then_some((Source::Value(start), start)),
         };
         let is_parameter = from.0.is_argument() && seeds::is_own(from.0);
         let source = match is_parameter && holders::settings(self.module, from).is_some_and(|all| all.is_empty()) {
@@ -151,15 +160,20 @@ impl<'c> Views<'_, 'c> {
         let live =
             lifetimes(self.code[0].function(), &self.flow, &locals.iter().enumerate().map(local).collect::<Vec<_>>());
         let mut scopes = Vec::new();
-        for (index, &(seed, start, _)) in locals.iter().enumerate() {
+        for (index, &(seed, start, ends)) in locals.iter().enumerate() {
             let (source, value) = self.sources[&seed];
             let own: Vec<_> = self.sources.iter().filter(|(_, own)| own.0 == source).map(|(&seed, _)| seed).collect();
             let through = surely_based(&own, |one| self.is_of_other(one, source));
             let mut based = maybe_based(&self.code, &own, |_| false);
-            // A copy of the object takes the value along without a seed. Another object may be made of the same array.
+            // A copy of the object takes the value along without a seed. Another local may be made of the same array.
             based.extend(match source {
-                Source::Parameter(from) => self.copied_from(from, source),
-                _ => maybe_based(&self.code, &[value], |one| self.is_of_other(one, source)),
+                Source::Parameter(from) => self.copied_from(from),
+                Source::Piece(whole, index) => {
+                    let is_other =
+                        |one: Value<'c>| one.sole_index().is_some_and(|own| own != index && one.operand(0) == whole);
+                    maybe_based(&self.code, &[whole], is_other)
+                }
+                _ => maybe_based(&self.code, &[value], |one| !ends.is_empty() && self.is_of_other(one, source)),
             });
             let mut scope = Scope::new(self.task(seed), start);
             for &touch in self.touches.iter().filter(|touch| live[&touch.instruction].surely >> index & 1 == 1) {
@@ -175,23 +189,23 @@ impl<'c> Views<'_, 'c> {
     }
 
     /// What may be based on the pointer at a place in a parameter, by way of a copy of that.
-    fn copied_from(&self, (base, offset): Place<'c>, source: Source<'c>) -> HashSet<Value<'c>> {
-        let mut roots = Vec::new();
-        for touch in self.touches.iter().filter(|touch| pointer::base(touch.address) == base) {
+    fn copied_from(&self, (base, offset): Place<'c>) -> HashSet<Value<'c>> {
+        let end = offset + i128::from(self.module.size_of(base.ty()));
+        let is_read = |touch: &Touch<'c>| {
             let (own, start) = place(self.module, touch.address);
-            let is_before = touch.size.integer(false).is_some_and(|size| start + size <= offset);
-            if own == base && (is_before || start >= offset + i128::from(self.module.size_of(base.ty()))) {
-                continue;
-            }
-            // A block copy takes it to memory, from which any load or call may bring it back.
-            let is_input = |one: &Value| {
-                one.is(Opcode::LLVMLoad) && pointer::base(one.operand(0)) != base
-                    || one.is_call() && !pointer::is_bookkeeping(*one)
-            };
-            roots.extend(self.code.iter().copied().filter(|one| touch.instruction.is_call() && is_input(one)));
-            roots.push(touch.instruction);
+            own != base || start < end && touch.size.integer(false).is_none_or(|size| offset < start + size)
+        };
+        let all = self.code.iter().flat_map(|&one| touches(self.module, one));
+        let reads: Vec<_> = all
+            .filter(|touch| pointer::base(touch.address) == base && is_read(touch))
+            .map(|touch| touch.instruction)
+            .collect();
+        let mut found = maybe_based(&self.code, &reads, |_| false);
+        // A block copy takes it to memory.
+        if reads.iter().any(|read| read.is_call()) {
+            found.extend(inputs(&self.code));
         }
-        maybe_based(&self.code, &roots, |one| self.is_of_other(one, source))
+        found
     }
 
     fn in_memory(&self, ledger: &mut Ledger<'c>) -> Vec<Scope<'c>> {
