@@ -1,4 +1,4 @@
-//! What the facts of `cpu.hpp` gain in the six loops of `examples/payoffs`, beside what rewriting by hand gains.
+//! What the facts of `cpu.hpp` gain in the loops of `examples/payoffs`, beside what rewriting by hand gains.
 
 use std::error::Error;
 use std::path::Path;
@@ -8,6 +8,8 @@ const FLAGS: [[&str; 2]; 2] = [["-O2", "-march=x86-64"], ["-O3", "-march=x86-64-
 const ROUNDS: &str = "41";
 /// The least part of the gain by hand that the facts must reach.
 const GOAL: f64 = 0.8;
+/// The loops that are shaped like real code, and their goal.
+const REAL: ([&str; 4], f64) = (["views", "span", "inlined", "ring"], 0.9);
 
 fn output(command: &mut Command) -> Result<String, Box<dyn Error>> {
     let output = command.stderr(Stdio::inherit()).output()?;
@@ -31,7 +33,8 @@ fn main() -> Result<(), Box<dyn Error>> {
             };
             let (ours, by_hand): (f64, f64) = (ours.parse()?, by_hand.parse()?);
             println!("{fact:15}{data:13}{ours:7.2}x{by_hand:8.2}x{:6.0}%", 100.0 * ours / by_hand);
-            short.extend((ours < GOAL * by_hand).then(|| format!("{fact} on {data} data at {}", flags[0])));
+            let goal = if REAL.0.contains(&fact) { REAL.1 } else { GOAL };
+            short.extend((ours < goal * by_hand).then(|| format!("{fact} on {data} data at {}", flags[0])));
         }
     }
     if short.is_empty() { Ok(()) } else { Err(format!("below the goal: {}", short.join(", ")).into()) }

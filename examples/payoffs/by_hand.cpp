@@ -35,6 +35,39 @@ static size_t search(const int *sorted, size_t size, const int *keys, size_t cou
   return total;
 }
 
+static void multiply_raw(int *__restrict out, size_t out_pitch, const int *in, size_t in_pitch, const int *mix,
+                         size_t mix_pitch, size_t rows) {
+  for (size_t row = 0; row < rows; ++row)
+    for (size_t from = 0; from < channels; ++from)
+      for (size_t to = 0; to < channels; ++to)
+        out[row * out_pitch + to] += in[row * in_pitch + from] * mix[from * mix_pitch + to];
+}
+static void multiply(Matrix out, Matrix in, Matrix mix) {
+  multiply_raw(out.cells, out.columns, in.cells, in.columns, mix.cells, mix.columns, in.rows);
+}
+
+static void tally_raw(int *__restrict totals, const int *frames, size_t count) {
+  for (; count >= channels; frames += channels, count -= channels)
+    for (size_t channel = 0; channel < channels; ++channel) totals[channel] += frames[channel];
+}
+static void tally(std::span<int> totals, std::span<const int> frames) {
+  tally_raw(totals.data(), frames.data(), frames.size());
+}
+
+static float dot(std::span<const float> left, std::span<const float> right) {
+#pragma clang fp reassociate(on)
+  float sum = 0;
+  for (size_t i = 0; i < left.size(); ++i) sum += left[i] * right[i];
+  return sum;
+}
+
+static void record(Ring &ring, unsigned seed, size_t count) {
+  unsigned char *__restrict bytes = ring.bytes;
+  size_t head = ring.head, mask = ring.mask;
+  for (size_t i = 0; i < count; ++i) bytes[head++ & mask] = seed + i;
+  ring.head = head;
+}
+
 #pragma float_control(precise, off)
 static float maximum(const float *values, size_t count) {
   float most = values[0];
@@ -42,4 +75,4 @@ static float maximum(const float *values, size_t count) {
   return most;
 }
 
-const Kernels by_hand{brighten, amplify, sum_squares, weigh, search, maximum};
+const Kernels by_hand{brighten, amplify, sum_squares, weigh, search, maximum, multiply, tally, dot, record};

@@ -1,6 +1,9 @@
 // The loops as one would write them, with the facts that make them fast. Plain clang ignores the facts.
 #include "kernels.hpp"
 
+#include <algorithm>
+#include <numeric>
+
 // A byte store could change either view, so clang reloads them each time round and cannot vectorise.
 static void brighten(const View &out, const View &in, unsigned char amount) {
   for (size_t i = 0; i < in.size; ++i) out.data[i] = in.data[i] + amount;
@@ -56,8 +59,34 @@ static float maximum(const float *values, size_t count) {
   return most;
 }
 
+// A row is too short to pay for a test of overlap, so clang stores each partial sum and loads the factors again.
+static void multiply(Matrix out, Matrix in, Matrix mix) {
+  for (size_t row = 0; row < in.rows; ++row)
+    for (size_t from = 0; from < channels; ++from)
+      for (size_t to = 0; to < channels; ++to) out(row, to) += in(row, from) * mix(from, to);
+}
+
+// The totals might lie among the frames, so clang adds one channel at a time.
+static void tally([[umlaut::restricted]] std::span<int> totals, std::span<const int> frames) {
+  for (; frames.size() >= channels; frames = frames.subspan(channels)) {
+    std::span frame = frames.first<channels>();
+    std::transform(frame.begin(), frame.end(), totals.begin(), totals.begin(), std::plus());
+  }
+}
+
+// The additions are the standard library's.
+static float dot(std::span<const float> left, std::span<const float> right) {
+  [[umlaut::inlined, umlaut::reassociate]]
+  return std::inner_product(left.begin(), left.end(), right.begin(), 0.f);
+}
+
+// Each byte might change the ring itself, so clang keeps its members in memory.
+static void record(Ring &ring, unsigned seed, size_t count) {
+  for (size_t i = 0; i < count; ++i) ring.push(seed + i);
+}
+
 #ifdef __UMLAUT__
-const Kernels with_umlaut{brighten, amplify, sum_squares, weigh, search, maximum};
+const Kernels with_umlaut{brighten, amplify, sum_squares, weigh, search, maximum, multiply, tally, dot, record};
 #else
-const Kernels with_clang{brighten, amplify, sum_squares, weigh, search, maximum};
+const Kernels with_clang{brighten, amplify, sum_squares, weigh, search, maximum, multiply, tally, dot, record};
 #endif

@@ -26,20 +26,24 @@ constexpr size_t count = 32768, table = 4096;
 
 struct Data {
   std::vector<unsigned char> in, out;
-  std::vector<int> integers, sorted, keys;
-  std::vector<float> floats, scaled;
+  std::vector<int> integers, sorted, keys, product;
+  std::vector<float> floats, scaled, signs;
 
   explicit Data(bool predictable)
-      : in(count), out(count), integers(count), sorted(table), keys(count), floats(count), scaled(count) {
+      : in(count), out(count), integers(count), sorted(table), keys(count), product(count),
+        floats(count), scaled(count), signs(count) {
     std::srand(1);
     std::iota(sorted.begin(), sorted.end(), 0);
     for (size_t i = 0; i < count; ++i) {
       in[i] = std::rand();
       floats[i] = integers[i] = predictable ? 1 + i % 100 : std::rand() % 201 - 100;
+      signs[i] = i % 3 ? 1 : -1;
       keys[i] = predictable ? 1234 : std::rand() % table;
     }
   }
-  bool operator==(const Data &other) const { return out == other.out && scaled == other.scaled; }
+  bool operator==(const Data &other) const {
+    return out == other.out && scaled == other.scaled && product == other.product;
+  }
 };
 
 struct Case {
@@ -61,6 +65,26 @@ static const Case cases[] = {
     {"unpredictable", true,
      [](auto &with, Data &data) { return 1.0 * with.search(data.sorted.data(), table, data.keys.data(), count); }},
     {"no_nans", false, [](auto &with, Data &data) { return 1.0 * with.maximum(data.floats.data(), count); }},
+    {"views", false,
+     [](auto &with, Data &data) {
+       std::ranges::fill(data.product, 0);
+       int *cells = data.integers.data();
+       size_t rows = count / channels;
+       with.multiply({data.product.data(), rows, channels}, {cells, rows, channels}, {cells, channels, channels});
+       return 0.0;
+     }},
+    {"span", false,
+     [](auto &with, Data &data) {
+       int totals[channels] = {};
+       with.tally(totals, data.integers);
+       return std::inner_product(totals, totals + channels, data.sorted.begin() + 1, 0.0);
+     }},
+    {"inlined", false, [](auto &with, Data &data) { return 1.0 * with.dot(data.floats, data.signs); }},
+    {"ring", false,
+     [](auto &with, Data &data) {
+       Ring ring{data.out.data(), table - 1, 5};
+       return with.record(ring, 3, count), 1.0 * ring.head;
+     }},
 };
 
 static double thread_seconds() {

@@ -9,6 +9,11 @@ UMLAUT_HEADER_BEGIN
 #ifdef __UMLAUT__
 // C's `restrict`, also on a local, a field or a capture.
 #pragma umlaut attribute umlaut::restricted = umlaut::pointee::restrict
+// On a field of a view class: the same for each object on its own, so that views of that class are told apart.
+#pragma umlaut attribute umlaut::restricted_per_object = umlaut::pointee::restrict(per_object)
+
+// The facts beside it also cover the inline functions that their subject calls, and the pointers that those return.
+#pragma umlaut attribute umlaut::inlined = umlaut::region::inlined
 
 // The pointer is aligned.
 #pragma umlaut attribute umlaut::aligned(bytes) on parameter = llvm::parameter::attribute::align(bytes)
@@ -72,10 +77,13 @@ namespace detail {
 template <class Integer, Integer Low, decltype(Low + 0LL) High, bool = Integer(Low) != Integer(High)> struct bounded {
   [[umlaut::in_range(Low, High)]] Integer value;
 
-  // The field's range is lost once the object is in a register, and that of a parameter is not. It takes a load of its
+  // The field's range is lost once the object is in a register, and that of a local is not. It takes a load of its
   // own: on the field's, the optimiser would drop it as redundant before it gets that far.
-  UMLAUT_INLINE static constexpr Integer bound([[llvm::metadata::range(Low, High)]] Integer known) { return known; }
-  UMLAUT_INLINE static constexpr void assume(const Integer &known) { bound(known); }
+  UMLAUT_INLINE static constexpr Integer assume(const Integer &stored) {
+    [[umlaut::in_range(Low, High)]] Integer known = Low;
+    known = stored;
+    return known;
+  }
   UMLAUT_INLINE constexpr Integer get() const {
     Integer known = value;
     assume(value);
