@@ -5,18 +5,20 @@
 
 use super::pointers::place;
 use super::seeds::{HOLDER, Role, Seeds, WRITTEN, is_own};
-use crate::ir::{CalleeSearch, Metadata, Module, Opcode, Slot, Value, pointer};
+use crate::ir::{CalleeSearch, Linkage, Metadata, Module, Opcode, Slot, Value, pointer};
 use crate::lower::trace::place_of_user;
 use crate::lower::written::{Access, Written, abi};
 use indexmap::IndexSet;
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 
 /// Each round inlines one level of calls.
 const MAX_ROUNDS: usize = 32;
-/// In instructions: a function with several calls that is inlined, one that is only given the object which holds a
-/// pointer, and one that others are inlined into.
+/// In instructions, the largest function with several calls that is inlined: for metadata or a check, for a view's
+/// pointer, and for the object that holds that. A view only promises speed, which code that is larger would cost.
 const MAX_CALLEE: usize = 1000;
-const MAX_ACCESSOR: usize = 100;
+const MAX_ALGORITHM: usize = 200;
+const MAX_ACCESSOR: usize = 60;
+/// The size at which nothing more is inlined into a function.
 const MAX_CALLER: usize = 20_000;
 
 /// What an access or a slot was, before passes made that hard to tell. An access that they made is none of these.
@@ -47,14 +49,19 @@ pub fn run<'c>(module: &Module<'c>, seeds: &Seeds<'c>) {
     let is_forced = |function: &Value| function.attribute(Slot::Function, "alwaysinline").is_some();
     let forced: Vec<_> = module.functions().into_iter().filter(is_forced).collect();
     forced.iter().for_each(|function| function.remove_attribute(Slot::Function, "alwaysinline"));
-    let (mut noted, mut waiting) = (HashSet::new(), 0);
+    let (mut noted, mut simple, mut waiting) = (HashSet::new(), HashSet::new(), 0);
     for round in 0..=MAX_ROUNDS {
-        let hosts = seeds.hosts(module);
-        for &host in &hosts {
+        let mut hosts = seeds.hosts(module);
+        hosts.retain(|&host| !is_dead(host));
+        for &host in hosts.iter().filter(|&&host| simple.insert(host)) {
             note_what_is_written(module, host, &mut noted);
             simplify(module, host);
         }
-        let calls: IndexSet<_> = hosts.into_iter().flat_map(|host| wanted_calls(module, host, seeds)).collect();
+        let mut inliner = Inliner { module, seeds, sizes: HashMap::new(), verdicts: HashMap::new() };
+        let mut calls = IndexSet::new();
+        for (call, limit) in hosts.into_iter().flat_map(|host| wanted_calls(module, host, seeds)) {
+            calls.extend((!calls.contains(&call) && inliner.takes(call, limit)).then_some(call));
+        }
         let is_new = |call: &&Value| call.attribute(Slot::Function, "alwaysinline").is_none();
         // The others have come along in a body that was inlined, or LLVM has refused them.
         if round == MAX_ROUNDS
@@ -65,6 +72,7 @@ pub fn run<'c>(module: &Module<'c>, seeds: &Seeds<'c>) {
         waiting = calls.len();
         for call in calls {
             note_what_is_written(module, call.function(), &mut noted);
+            simple.remove(&call.function());
             let callee = pointer::inline_callee(call).expect("only such calls are wanted");
             note_what_is_written(module, callee, &mut noted);
             call.add_attribute(Slot::Function, module.keyword("alwaysinline", 0));
@@ -72,6 +80,12 @@ pub fn run<'c>(module: &Module<'c>, seeds: &Seeds<'c>) {
         module.run_module_passes(c"always-inline");
     }
     forced.iter().for_each(|function| function.add_attribute(Slot::Function, module.keyword("alwaysinline", 0)));
+}
+
+/// Whether a function has been inlined at all its calls.
+pub fn is_dead(function: Value) -> bool {
+    let is_on_demand = function.is_local() || function.linkage() == Linkage::LLVMLinkOnceODRLinkage;
+    is_on_demand && !function.is_used()
 }
 
 pub fn simplify<'c>(module: &Module<'c>, function: Value<'c>) {
@@ -98,38 +112,39 @@ fn note_what_is_written<'c>(module: &Module<'c>, function: Value<'c>, noted: &mu
     }
 }
 
-/// The calls in a function, and of it, behind which its seeded pointers go on.
-fn wanted_calls<'c>(module: &Module<'c>, host: Value<'c>, seeds: &Seeds<'c>) -> Vec<Value<'c>> {
+/// The calls in a function, and of it, behind which its seeded pointers go on. Each has the size that is worth it.
+fn wanted_calls<'c>(module: &Module<'c>, host: Value<'c>, seeds: &Seeds<'c>) -> Vec<(Value<'c>, usize)> {
     let code = host.instructions();
-    let (mut pointers, mut holders, mut leaves, mut wants_all) = (Vec::new(), Vec::new(), false, false);
+    let (mut pointers, mut views, mut holders) = (Vec::new(), Vec::new(), Vec::new());
+    let (mut inward, mut outward) = (0, 0);
     for (seed, role) in code.iter().filter_map(|&one| Some((one, seeds.role(one)?))) {
         match role {
-            Role::Caller => leaves |= place_of_user(seed).is_none(),
-            Role::Check(_) => wants_all = true,
+            Role::Caller if place_of_user(seed).is_none() => outward = MAX_CALLEE,
+            Role::Caller | Role::Code => {}
+            Role::Check(_) => inward = MAX_CALLEE,
             Role::View => {
                 let base = pointer::base(place(module, seed.operand(HOLDER)).0);
-                leaves |= is_callers(base);
+                outward = outward.max(if is_callers(base) { MAX_ACCESSOR } else { 0 });
                 holders.push(base);
-                pointers.push(seed);
+                views.push(seed);
             }
+            Role::Member => views.push(seed),
             Role::Holder => pointers.extend(pointer::loaded([seed]).into_iter().chain([seed])),
-            _ => pointers.push(seed),
+            Role::Accesses => pointers.push(seed),
         }
     }
-    let (pointers, holders) = (spread(pointers), spread(holders));
-    leaves |= pointers.iter().flat_map(|value| value.each_user().map(move |user| (user, *value))).any(is_way_out);
-
-    let takes = |call: Value<'c>, values: &IndexSet<Value<'c>>| call.arguments().iter().any(|one| values.contains(one));
-    let limit = |call: Value<'c>| match () {
-        _ if wants_all || takes(call, &pointers) => MAX_CALLEE,
-        _ if takes(call, &holders) => MAX_ACCESSOR,
-        _ => 0,
+    let kinds = [(spread(pointers), MAX_CALLEE), (spread(views), MAX_ALGORITHM), (spread(holders), MAX_ACCESSOR)];
+    for (values, limit) in &kinds[..2] {
+        if values.iter().any(|&value| value.each_user().any(|user| is_way_out(user, value))) {
+            outward = outward.max(*limit);
+        }
+    }
+    let limit = |call: Value<'c>| {
+        let taken = kinds.iter().filter(|(values, _)| call.arguments().iter().any(|one| values.contains(one)));
+        taken.map(|kind| kind.1).fold(inward, usize::max)
     };
-    let inward = code.iter().copied().filter(|one| one.is_call()).map(|call| (call, limit(call)));
-    let outward = if leaves { pointer::calls(host) } else { Vec::new() };
-    let mut inliner = Inliner { module, seeds, sizes: Default::default(), verdicts: Default::default() };
-    let all = inward.chain(outward.into_iter().map(|call| (call, MAX_CALLEE)));
-    all.filter(|&(call, limit)| limit > 0 && inliner.takes(call, limit)).map(|(call, _)| call).collect()
+    let own = code.iter().filter(|&&one| pointer::inline_callee(one).is_some()).map(|&call| (call, limit(call)));
+    own.chain(pointer::calls(host).into_iter().map(|call| (call, outward))).filter(|&(_, limit)| limit > 0).collect()
 }
 
 /// Whether an address is of an object that the caller has passed a pointer to, also in a closure or as a number.
@@ -142,7 +157,7 @@ fn is_callers<'c>(base: Value<'c>) -> bool {
 }
 
 /// Whether a value is returned, or stored where the caller finds it.
-fn is_way_out((user, value): (Value, Value)) -> bool {
+fn is_way_out<'c>(user: Value<'c>, value: Value<'c>) -> bool {
     let stores = user.is(Opcode::LLVMStore) && user.operand(0) == value;
     let copies = user.calls("llvm.memcpy") && pointer::base(value).is(Opcode::LLVMAlloca) && user.operand(1) == value;
     user.is(Opcode::LLVMRet) || (stores || copies) && pointer::base(user.operand(stores.into())).is_argument()
@@ -171,9 +186,9 @@ fn spread(starts: Vec<Value>) -> IndexSet<Value> {
 struct Inliner<'i, 'c> {
     module: &'i Module<'c>,
     seeds: &'i Seeds<'c>,
-    sizes: std::collections::HashMap<Value<'c>, usize>,
+    sizes: HashMap<Value<'c>, usize>,
     /// Whether each function can be inlined at all.
-    verdicts: std::collections::HashMap<Value<'c>, bool>,
+    verdicts: HashMap<Value<'c>, bool>,
 }
 
 impl<'c> Inliner<'_, 'c> {
@@ -182,9 +197,14 @@ impl<'c> Inliner<'_, 'c> {
         let caller = call.function();
         let [inner, outer] =
             [callee, caller].map(|one| *self.sizes.entry(one).or_insert_with(|| one.instructions().len()));
-        let is_small = inner <= limit || limit == MAX_CALLEE && pointer::calls(callee).len() == 1;
+        let is_small = inner <= limit || pointer::calls(callee).len() == 1;
         let is_barred = call.is_must_tail() || call.attribute(Slot::Function, "noinline").is_some();
-        if !is_small || outer > MAX_CALLER || is_barred || !is_compatible(self.module, caller, callee) {
+        if is_dead(caller)
+            || !is_small
+            || outer > MAX_CALLER
+            || is_barred
+            || !is_compatible(self.module, caller, callee)
+        {
             return false;
         }
         let is_taken = *self.verdicts.entry(callee).or_insert_with(|| can_be_inlined(callee, self.seeds));

@@ -49,7 +49,7 @@ pub fn run<'c>(
         module.verify()?;
         flatten::run(module, seeds);
         let (mut tasks, mut edits) = (Vec::new(), Edits::new(module, options));
-        for function in seeds.hosts(module) {
+        for function in seeds.hosts(module).into_iter().filter(|&host| !flatten::is_dead(host)) {
             let holders = holders::find(module, function, seeds);
             tasks.extend(objects::tasks(function, seeds, stage.ledger));
             views::give_scopes(module, function, seeds, &holders, stage.ledger, &mut edits.checks);
