@@ -32,6 +32,32 @@ pub fn reachable<'c>(starts: Vec<Block<'c>>, mut next: impl FnMut(Block<'c>) -> 
     seen
 }
 
+/// The blocks that control can come to twice, also by a cycle with several entries, which is no loop to LLVM.
+pub fn blocks_in_cycles(function: Value) -> HashSet<Block> {
+    // Kosaraju's algorithm for strongly connected components.
+    let (mut finished, mut seen, mut stack) = (Vec::new(), HashSet::new(), vec![(function.entry(), false)]);
+    while let Some((block, is_done)) = stack.pop() {
+        if is_done {
+            finished.push(block);
+        } else if seen.insert(block) {
+            stack.push((block, true));
+            stack.extend(block.successors().into_iter().map(|next| (next, false)));
+        }
+    }
+    let mut found = HashSet::new();
+    for root in finished.into_iter().rev() {
+        if seen.remove(&root) {
+            let component = reachable(vec![root], |block| {
+                block.predecessors().into_iter().filter(|earlier| seen.remove(earlier)).collect()
+            });
+            if component.len() > 1 || root.successors().contains(&root) {
+                found.extend(component);
+            }
+        }
+    }
+    found
+}
+
 /// Whether a slot is used as clang's selector is: it is only set to constants, and only read to switch on.
 pub fn is_selector(slot: Value) -> bool {
     let is_word = |value: Value| value.ty().bits() == Some(32);

@@ -1,6 +1,6 @@
 //! What memory an instruction touches, and whether a promise allows that. It says no only where that is certain.
 
-use crate::ir::{Module, Opcode, Value, pointer};
+use crate::ir::{Block, Module, Opcode, Value, pointer, reach};
 use crate::llvm;
 use std::cell::RefCell;
 use std::collections::{HashMap, HashSet};
@@ -41,13 +41,41 @@ pub fn touches<'c>(module: &Module<'c>, instruction: Value<'c>) -> Vec<Touch<'c>
     }
 }
 
-/// Whether the attribute of this name lets its parameter be used so.
-pub fn allows_use(name: &str, touch: &Touch) -> bool {
+/// The bits of `memory(…)` for one kind of memory.
+const READ: u64 = 1;
+const WRITE: u64 = 2;
+
+/// What the attribute of this name allows through its parameter.
+pub fn allowed_by(name: &str) -> u64 {
     match name {
-        "readonly" => !touch.writes,
-        "writeonly" => !touch.reads,
-        _ => name != "readnone",
+        "readonly" => READ,
+        "writeonly" => WRITE,
+        "readnone" => 0,
+        _ => READ | WRITE,
     }
+}
+
+/// Those of the accesses in `code` that go against the bits which are `allowed` for each. A function that may only write
+/// may still read back what it has written.
+pub fn forbidden<'c>(code: &[Value<'c>], touches: &[Touch<'c>], allowed: impl Fn(&Touch<'c>) -> u64) -> Vec<Touch<'c>> {
+    let writers: HashSet<_> =
+        touches.iter().filter(|touch| touch.writes && allowed(touch) == WRITE).map(|touch| touch.instruction).collect();
+    let (mut written_in, mut after_write) = (HashSet::new(), HashSet::new());
+    for &instruction in code {
+        if written_in.contains(&instruction.block()) {
+            after_write.insert(instruction);
+        } else if writers.contains(&instruction) || instruction.is_call() && !instruction.calls("llvm.") {
+            written_in.insert(instruction.block());
+        }
+    }
+    let later = reach::reachable(written_in.into_iter().flat_map(Block::successors).collect(), Block::successors);
+    let is_forbidden = |touch: &&Touch<'c>| {
+        let allowed = allowed(touch);
+        let may_read_back = after_write.contains(&touch.instruction) || later.contains(&touch.instruction.block());
+        touch.writes && allowed & WRITE == 0
+            || touch.reads && allowed & READ == 0 && !(allowed == WRITE && may_read_back)
+    };
+    touches.iter().filter(is_forbidden).copied().collect()
 }
 
 /// The kinds of memory that `memory(…)` tells apart.
@@ -57,6 +85,8 @@ pub enum Region<'c> {
     Exempt,
     Argument(Value<'c>),
     Other,
+    /// What a pointer in memory points to, which may be a constant.
+    Behind,
     Unknown,
 }
 
@@ -119,20 +149,21 @@ impl<'c> Regions<'c> {
             None if base.is_argument() => Region::Argument(base),
             // Clang names the load of a pointer to a table of virtual functions, which is constant.
             Some(Opcode::LLVMLoad) if !self.may_leak && base.name().is_empty() => match self.of(base.operand(0)) {
-                Region::Argument(_) | Region::Other => Region::Other,
+                Region::Argument(_) | Region::Other | Region::Behind => Region::Behind,
                 _ => Region::Unknown,
             },
             _ => Region::Unknown,
         }
     }
 
-    /// Whether `memory(…)` with these bits may allow an access. A constant that is declared elsewhere may be read.
-    pub fn allow(&self, effects: u64, touch: &Touch<'c>) -> bool {
-        let allowed = match self.of(touch.address) {
+    /// What `memory(…)` with these bits may allow at an address.
+    pub fn allowed(&self, effects: u64, address: Value<'c>) -> u64 {
+        let bits = match self.of(address) {
             Region::Argument(_) => effects,
             Region::Other => effects >> llvm::other_memory(),
-            Region::Exempt | Region::Unknown => return true,
+            Region::Behind => effects >> llvm::other_memory() | READ,
+            Region::Exempt | Region::Unknown => READ | WRITE,
         };
-        (!touch.reads || allowed & 1 != 0) && (!touch.writes || allowed & 2 != 0)
+        bits & (READ | WRITE)
     }
 }

@@ -16,6 +16,7 @@ use crate::lower::task::Task;
 use crate::lower::trace::location_of;
 use crate::lower::written::Access;
 use indexmap::IndexMap;
+use std::collections::HashMap;
 
 /// How many blocks are tested for one promise. Each test walks the function.
 const MAX_BLOCKS: usize = 8;
@@ -48,20 +49,27 @@ pub fn warn<'c>(
         one.is(Opcode::LLVMRet).then(|| one.operands().pop()).flatten().filter(|_| slot == Slot::Result)
     };
     let is_users_call = |one: Value| one.is_call() && !pointer::is_bookkeeping(one);
+    let is_users =
+        |one: &&Value<'c>| one.address().is_none() || !matches!(analysis.written.access(**one), Access::Other(_));
+    let touches = code.iter().filter(is_users).flat_map(|&one| effects::touches(analysis.module, one));
+    let touches = touches.filter(|touch| touch.size.integer(false).is_some_and(|size| size > 0));
+    let forbidden = match name {
+        "memory" => effects::forbidden(&code, &Vec::from_iter(touches), |touch| {
+            regions.allowed(attribute.number().unwrap_or(u64::MAX), touch.address)
+        }),
+        "readonly" | "writeonly" | "readnone" => {
+            let own = Vec::from_iter(touches.filter(|touch| is_through(touch.address)));
+            effects::forbidden(&code, &own, |_| effects::allowed_by(name))
+        }
+        _ => Vec::new(),
+    };
+    let forbidden: HashMap<_, _> = forbidden.into_iter().map(|touch| (touch.instruction, touch.writes)).collect();
     let fault = |one: Value<'c>| {
-        let is_users = one.address().is_none() || !matches!(analysis.written.access(one), Access::Other(_));
-        let mut touches = effects::touches(analysis.module, one)
-            .into_iter()
-            .filter(|touch| is_users && touch.size.integer(false).is_some_and(|size| size > 0));
-        let verb = |touch: effects::Touch| {
-            if touch.writes { "writes to memory that it rules out" } else { "reads memory that it rules out" }
-        };
         let calls = |names: &[&str]| one.is_call() && names.contains(&one.callee().name().as_str());
         match name {
-            "memory" => touches.find(|touch| !regions.allow(attribute.number().unwrap_or(u64::MAX), touch)).map(verb),
-            "readonly" | "writeonly" | "readnone" => {
-                touches.find(|touch| is_through(touch.address) && !effects::allows_use(name, touch)).map(verb)
-            }
+            "memory" | "readonly" | "writeonly" | "readnone" => forbidden.get(&one).map(|&writes| {
+                if writes { "writes to memory that it rules out" } else { "reads memory that it rules out" }
+            }),
             "captures" | "nocapture" => {
                 let is_kept = one.is(Opcode::LLVMStore)
                     && pointer::base(one.operand(1)).is_variable()

@@ -28,13 +28,13 @@ pub fn add<'c>(module: &Module<'c>, function: Value<'c>, seeds: &Seeds<'c>, chec
                 checks.keep_apart(Scope { own, others, ..Scope::new(task, seed) });
             }
             Watch::Uses => {
-                let wrong = own.into_iter().filter(|touch| !effects::allows_use(task.known_name(), touch));
-                wrong.for_each(|touch| checks.forbid(task, touch));
+                let wrong = effects::forbidden(&code, &own, |_| effects::allowed_by(task.known_name()));
+                wrong.into_iter().for_each(|touch| checks.forbid(task, touch));
             }
-            Watch::Effects(allowed) => {
+            Watch::Effects(bits) => {
                 let regions = Regions::new(&code);
-                let wrong = touches.iter().filter(|touch| !regions.allow(allowed, touch));
-                wrong.for_each(|&touch| checks.forbid(task, touch));
+                let wrong = effects::forbidden(&code, &touches, |touch| regions.allowed(bits, touch.address));
+                wrong.into_iter().for_each(|touch| checks.forbid(task, touch));
             }
         }
     }

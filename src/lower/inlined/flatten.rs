@@ -5,9 +5,9 @@
 
 use super::pointers::place;
 use super::seeds::{HOLDER, Role, Seeds, WRITTEN, is_own};
-use crate::ir::{CalleeSearch, Linkage, Metadata, Module, Opcode, Slot, Value, pointer};
+use crate::ir::{CalleeSearch, Linkage, Metadata, Module, Opcode, Slot, Type, Value, pointer};
 use crate::lower::trace::place_of_user;
-use crate::lower::written::{Access, Written, abi};
+use crate::lower::written::{Access, Written, abi, mangling};
 use indexmap::IndexSet;
 use std::collections::{HashMap, HashSet};
 
@@ -28,11 +28,13 @@ pub enum Was {
     Value,
     /// An access that no promise may land on.
     Invented,
+    /// A store beside a union or raw storage. It may end the life of an object in that, as the flag of an `optional` does.
+    InContainer,
     Parameter,
 }
 
 impl Was {
-    const ALL: [Self; 3] = [Self::Value, Self::Invented, Self::Parameter];
+    const ALL: [Self; 4] = [Self::Value, Self::Invented, Self::InContainer, Self::Parameter];
 
     pub fn of(instruction: Value) -> Option<Self> {
         let number = instruction.metadata(WRITTEN)?.operands().first()?.constant()?.integer(false)?;
@@ -45,10 +47,7 @@ impl Was {
 }
 
 pub fn run<'c>(module: &Module<'c>, seeds: &Seeds<'c>) {
-    // The pass would inline these everywhere.
-    let is_forced = |function: &Value| function.attribute(Slot::Function, "alwaysinline").is_some();
-    let forced: Vec<_> = module.functions().into_iter().filter(is_forced).collect();
-    forced.iter().for_each(|function| function.remove_attribute(Slot::Function, "alwaysinline"));
+    swap_attributes(module, true);
     let (mut noted, mut simple, mut waiting) = (HashSet::new(), HashSet::new(), 0);
     for round in 0..=MAX_ROUNDS {
         let mut hosts = seeds.hosts(module);
@@ -79,7 +78,24 @@ pub fn run<'c>(module: &Module<'c>, seeds: &Seeds<'c>) {
         }
         module.run_module_passes(c"always-inline");
     }
-    forced.iter().for_each(|function| function.add_attribute(Slot::Function, module.keyword("alwaysinline", 0)));
+    swap_attributes(module, false);
+}
+
+/// Hides from the pass what the user has asked to be inlined, or shows it again.
+fn swap_attributes(module: &Module, hides: bool) {
+    for owner in module.functions().into_iter().chain(module.instructions().filter(|one| one.is_call())) {
+        for attribute in owner.attributes(Slot::Function) {
+            for (keyword, hidden) in [("alwaysinline", "umlaut.alwaysinline"), ("flatten", "umlaut.flatten")] {
+                if hides && attribute.is(keyword) {
+                    owner.remove_attribute(Slot::Function, keyword);
+                    owner.add_attribute(Slot::Function, module.text_attribute(hidden.as_bytes(), b""));
+                } else if !hides && attribute.key().is_some_and(|key| key == hidden.as_bytes()) {
+                    owner.remove_text_attribute(Slot::Function, hidden);
+                    owner.add_attribute(Slot::Function, module.keyword(keyword, 0));
+                }
+            }
+        }
+    }
 }
 
 /// Whether a function has been inlined at all its calls.
@@ -93,6 +109,11 @@ pub fn simplify<'c>(module: &Module<'c>, function: Value<'c>) {
     function.remove_attribute(Slot::Function, "optnone");
     module.run_passes(function, c"sroa<preserve-cfg>,instsimplify");
     unoptimised.inspect(|&attribute| function.add_attribute(Slot::Function, attribute));
+    // SROA makes `*(c ? &local : p)` two loads and a choice.
+    let is_speculated = |one: &Value| one.is(Opcode::LLVMLoad) && one.name().contains(".sroa.speculate.load");
+    for load in function.instructions().into_iter().filter(is_speculated) {
+        load.set_metadata(WRITTEN, Some(Was::Invented.node(module)));
+    }
 }
 
 fn note_what_is_written<'c>(module: &Module<'c>, function: Value<'c>, noted: &mut HashSet<Value<'c>>) {
@@ -103,12 +124,28 @@ fn note_what_is_written<'c>(module: &Module<'c>, function: Value<'c>, noted: &mu
     written.is_cxx = true;
     for instruction in function.instructions() {
         let was = match instruction.address().map(|_| written.access(instruction)) {
+            Some(Access::Value) if is_in_container(module, instruction) => Was::InContainer,
             Some(Access::Value) => Was::Value,
             Some(Access::Other(_)) => Was::Invented,
             None if instruction.is(Opcode::LLVMAlloca) && abi::receives_parameter(instruction) => Was::Parameter,
             _ => continue,
         };
         instruction.set_metadata(WRITTEN, Some(was.node(module)));
+    }
+}
+
+fn is_in_container<'c>(module: &Module<'c>, access: Value<'c>) -> bool {
+    let owner = access.address().and_then(|address| pointer::field(pointer::plain(address)));
+    access.is(Opcode::LLVMStore) && owner.is_some_and(|(ty, _)| has_storage(module, ty))
+}
+
+/// Whether a type has a union or an array of bytes with room for a pointer.
+fn has_storage<'c>(module: &Module<'c>, ty: Type<'c>) -> bool {
+    let is_raw =
+        ty.name().is_some_and(|name| name.starts_with("union.")) || ty.is_array() && ty.innermost().bits() == Some(8);
+    match is_raw {
+        true => module.size_of(ty) >= module.size_of(module.pointer(0)),
+        false => ty.innermost().fields().into_iter().any(|field| has_storage(module, field)),
     }
 }
 
@@ -199,7 +236,11 @@ impl<'c> Inliner<'_, 'c> {
             [callee, caller].map(|one| *self.sizes.entry(one).or_insert_with(|| one.instructions().len()));
         let is_small = inner <= limit || pointer::calls(callee).len() == 1;
         let is_barred = call.is_must_tail() || call.attribute(Slot::Function, "noinline").is_some();
+        // Only the call shows that a view in memory ends there.
+        let ends_life = mangling::is_destructor(&callee.name())
+            && call.arguments().first().is_some_and(|&object| !pointer::base(object).is(Opcode::LLVMAlloca));
         if is_dead(caller)
+            || ends_life
             || !is_small
             || outer > MAX_CALLER
             || is_barred
@@ -221,6 +262,7 @@ fn can_be_inlined<'c>(function: Value<'c>, seeds: &Seeds<'c>) -> bool {
             || matches!(seeds.role(one), Some(Role::Member | Role::Check(_)))
     };
     !function.is_coroutine()
+        && function.attribute(Slot::Function, "naked").is_none()
         && !function.has_block_address()
         && !function.instructions().into_iter().any(needs_frame)
         && !CalleeSearch::default().finds(function, |one| one.is_call() && one.callee() == function)

@@ -5,7 +5,7 @@
 //! |---|---|---|
 //! | `umlaut::region::inlined` on code | Copies the functions that the code calls, and applies the directives there | [`copies`] |
 //! | The same on an object | Inlines the functions that its pointer passes through, and follows that | [`flatten`], [`objects`] |
-//! | `restrict(per_object)` | Does the same, and gives each object an alias scope | [`holders`], [`views`] |
+//! | `restrict(per_object)` | Does the same, and gives each object an alias scope | [`views`] |
 //! | `--umlaut-check` | Does the same for the promises about all that a function accesses | [`checks`] |
 //!
 //! No handle of a value outlasts the clean-up and LLVM's passes. So [`seeds`] leaves calls and metadata in the code,
@@ -14,7 +14,6 @@
 mod checks;
 mod copies;
 mod flatten;
-mod holders;
 mod objects;
 mod pointers;
 mod seeds;
@@ -50,9 +49,8 @@ pub fn run<'c>(
         flatten::run(module, seeds);
         let (mut tasks, mut edits) = (Vec::new(), Edits::new(module, options));
         for function in seeds.hosts(module).into_iter().filter(|&host| !flatten::is_dead(host)) {
-            let holders = holders::find(module, function, seeds);
+            views::give_scopes(module, function, seeds, stage.ledger, &mut edits.checks);
             tasks.extend(objects::tasks(function, seeds, stage.ledger));
-            views::give_scopes(module, function, seeds, &holders, stage.ledger, &mut edits.checks);
             checks::add(module, function, seeds, &mut edits.checks);
         }
         stage.apply(tasks, edits)?;

@@ -5,8 +5,11 @@ use crate::ir::{Module, Opcode, Value, pointer};
 use indexmap::IndexSet;
 use std::collections::HashSet;
 
-/// An address as a pointer and a constant number of bytes. It does not look behind a seed.
-pub fn place<'c>(module: &Module<'c>, address: Value<'c>) -> (Value<'c>, i128) {
+/// An address as a pointer and a constant number of bytes.
+pub type Place<'c> = (Value<'c>, i128);
+
+/// It does not look behind a seed.
+pub fn place<'c>(module: &Module<'c>, address: Value<'c>) -> Place<'c> {
     let mut offset = 0;
     for part in pointer::path(address) {
         match part.is(Opcode::LLVMGetElementPtr).then(|| module.offset_of(part)) {

@@ -4,12 +4,13 @@ use crate::carrier::{Shape, Site};
 use crate::catalog::{self, Operation};
 use crate::diagnostic::Diagnostic;
 use crate::ir::text::{ParseError, quote};
-use crate::ir::{Module, patch};
+use crate::ir::{Linkage, Module, Value, patch};
 use crate::lower::architecture;
 use crate::lower::ledger::Ledger;
 use crate::lower::read::Mark;
 use crate::lower::task::{IrSubject, Task};
-use std::collections::HashMap;
+use crate::lower::written::mangling::is_instantiation;
+use std::collections::{HashMap, HashSet};
 
 /// Takes the directives that stood on pointers to functions. Each has the number of its stand-in.
 pub fn replace_conventions<'c>(module: &Module<'c>, tasks: &mut Vec<Task<'c>>, ledger: &mut Ledger<'c>) {
@@ -31,11 +32,37 @@ pub fn replace_conventions<'c>(module: &Module<'c>, tasks: &mut Vec<Task<'c>>, l
         }
     }
     if !conventions.is_empty() {
+        let mut callers = Vec::new();
         for owner in module.instructions().filter(|one| one.is_call()).chain(module.functions()) {
-            conventions.get(&owner.convention()).inspect(|&&number| owner.set_convention(number));
+            let Some(&number) = conventions.get(&owner.convention()) else { continue };
+            owner.set_convention(number);
+            if owner.is_call() && !owner.callee().is_function() {
+                callers.push(owner.function());
+            }
         }
+        keep_instantiations_local(callers);
     }
     tasks.extract_if(.., |task| task.operation() == Some(Operation::TargetType)).for_each(|task| ledger.consume(&task));
+}
+
+/// Clang does not mangle a stand-in, so `call<Handler>` has the name of another unit's `call<long (*)(long)>`. This keeps
+/// the linker from taking one for the other, and likewise the instantiations that use those.
+fn keep_instantiations_local(mut pending: Vec<Value>) {
+    let mut seen = HashSet::new();
+    while let Some(value) = pending.pop().map(|one| if one.is_instruction() { one.function() } else { one }) {
+        if !seen.insert(value) {
+            continue;
+        }
+        if value.is_global() {
+            let is_code = value.is_function() || value.is_variable() && value.is_read_only();
+            if !(is_code && value.linkage() == Linkage::LLVMLinkOnceODRLinkage && is_instantiation(&value.name())) {
+                continue;
+            }
+            value.leave_comdat();
+            value.set_linkage(Linkage::LLVMInternalLinkage);
+        }
+        pending.extend(value.users());
+    }
 }
 
 /// The module with a target's type in the place of each pointer that stands for one. `None` if none does.

@@ -44,6 +44,11 @@ OWN void renewed([[P::noalias]] int *p) { *p = 1; std::free(p); int *q = (int *)
 OWN void renewed_local() { umlaut::restrict_ptr<int> p = (int *)std::malloc(4); *p = 1; std::free(p); int *q = (int *)std::malloc(4); *(volatile int *)q = 2; }
 OWN int on_heap(int value) { int *p = new int(value), seen = invariant(p); delete p; return seen; }
 
+// What a call has written it may read back, and a constant is no memory to LLVM.
+OWN int read_back([[P::writeonly]] int *p) { *p = 1; return *p; }
+[[llvm::function::attribute::memory(argmem: write)]] OWN int counted(int *p, int n) { for (int i = 0; i < n; ++i) p[i] = i ? p[i - 1] : 1; return 0; }
+[[llvm::function::attribute::memory(argmem: read)]] OWN char initial(const char *const *text) { return **text; }
+
 int main(int count, char **words) {
 #define CASE(name, ...) { int wrong = count > 1 && !std::strcmp(words[1], #name); __VA_ARGS__; }
   int *heap = new int[2]{1, 1};
@@ -59,6 +64,8 @@ int main(int count, char **words) {
   CASE(stored, stored(heap, heap + 1 - wrong))
   CASE(of_header, of_header(9 + 3 * wrong))
   strided(numbers + 1, numbers, 1000);
+  const char *text = "constant";
+  read_back(heap), counted(heap, 2), initial(&text);
   renewed((int *)std::malloc(4)), renewed_local();
   return on_heap(1) + on_heap(2) != 3;
 }

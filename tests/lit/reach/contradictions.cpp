@@ -12,7 +12,7 @@ void work();
   global = 1;
 }
 [[FUNCTION::memory(none)]] int get(const int &n) { return n; } // warning: reads memory
-[[FUNCTION::memory(argmem: read)]] int behind(int **p) { return **p; } // warning: reads memory
+[[FUNCTION::memory(argmem: readwrite)]] void behind(int **p) { **p = 1; } // warning: writes to memory
 [[FUNCTION::readnone]] int retired() { return global; } // warning: reads memory
 void fill([[PARAMETER::readonly]] int *p, int n) { for (int i = 0; i < n; ++i) for (int j = 0; j < n; ++j) *p++ = 0; } // warning: writes
 void copy([[PARAMETER::readonly]] int *p) { int *same = p + 1; *same = 0; } // warning: writes

@@ -1,7 +1,11 @@
 // `restrict(per_object)` tells objects of one class apart where they surely are different objects, and nowhere else.
 // RUN: for flags in '' -g --target=aarch64-linux-gnu --target=i686-linux-gnu --target=x86_64-pc-windows-msvc; do \
 // RUN:   umlaut-cxx -std=c++20 -O2 $flags -Wall -Werror -S -emit-llvm %s -o - | FileCheck %s || exit; done
-// RUN: for flags in -O0 -O2 '-O0 --umlaut-check' '-O2 --umlaut-check'; do umlaut-cxx -std=c++20 $flags %s -o %t && %t || exit; done
+// RUN: for flags in -O0 -O2 '-O0 --umlaut-check' '-O2 --umlaut-check'; do umlaut-cxx -DRUN -std=c++20 $flags %s -o %t && %t || exit; done
+#ifdef RUN
+#include <optional>
+#include <variant>
+#endif
 struct View {
   [[umlaut::pointee::restrict(per_object)]] int *p;
   int n;
@@ -19,6 +23,7 @@ inline void set(View v, int value) { v(0) = value; }
 [[gnu::noinline]] int *same(View v) { int *volatile p = v.p; return p; }
 [[gnu::noinline]] void exchange(Pair &pair) { View old = pair.to; pair.to = pair.from; pair.from = old; }
 View stash;
+int kept;
 
 // Each stores 7, stores through another view, and reads the 7 back.
 #define APART(one, other) ((one) = 7, (other) = 2, (one))
@@ -75,6 +80,20 @@ TEST(set_again, (int *x, int *y), View a{x, 1}; a(0) = 7; a = {y, 1}; a(0) = 2; 
 TEST(exchanged, (Pair &pair), pair.to(0) = 7; exchange(pair); pair.from(0) = 2; exchange(pair); return pair.to(0))
 TEST(in_loop, (int *x, int *y, int n), for (int i = 0; i < n; ++i) { View a{i ? y : x, 1}; a(0) = i ? 2 : 7; } return *x)
 TEST(in_closure, (View a), return beside(a.begin(), [=] { a(0) = 2; }))
+struct Several { View all[2]; };
+TEST(unsplit, (Several s, int i), Several t = s; return APART(s.all[0](0), t.all[i](0)))
+TEST(same_start, (int *x), View a{x, 1}; int *p = a.p; View b = a; b = a.from(0); return APART(*p, b(0)))
+TEST(in_cycle, (int *x, int *y, int i), if (i) goto b; a: { View v{i ? y : x, 1}; v(0) = i ? 2 : 7; } if (i) return *x;
+  b: ++i; goto a)
+struct Owner { View view; ~Owner() { view.n = 0; } };
+TEST(destroyed, (Owner &owner), owner.view(0) = 7; owner.~Owner(); kept = 2; return kept)
+TEST(speculated, (View a, bool first), int own = 0; a(0) = 2; const int *p = first ? &own : &kept; return *p + a(0))
+#ifdef RUN
+TEST(let_go, (std::optional<View> &held), (*held)(0) = 7; held.reset(); kept = 2; int &old = kept; held = View{&old, 1};
+  return (*held)(0))
+TEST(other_alternative, (), std::variant<View, char> held = View{&kept, 1}; std::get<0>(held)(0) = 7; held = 'c'; kept = 2;
+  return kept)
+#endif
 
 #define EXPECT(...) { [[maybe_unused]] View v{x, 2}, w{y, 2}; if ((__VA_ARGS__) != 2) return __LINE__ % 100; }
 int x[2], y[2];
@@ -87,6 +106,13 @@ int main() {
   EXPECT(chosen(v, w, true))
   EXPECT(in_turn(x, x)) EXPECT(set_again(x, x)) EXPECT(in_loop(x, x, 2))
   EXPECT(in_closure(v))
+  EXPECT(unsplit({v, w}, 0)) EXPECT(same_start(x)) EXPECT(in_cycle(x, x, 0))
+  union Room { Owner owner; ~Room() {} } room{{{&kept, 1}}};
+  EXPECT(destroyed(room.owner)) EXPECT(speculated({&kept, 1}, true))
+#ifdef RUN
+  std::optional<View> held = View{&kept, 1};
+  EXPECT(let_go(held)) EXPECT(other_alternative())
+#endif
   Pair pair{{x, 2}, {y, 2}};
   return exchanged(pair) != 2;
 }

@@ -1,14 +1,12 @@
 //! Finds the object that each read of a restricted field is from: its *holder*.
 
-use super::flatten::{self, Was};
-use super::pointers::place;
-use super::seeds::{self, HOLDER, Role, Seeds};
 use crate::ir::{Builder, Module, Opcode, Type, Value, pointer};
 use crate::lower::architecture::is_kernel;
-use indexmap::IndexMap;
-
-/// A pointer and a number of bytes.
-pub type Place<'c> = (Value<'c>, i128);
+use crate::lower::inlined::flatten::{self, Was};
+use crate::lower::inlined::pointers::{Place, place};
+use crate::lower::inlined::seeds::{self, HOLDER, Role, Seeds};
+use indexmap::{IndexMap, IndexSet};
+use std::collections::HashMap;
 
 pub enum Holder<'c> {
     /// A local or a parameter that no other code can reach, and whose field is set in one place.
@@ -23,27 +21,36 @@ pub enum Holder<'c> {
     InMemory,
 }
 
-/// Each holder, with the seeds that are read from it.
-pub type Holders<'c> = Vec<(Holder<'c>, Vec<Value<'c>>)>;
-
+/// Gives each holder, with the seeds that are read from it. The first of a local's is a new one, which all its copies
+/// and later reads go through.
+///
 /// The seeds have kept the local holders in memory so far. They are in registers afterwards.
-pub fn find<'c>(module: &Module<'c>, function: Value<'c>, seeds: &Seeds<'c>) -> Holders<'c> {
-    let mut by_place: IndexMap<_, Vec<_>> = IndexMap::new();
-    for seed in function.instructions().into_iter().filter(|&one| seeds.role(one) == Some(Role::View)) {
+pub fn find<'c>(module: &Module<'c>, function: Value<'c>, seeds: &Seeds<'c>) -> Vec<(Holder<'c>, IndexSet<Value<'c>>)> {
+    let (mut by_place, code) = (IndexMap::<_, Vec<_>>::new(), function.instructions());
+    for &seed in code.iter().filter(|&&one| seeds.role(one) == Some(Role::View)) {
         by_place.entry(place(module, seed.operand(HOLDER))).or_default().push(seed);
     }
+    let positions = code.into_iter().zip(0..).filter(|_| !by_place.is_empty()).collect();
+    // All are judged before any is changed.
+    let holders: Vec<_> = by_place.keys().map(|&place| holder(module, place, &positions)).collect();
     let mut found = Vec::new();
-    for (place, all) in by_place {
-        let (pins, mut own): (Vec<_>, Vec<_>) = all.into_iter().partition(|seed| seed.operand(0).is_constant());
-        let holder = holder(module, place);
-        if let (Holder::Local { start, .. }, [], [pin, ..]) = (&holder, &own[..], &pins[..]) {
+    for (((base, offset), all), holder) in by_place.into_iter().zip(holders) {
+        let mut own = IndexSet::new();
+        if let Holder::Local { start, .. } = holder {
             let builder = Builder::before(start.following());
-            let address = builder.gep(module.integer(8), place.0, &[module.integer(64).constant(place.1)]);
-            let value = builder.load(pin.ty(), address);
-            own.push(builder.copy(*pin));
-            own[0].set_operand(0, value);
+            let address = builder.gep(module.integer(8), base, &[module.integer(64).constant(offset)]);
+            let value = builder.load(all[0].ty(), address);
+            value.set_alignment(1);
+            let first = builder.copy(all[0]);
+            first.set_operand(0, value);
+            if !base.is_argument() {
+                builder.store(first, address).set_alignment(1);
+            }
+            own.insert(first);
         }
-        pins.into_iter().for_each(Value::erase);
+        let (read, unused): (Vec<_>, Vec<_>) = all.into_iter().partition(|seed| seed.is_used());
+        unused.into_iter().for_each(Value::erase);
+        own.extend(read);
         found.push((holder, own));
     }
     for (_, own) in found.iter().filter(|(holder, _)| !matches!(holder, Holder::InMemory)) {
@@ -61,7 +68,7 @@ fn has_closure(ty: Type) -> bool {
         && (ty.name().is_some_and(|name| name.starts_with("class.anon")) || ty.fields().into_iter().any(has_closure))
 }
 
-fn holder<'c>(module: &Module<'c>, (base, offset): Place<'c>) -> Holder<'c> {
+fn holder<'c>(module: &Module<'c>, (base, offset): Place<'c>, positions: &HashMap<Value<'c>, usize>) -> Holder<'c> {
     let Some(settings) = seeds::is_own(base).then(|| settings(module, (base, offset))).flatten() else {
         return Holder::InMemory;
     };
@@ -79,8 +86,7 @@ fn holder<'c>(module: &Module<'c>, (base, offset): Place<'c>) -> Holder<'c> {
         None if base.is_argument() => function.after_allocas(),
         // A constructor may clear the field first.
         Some(first) if !base.is_argument() && settings.iter().all(|other| other.block() == first.block()) => {
-            let last = first.block().instructions().into_iter().rfind(|one| settings.contains(one));
-            last.unwrap_or(*first).following()
+            settings.iter().max_by_key(|setting| positions.get(setting)).unwrap_or(first).following()
         }
         _ => return Holder::Unknown,
     };
@@ -90,8 +96,8 @@ fn holder<'c>(module: &Module<'c>, (base, offset): Place<'c>) -> Holder<'c> {
     }
 }
 
-/// The instructions that may set the pointer at a place in a local, other than by advancing it. `None` if the local's
-/// address escapes.
+/// The instructions that may set the pointer at a place in a local, other than by advancing it, or end its life. `None`
+/// if the local's address escapes.
 pub fn settings<'c>(module: &Module<'c>, (base, offset): Place<'c>) -> Option<Vec<Value<'c>>> {
     let addresses = pointer::derived([base]);
     let overlaps = |address: Value<'c>, size: Option<u64>| {
@@ -107,9 +113,8 @@ pub fn settings<'c>(module: &Module<'c>, (base, offset): Place<'c>) -> Option<Ve
                     seeds::number(part).is_some() && place(module, part.operand(HOLDER)) == (base, offset)
                 };
                 let advances = pointer::path(user.operand(0)).any(is_read);
-                found.extend(
-                    (!advances && overlaps(address, module.fixed_size_of(user.operand(0).ty()))).then_some(user),
-                );
+                let sets = !advances && overlaps(address, module.fixed_size_of(user.operand(0).ty()));
+                found.extend((sets || Was::of(user) == Some(Was::InContainer)).then_some(user));
             } else if user.calls("llvm.mem") {
                 let size = user.operand(2).integer(false).map(|size| size as u64);
                 found.extend((user.operand(0) == address && overlaps(address, size)).then_some(user));
