@@ -1,5 +1,6 @@
 //! Extends stock Clang from a header.
 
+mod advise;
 mod carrier;
 mod catalog;
 mod clang;
@@ -7,6 +8,7 @@ pub mod cli;
 mod diagnostic;
 mod dpcpp;
 mod driver;
+mod editor;
 mod explain;
 pub mod extension;
 mod formula;
@@ -14,7 +16,10 @@ mod ir;
 mod library;
 mod llvm;
 mod lower;
+mod project;
+mod reference;
 mod release;
+mod remarks;
 mod rewrite;
 mod source;
 mod suite;

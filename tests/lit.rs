@@ -51,8 +51,12 @@ fn trials(release: u32, is_wanted: impl Fn(&str) -> bool) -> Vec<Trial> {
     }
     let installed = installed_tools();
     let binaries = Path::new(env!("CARGO_BIN_EXE_umlaut")).parent().unwrap();
-    let prefixes =
-        [("UMLAUT_POCL", "pocl"), ("UMLAUT_SPIRV_TRANSLATOR", "spirv-translator"), ("UMLAUT_DPCPP", "dpcpp")];
+    let prefixes = [
+        ("UMLAUT_POCL", "pocl"),
+        ("UMLAUT_SPIRV_TRANSLATOR", "spirv-translator"),
+        ("UMLAUT_DPCPP", "dpcpp"),
+        ("UMLAUT_NEW_CMAKE", "cmake"),
+    ];
     let suite = suite::Suite {
         tools: vec![
             binaries.into(),

@@ -7,6 +7,7 @@ config.name = "acme"
 config.test_format = lit.formats.ShTest()
 config.suffixes = [".c", ".cpp", ".test"]
 config.excludes = ["Inputs"]
+# This `%ir` is for C++. For a folder of C tests, start it with `umlaut-cc` and no `-std`.
 config.substitutions.append(
     ("%ir", "umlaut-cxx -std=c++20 -O2 -S -emit-llvm -Xclang -disable-llvm-passes -fno-discard-value-names -o -")
 )

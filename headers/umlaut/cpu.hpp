@@ -67,7 +67,9 @@ UMLAUT_HEADER_BEGIN
 #ifdef __cplusplus
 namespace umlaut {
 
-// Plain pointers with a promise. This file must name each only once: a use makes umlaut ask libclang for the types.
+// This file must name each of these only once: a use makes umlaut ask libclang for the types.
+
+/// Plain pointers with the promise of the attribute that has a like name.
 template <class Value> using restrict_ptr [[umlaut::restricted]] = Value *;
 template <class Value, size_t Bytes = 64> using aligned_ptr [[umlaut::aligned(Bytes)]] = Value *;
 template <class Value> using readable_ptr [[umlaut::readable(sizeof(Value), alignof(Value))]] = Value *;

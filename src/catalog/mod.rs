@@ -6,11 +6,10 @@ mod loops;
 mod metadata;
 mod parameter;
 pub mod promises;
-pub mod reference;
 mod releases;
 
 pub use attributes::Form;
-pub use metadata::Instructions;
+pub use metadata::{Instructions, UNSPELLED};
 pub use parameter::{Arity, Kind, Parameter, find_word, integer_problem};
 pub use releases::translate;
 
@@ -311,16 +310,26 @@ pub fn find(path: &str) -> Option<&'static Spec> {
 }
 
 /// The directive that an unknown path most likely meant: a near spelling, or else the same name in another group.
-/// Among those of the same name, one from the group for `subject` comes first.
+/// Those that can stand on `subject` come first, and of these the ones in the group that is named after it.
 pub fn suggest(path: &str, subject: Option<Subject>) -> Option<&'static str> {
-    let paths = || all().map(|spec| spec.path.as_str());
-    let last = path.rsplit("::").next().unwrap_or(path);
-    let same_name = || paths().filter(|known| known.rsplit("::").next() == Some(last));
-    let suits = |known: &&str| subject.is_some_and(|subject| known.split("::").any(|group| group == subject.name()));
-    nearest(path, paths(), 2)
-        .or_else(|| nearest(path, same_name().filter(suits), 100))
-        .or_else(|| nearest(path, same_name(), 100))
-        .or_else(|| nearest(path, paths(), 2 + last.len() / 3))
+    let last = |path: &'static str| path.rsplit("::").next().unwrap_or(path);
+    let own = path.rsplit("::").next().unwrap_or(path);
+    let among = |is_wanted: &dyn Fn(&Spec) -> bool| {
+        let paths = || all().filter(|spec| is_wanted(spec)).map(|spec| spec.path.as_str());
+        let named = |name: &str| {
+            let same = || paths().filter(|known| last(known) == name);
+            let is_its =
+                |group| subject.is_some_and(|one| group == one.name() || (one, group) == (Subject::Function, "result"));
+            let is_for_it = |known: &&'static str| known.split("::").any(is_its);
+            nearest(path, same().filter(is_for_it), 100).or_else(|| nearest(path, same(), 100))
+        };
+        nearest(path, paths(), 2)
+            .or_else(|| named(own))
+            .or_else(|| nearest(path, paths(), 2 + own.len() / 3))
+            .or_else(|| named(nearest(own, paths().map(last), own.len() / 4)?))
+    };
+    among(&|spec| subject.is_none_or(|subject| spec.operation.subjects().contains(&subject)))
+        .or_else(|| among(&|_| true))
 }
 
 /// The attributes or loop properties that cannot hold beside this one.

@@ -4,7 +4,7 @@ use super::installation::Installation;
 use super::process::Process;
 use super::{Error, Result};
 use crate::release::Release;
-use std::ffi::OsStr;
+use std::ffi::{OsStr, OsString};
 use std::path::{Path, PathBuf};
 
 /// Set while a program is asked for its version, in case it is a script that leads back here.
@@ -176,6 +176,28 @@ impl Compiler {
         found.map_or_else(|| Err(Error(self.lacks("libclang", "libclang1-", "libclang13")?)), Ok)
     }
 
+    /// The option for the target that a program's name asks for, as `aarch64-linux-gnu-clang` does.
+    pub fn target_in_name(&self, program: &OsStr) -> Result<Option<OsString>> {
+        let name = Path::new(program).file_name().and_then(OsStr::to_str).unwrap_or_default();
+        let prefix = without_release(name).rsplit_once('-').map_or("", |(prefix, _)| prefix);
+        let prefix = prefix.strip_suffix("umlaut").map_or(prefix, |rest| rest.trim_end_matches('-'));
+        if prefix.is_empty() {
+            return Ok(None);
+        }
+        // Clang passes over a prefix that is none of its targets, as in `my-clang`.
+        let process = Process::new(&self.program, &["-dumpmachine".into()])?;
+        let triple = process.named(format!("{prefix}-clang").as_ref()).capture()?.stdout;
+        let is_target = String::from_utf8_lossy(&triple).split('-').next() == prefix.split('-').next();
+        Ok(is_target.then(|| format!("--target={prefix}").into()))
+    }
+
+    /// A program such as `llvm-ar` or `clangd`, of this compiler's release.
+    pub fn tool(&self, name: &str) -> Option<PathBuf> {
+        let own = self.installation.iter().map(|own| own.prefix.join("bin").join(name));
+        let named = which::which(format!("{name}-{}", self.release));
+        own.chain(named).find(|path| path.is_file() && !is_umlaut(path))
+    }
+
     /// How the compiler calls itself in its messages.
     pub fn name(&self) -> String {
         self.program.file_stem().unwrap_or_default().to_string_lossy().into()
@@ -190,12 +212,30 @@ impl Language {
     /// The mode that a program's name asks for, as `c++` and `cc` do.
     pub fn of_name(program: &OsStr) -> Option<Self> {
         let name = Path::new(program).file_name()?.to_str()?;
-        match name.trim_end_matches(|last: char| last.is_ascii_digit() || matches!(last, '-' | '.')) {
+        match without_release(name) {
             name if name.ends_with("++") || name.ends_with("cxx") => Some(Self::Cxx),
             name if name.ends_with("cc") || name.ends_with("clang") => Some(Self::C),
             _ => None,
         }
     }
+}
+
+/// `clang` for `clang-22`.
+fn without_release(name: &str) -> &str {
+    name.trim_end_matches(|last: char| last.is_ascii_digit() || matches!(last, '-' | '.'))
+}
+
+/// The release that one of LLVM's tools says it is.
+pub fn release_of_tool(program: &Path) -> Result<Option<Release>> {
+    Ok(version_of(program)?.split_once("version ").and_then(|(_, rest)| leading_number(rest)))
+}
+
+/// A tool of the usual clang's release, or else of any.
+pub fn find_clang_tool(name: &str) -> Result<PathBuf> {
+    let usual = Compiler::find(Language::C).ok().and_then(|compiler| compiler.tool(name));
+    let names = std::iter::once(name.to_owned()).chain(Release::all().map(|release| format!("{name}-{release}")));
+    let found = usual.or_else(|| names.flat_map(which::which).find(|path| !is_umlaut(path)));
+    found.ok_or_else(|| format!("there is no '{name}' beside clang or on PATH").into())
 }
 
 fn version_of(program: &Path) -> Result<String> {
@@ -233,7 +273,7 @@ fn installation_of(program: &Path) -> Option<Installation> {
     Installation::around(programs, named).filter(|found| named.is_none_or(|named| named == found.release))
 }
 
-fn is_umlaut(program: &Path) -> bool {
+pub fn is_umlaut(program: &Path) -> bool {
     let name = |real: PathBuf| real.file_name().is_some_and(|name| name.as_encoded_bytes().starts_with(b"umlaut"));
     program.canonicalize().is_ok_and(name)
 }

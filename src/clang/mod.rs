@@ -14,7 +14,7 @@ pub mod process;
 pub mod response;
 pub mod upgrade;
 
-pub use compiler::{Compiler, Language};
+pub use compiler::{Compiler, Language, find_clang_tool, is_umlaut, release_of_tool};
 
 use std::fmt;
 

@@ -117,7 +117,7 @@ fn write_slices(
 }
 
 /// The overlay that leads each name to its replacement.
-fn description<'p>(pairs: impl IntoIterator<Item = (&'p PathBuf, &'p PathBuf)>) -> Result<Vec<u8>> {
+pub fn description<'p>(pairs: impl IntoIterator<Item = (&'p PathBuf, &'p PathBuf)>) -> Result<Vec<u8>> {
     let folder = vfs::working_folder().cannot("find", ".")?;
     let mut overlay = b"{version: 0, use-external-names: false, roots: [\n".to_vec();
     for (name, replacement) in pairs {

@@ -216,6 +216,23 @@ fn read_streams(child: &mut Child, limit: u64) -> io::Result<(Vec<u8>, Vec<u8>)>
     })
 }
 
+/// A child that is ended, if need be, when this is dropped.
+pub struct Running {
+    pub child: Child,
+    _response: Option<File>,
+}
+
+impl Drop for Running {
+    fn drop(&mut self) {
+        let id = Pid::from_child(&self.child);
+        if let Ok(None) = self.child.try_wait() {
+            _ = kill_process(id, Signal::TERM);
+            _ = self.child.wait();
+        }
+        live().children.retain(|&other| other != id);
+    }
+}
+
 /// A command that is about to run.
 pub struct Process {
     command: Command,
@@ -242,8 +259,26 @@ impl Process {
         Ok(Self { command, _response: Some(response) })
     }
 
+    /// This program again, with the extensions that it was built with.
+    pub fn of_umlaut(arguments: &[OsString]) -> Result<Self> {
+        let mut command = Command::new(std::env::current_exe().cannot("find", "umlaut")?);
+        command.args(arguments);
+        Ok(Self { command, _response: None })
+    }
+
     pub fn variable(mut self, name: &str, value: impl AsRef<OsStr>) -> Self {
         self.command.env(name, value);
+        self
+    }
+
+    /// Starts it under another name than that of its file.
+    pub fn named(mut self, name: &OsStr) -> Self {
+        self.command.arg0(name);
+        self
+    }
+
+    pub fn in_folder(mut self, folder: &Path) -> Self {
+        self.command.current_dir(folder);
         self
     }
 
@@ -284,16 +319,24 @@ impl Process {
         self.wait(u64::MAX)
     }
 
+    /// Starts it with a pipe for each of its three streams.
+    pub fn start(mut self) -> Result<Running> {
+        self.command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
+        self.spawn()
+    }
+
+    fn spawn(&mut self) -> Result<Running> {
+        let mut live = live();
+        let child = self.command.spawn().cannot("run", self.command.get_program())?;
+        live.children.push(Pid::from_child(&child));
+        Ok(Running { child, _response: self._response.take() })
+    }
+
     fn wait(mut self, limit: u64) -> Result<Output> {
-        let mut child = {
-            let mut live = live();
-            let child = self.command.spawn().cannot("run", self.command.get_program())?;
-            live.children.push(Pid::from_child(&child));
-            child
-        };
-        let streams = read_streams(&mut child, limit);
-        let status = child.wait();
-        live().children.retain(|&other| other != Pid::from_child(&child));
+        let mut running = self.spawn()?;
+        let streams = read_streams(&mut running.child, limit);
+        let status = running.child.wait();
+        drop(running);
         let program = self.command.get_program();
         let (stdout, stderr) = streams.cannot("read the output of", program)?;
         Ok(Output { status: status.cannot("wait for", program)?, stdout, stderr })

@@ -47,7 +47,7 @@ fn pages(command: clap::Command) -> std::io::Result<Vec<(String, Vec<u8>)>> {
     command.build();
     let source = concat!("umlaut ", env!("CARGO_PKG_VERSION"));
     let mut pages = Vec::new();
-    for one in command.get_subcommands().chain([&command]) {
+    for one in command.get_subcommands().filter(|one| !one.is_hide_set()).chain([&command]) {
         let (page, mut text) = (Man::new(one.clone()).source(source), Vec::new());
         page.render(&mut text)?;
         pages.push((format!("{PAGES}/{}", page.get_filename()), text));

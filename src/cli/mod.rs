@@ -1,18 +1,23 @@
 //! The command lines of `umlaut`, `umlaut-cc` and `umlaut-cxx`.
 
+mod advise;
 mod build;
 mod doctor;
+mod editor;
 mod expand;
 mod explain;
 mod install;
 mod list;
+mod sources;
 mod test;
+mod tool;
 mod wrap;
 
 use crate::extension::Extension;
 use clap::{CommandFactory, Parser};
 use std::process::ExitCode;
 
+pub use tool::drop_in_tool;
 pub use wrap::*;
 
 /// Extends stock Clang from a header.
@@ -29,8 +34,18 @@ enum Command {
     Expand(expand::Arguments),
     /// Shows where each directive landed, and whether the optimiser kept it
     Explain(explain::Arguments),
-    /// Lists the directives that a clang has, with their arguments
+    /// Finds the facts that would let the optimiser do more, by trying them
+    Advise(sources::Sources),
+    /// Searches the directives, the bundled headers and LLVM's intrinsics
     List(list::Arguments),
+    /// Serves an editor, in front of clangd
+    Lsp(editor::Lsp),
+    /// Runs clang-tidy on sources that have directives
+    Tidy(editor::Tidy),
+    #[command(hide = true)]
+    Survey(editor::Survey),
+    #[command(hide = true)]
+    Tool(tool::Arguments),
     /// Runs lit-style tests
     Test(test::Arguments),
     /// Shows the compilers and tools found, and what is missing for each target
@@ -49,6 +64,11 @@ pub fn main(mut extensions: Vec<Box<dyn Extension>>) -> ExitCode {
         Command::Build(arguments) => arguments.run(extensions),
         Command::Expand(arguments) => arguments.run(extensions),
         Command::Explain(arguments) => arguments.run(extensions),
+        Command::Advise(sources) => advise::run(&sources, extensions),
+        Command::Lsp(arguments) => arguments.run(),
+        Command::Tidy(arguments) => arguments.run(),
+        Command::Survey(arguments) => arguments.run(extensions),
+        Command::Tool(arguments) => arguments.run(),
         Command::List(arguments) => arguments.run(),
         Command::Test(arguments) => arguments.run(),
         Command::Doctor(arguments) => arguments.run(),

@@ -1,12 +1,12 @@
 //! `umlaut wrap`, and the drop-in binaries that lead to it.
 
 use crate::clang::process::{end_as, say};
-use crate::clang::{Compiler, Language};
+use crate::clang::{Compiler, Language, is_umlaut};
 use crate::driver::direct::{self, Attempt};
 use crate::driver::{self, Query, Request, headers};
 use crate::extension::Extension;
 use crate::source::STDIN;
-use std::ffi::OsString;
+use std::ffi::{OsStr, OsString};
 use std::process::ExitCode;
 
 pub(super) const DROP_IN_HELP: &str = "\
@@ -36,9 +36,10 @@ impl Arguments {
         let is_own = |word: &OsString| word.as_encoded_bytes().starts_with(b"--umlaut-");
         let name = self.command.iter().position(|word| !is_own(word)).map(|at| self.command.remove(at));
         let mut arguments = driver::Arguments::parse_for(name.as_deref().unwrap_or_default().as_ref(), self.command)?;
+        let link = name.clone().filter(|name| which::which(name).is_ok_and(|program| is_umlaut(&program)));
         let name = arguments.compiler.take().or(name);
         let compiler = || Compiler::choose(name.as_deref(), Language::C);
-        compile(arguments, compiler, |compiler, arguments, reason, input| {
+        compile(arguments, link.as_deref(), compiler, |compiler, arguments, reason, input| {
             if arguments.is_verbose() {
                 say(format!("umlaut: running clang's jobs, as {reason}\n"));
             }
@@ -64,7 +65,8 @@ pub fn drop_in_cxx() -> ExitCode {
 
 fn drop_in(default: Language) -> ExitCode {
     let mut line = std::env::args_os();
-    let language = line.next().and_then(|name| Language::of_name(&name)).unwrap_or(default);
+    let link = line.next();
+    let language = link.as_deref().and_then(Language::of_name).unwrap_or(default);
     let run = || {
         let mut arguments = driver::Arguments::parse(line)?;
         let named = arguments.compiler.take();
@@ -73,7 +75,7 @@ fn drop_in(default: Language) -> ExitCode {
             arguments.clang.insert(0, "--driver-mode=g++".into());
         }
         let compiler = || Compiler::choose(named.as_deref(), language);
-        compile(arguments, compiler, |compiler, arguments, reason, input| {
+        compile(arguments, link.as_deref(), compiler, |compiler, arguments, reason, input| {
             Err(direct::hand_over(compiler, arguments, &reason, input.as_deref()).into())
         })
     };
@@ -84,8 +86,10 @@ fn drop_in(default: Language) -> ExitCode {
 }
 
 /// Answers a query, or gives the command to clang, or else to `otherwise`, with the reason and the standard input.
+/// `link` is the name by which the build knows a drop-in binary.
 fn compile(
     mut arguments: driver::Arguments,
+    link: Option<&OsStr>,
     compiler: impl FnOnce() -> crate::clang::Result<Compiler>,
     otherwise: impl FnOnce(&Compiler, &driver::Arguments, String, Option<Vec<u8>>) -> super::Outcome,
 ) -> super::Outcome {
@@ -100,6 +104,9 @@ fn compile(
         }
         None => {
             let compiler = compiler()?;
+            if let Some(link) = link {
+                arguments.take_target(&compiler, link)?;
+            }
             arguments.enter_working_directory()?;
             match direct::attempt(&compiler, &arguments)? {
                 Attempt::Done(status) => Ok(end_as(status)),

@@ -250,7 +250,7 @@ pub fn requote(message: &Message, renderer: &mut Renderer) -> String {
     };
     let column = matching_column(compiled, location.column, &written).filter(|&column| is_plain(column as usize - 1));
     let moved = Location { column: column.unwrap_or(location.column), ..location.clone() };
-    let header = message.header.replacen(&location.to_string(), &moved.to_string(), 1);
+    let header = message.header.replacen(&renderer.style.place(location), &renderer.style.place(&moved), 1);
     let head: String = message.includes.iter().chain([&header.as_str()]).flat_map(|line| [line, "\n"]).collect();
     match (&quoted[..], plain[0].strip_suffix(compiled)) {
         // The ranges and hints below the line still fit.

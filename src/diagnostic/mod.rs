@@ -20,6 +20,14 @@ pub struct Location {
     pub column: u32,
 }
 
+impl Location {
+    /// With the whole path of a file whose name starts from a folder.
+    pub(crate) fn within(&self, folder: &std::path::Path) -> Self {
+        let path = folder.join(&self.file);
+        path.canonicalize().map_or_else(|_| self.clone(), |real| Self { file: real.to_string_lossy().into(), ..*self })
+    }
+}
+
 impl fmt::Display for Location {
     fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
         write!(out, "{}:{}:{}", self.file, self.line, self.column)

@@ -24,10 +24,22 @@ pub enum Level {
     Error,
 }
 
+/// How a place is written, by `-fdiagnostics-format`.
+#[derive(Clone, Copy, Default)]
+pub enum Format {
+    #[default]
+    Clang,
+    Msvc,
+    Vi,
+}
+
 /// The options of a front-end job that bear on diagnostics.
 #[derive(Clone, Default)]
 pub struct Style {
     pub colour: bool,
+    pub format: Format,
+    no_columns: bool,
+    no_places: bool,
     no_carets: bool,
     pub no_line_numbers: bool,
     no_warnings: bool,
@@ -46,6 +58,8 @@ impl Style {
         match option {
             "-fcolor-diagnostics" => self.colour = true,
             "-fno-color-diagnostics" => self.colour = false,
+            "-fno-show-column" => self.no_columns = true,
+            "-fno-show-source-location" => self.no_places = true,
             "-fno-caret-diagnostics" => self.no_carets = true,
             "-fno-diagnostics-show-line-numbers" => self.no_line_numbers = true,
             "-w" => self.no_warnings = true,
@@ -70,6 +84,15 @@ impl Style {
             }
         }
         !named.is_empty()
+    }
+
+    pub fn place(&self, Location { file, line, column }: &Location) -> String {
+        let column = |separator: char| if self.no_columns { String::new() } else { format!("{separator}{column}") };
+        match self.format {
+            Format::Clang => format!("{file}:{line}{}", column(':')),
+            Format::Msvc => format!("{file}({line}{})", column(',')),
+            Format::Vi => format!("{file} +{line}{}", column(':')),
+        }
     }
 
     pub fn level(&self, diagnostic: &Diagnostic) -> Level {
@@ -233,7 +256,8 @@ impl Renderer {
             Level::Remark => ("0;1;34", "remark: "),
             Level::Note | Level::Ignored => ("0;1;36", "note: "),
         };
-        let place = location.map_or_else(String::new, |location| self.paint("1", &format!("{location}: ")));
+        let place = location.filter(|_| !self.style.no_places);
+        let place = place.map_or_else(String::new, |place| self.paint("1", &(self.style.place(place) + ": ")));
         let message = if level == Level::Note { message.into() } else { self.paint("1", message) };
         let snippet = location.and_then(|location| self.snippet(location)).unwrap_or_default();
         format!("{place}{}{message}\n{snippet}", self.paint(colour, label))

@@ -119,6 +119,32 @@ impl Arguments {
         Compiler::choose(self.compiler.as_deref(), Language::C)
     }
 
+    /// Makes the target in the name of a link to a drop-in binary the default.
+    pub fn take_target(&mut self, compiler: &Compiler, link: &OsStr) -> Result<()> {
+        // A job of clang's must have its mode first.
+        if !self.has(&["-cc1*"]) {
+            self.clang.splice(..0, compiler.target_in_name(link)?);
+        }
+        Ok(())
+    }
+
+    /// The same command without its sources, its outputs and the stage that it stops at.
+    pub fn only_options(&self) -> Self {
+        let dropped = ["--", "-o*", "--output*", "-c", "-S", "-E", "-fsyntax-only", "-M*", "-Wp,-M*", "-save-temps*"];
+        let is_kept = |item: &Item| !item.is_input() && (!item.matches(&dropped) || item.matches(&["-objc*"]));
+        Self { clang: self.items().filter(is_kept).flat_map(|item| item.0).cloned().collect(), ..self.clone() }
+    }
+
+    pub fn without(mut self, patterns: &[&str]) -> Self {
+        self.clang = self.items().filter(|item| !item.matches(patterns)).flat_map(|item| item.0).cloned().collect();
+        self
+    }
+
+    pub fn followed_by(mut self, more: impl IntoIterator<Item = impl Into<OsString>>) -> Self {
+        self.clang.extend(more.into_iter().map(Into::into));
+        self
+    }
+
     /// The folder of the SYCL library, if umlaut is to build the command's device code. Intel's compiler does so itself.
     pub fn sycl_prefix(&self, compiler: &Compiler) -> Option<&Path> {
         let choice = self.items().filter(|item| item.matches(&["-fsycl", "-fno-sycl"])).last();

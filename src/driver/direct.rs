@@ -4,8 +4,9 @@
 //! trust, with its output held back until the files that it really read bear that out.
 
 use super::arguments::{Arguments, REASON};
-use super::scan;
+use super::{headers, scan};
 use crate::clang::input::Kind;
+use crate::clang::options::items;
 use crate::clang::process::{self, Process, Unfinished, say};
 use crate::clang::response::Quoting;
 use crate::clang::{Compiler, Context, Error, Result, contains};
@@ -70,6 +71,10 @@ fn on_trust(
     if arguments.sources().iter().any(|source| source.kind == Kind::Text) {
         added.extend(["-D__UMLAUT__", "-Xclang", "-dependency-dot", "-Xclang"].map(OsString::from));
         added.push(process::share(&writer)?);
+    }
+    // Bazel asks so for the compiler's own folders, and refuses a header from any other.
+    if arguments.has(&["-E"]) && items(&arguments.unwrapped()).any(|item| item.matches(&["-v", "--verbose"])) {
+        added.extend(["-idirafter".into(), headers::include_dir()?.into()]);
     }
     added.extend(arguments.terminal_gives_colour().then(|| "-fcolor-diagnostics".into()));
     let clang = Process::new(&compiler.program, &arguments.with(&added))?.input(input)?;

@@ -23,7 +23,7 @@ pub struct FrontEnd {
     /// Its diagnostics are all of umlaut's own: the rewriter's, then the lowering's.
     pub report: Report,
     pub(super) status: ExitStatus,
-    messages: String,
+    pub(super) messages: String,
     pub(super) renderer: Renderer,
     /// If all of clang's errors are in the arguments of directives, the lines of those.
     failed_lines: Vec<Location>,
@@ -82,16 +82,22 @@ pub(super) fn run(session: &Session, rewriting: &Rewriting, job: Job) -> Result<
     Ok(FrontEnd { bitcode: None, report: Report::default(), status, messages, renderer, failed_lines })
 }
 
-/// Runs the front end and the lowering.
-pub(super) fn lowered(session: &mut Session, rewriting: &Rewriting) -> Result<FrontEnd> {
+/// Runs the front end, up to bitcode with carriers.
+pub(super) fn compiled(session: &Session, rewriting: &Rewriting) -> Result<FrontEnd> {
     let file = session.scratch.name("bc");
     // Only its name tells the slot of a mark from that of an unused variable, which a debugger still shows.
     let job = job_for_lowering(session, rewriting).without(VERIFY);
     let keeps_names = rewriting.tags.may_need_value_names() || job.has(&["-debug-info-kind=*"]);
-    let job = bitcode::emitting(job, &file, keeps_names);
-    let mut front = run(session, rewriting, job)?;
+    let mut front = run(session, rewriting, bitcode::emitting(job, &file, keeps_names))?;
+    front.bitcode = bitcode::read(&rewriting.job, &file).filter(|_| !front.failed());
+    Ok(front)
+}
+
+/// Runs the front end and the lowering.
+pub(super) fn lowered(session: &mut Session, rewriting: &Rewriting) -> Result<FrontEnd> {
+    let mut front = compiled(session, rewriting)?;
     let mut diagnostics = rewriting.diagnostics.clone();
-    if let Some(mut bitcode) = bitcode::read(&rewriting.job, &file).filter(|_| !front.failed()) {
+    if let Some(mut bitcode) = front.bitcode.take() {
         session.load_llvm()?;
         if rewriting.job.has(&["-debug-info-kind=*"]) {
             restore_checksums(session, rewriting, &mut bitcode);
@@ -136,7 +142,9 @@ fn other_errors(session: &mut Session, rewriting: &Rewriting, failed_lines: Vec<
 /// Has clang itself report umlaut's diagnostics, where it does more with them than print them.
 fn replay(session: &Session, rewriting: &Rewriting, front: &mut FrontEnd) -> Result<()> {
     let (job, diagnostics) = (&rewriting.job, &front.report.diagnostics);
-    let is_needed = job.has(VERIFY) || !diagnostics.is_empty() && job.has(&["-serialize-diagnostic-file"]);
+    let is_sarif = job.value("-fdiagnostics-format").is_some_and(|format| format.eq_ignore_ascii_case("sarif"));
+    let is_needed =
+        job.has(VERIFY) || !diagnostics.is_empty() && (is_sarif || job.has(&["-serialize-diagnostic-file"]));
     if !is_needed || rewriting.route == Route::Refused {
         return Ok(());
     }
@@ -154,7 +162,7 @@ fn replay(session: &Session, rewriting: &Rewriting, front: &mut FrontEnd) -> Res
     let quiet =
         quiet.with_action("-emit-llvm-only", Path::new("-")).with(["-disable-llvm-passes", "-ferror-limit", "0"]);
     let output = overlay::apply(quiet, &texts, &[], &session.scratch)?.process()?.capture()?;
-    if job.has(VERIFY) {
+    if job.has(VERIFY) || is_sarif {
         (front.status, front.messages) = (output.status, String::from_utf8_lossy(&output.stderr).into());
         front.renderer = rewriting.renderer(session);
         front.bitcode.take_if(|_| !output.status.success());

@@ -38,6 +38,11 @@ fn private_folder(folder: &Path) -> io::Result<()> {
     }
 }
 
+/// The text of each, by the name that includes it.
+pub fn all() -> impl Iterator<Item = (&'static Path, &'static str)> {
+    files(&BUNDLED).into_iter().filter_map(|file| Some((file.path(), file.contents_utf8()?)))
+}
+
 fn files(folder: &'static Dir) -> Vec<&'static include_dir::File<'static>> {
     let below = |entry: &'static DirEntry| match entry {
         DirEntry::Dir(folder) => files(folder),

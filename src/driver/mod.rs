@@ -21,6 +21,7 @@
 //! | [`probe`] | Finds the calls that it gave up on |
 //! | [`back`] | Runs the back end |
 //! | [`wrap`] | Runs all jobs of a command |
+//! | [`mod@unit`] | Takes one compile step by step, for the tools that look at it |
 //! | [`mod@expand`] | Stops after the rewriting, and shows it |
 
 mod accounts;
@@ -39,10 +40,12 @@ mod probe;
 mod rewriting;
 pub mod scan;
 mod session;
+mod unit;
 pub mod wrap;
 
 pub use arguments::{Arguments, Query};
 pub use back::back_end;
 pub use expand::expand;
 pub use front::front_end;
-pub use session::Request;
+pub use session::{ANNOUNCEMENT, Request};
+pub use unit::Unit;

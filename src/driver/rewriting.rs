@@ -14,7 +14,7 @@ use crate::diagnostic::{Diagnostic, Location, Origin, Warning};
 use crate::release::Feature;
 use crate::release::Release;
 use crate::rewrite::output::{Layout, Rewritten};
-use crate::rewrite::{self, Dialect, Plan};
+use crate::rewrite::{self, Definitions, Dialect, Plan};
 use crate::source::align::Aligner;
 use crate::source::availability;
 use crate::source::{STDIN, Stream, apply, prepare};
@@ -54,10 +54,13 @@ pub struct Rewriting {
     pub diagnostics: Vec<Diagnostic>,
     pub tags: Rc<Table>,
     pub accounts: Option<Accounts>,
+    pub defined: Definitions,
     /// What the preprocessor said, if the job will not say it again.
     pub messages: String,
     /// Whether the preprocessor failed, if the job will not fail for the same reason.
     pub failed: bool,
+    /// False after an error of the preprocessor's, such as a missing header.
+    pub is_whole: bool,
     /// As in [`Plan`].
     pub needs_source_types: bool,
 }
@@ -75,8 +78,10 @@ impl Rewriting {
             diagnostics: Vec::new(),
             tags: Rc::default(),
             accounts: None,
+            defined: Definitions::default(),
             messages: String::new(),
             failed: false,
+            is_whole: true,
             needs_source_types: false,
         }
     }
@@ -172,6 +177,8 @@ pub fn rewrite_preprocessed(
     }
     rewriting.has_carriers |= !plan.sent.is_empty();
     rewriting.needs_source_types = plan.needs_source_types;
+    rewriting.is_whole = output.status.success();
+    rewriting.defined = plan.defined;
     rewriting.tags = plan.tags.into();
     rewriting.accounts =
         Some(Accounts { sent: plan.sent, initialised: plan.initialised, stream, hidden: plan.hidden, job });

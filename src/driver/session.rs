@@ -9,7 +9,7 @@ use crate::clang::overlay::{self, Texts, main_file};
 use crate::clang::process::{self, Process, Scratch, say};
 use crate::clang::{Compiler, Context, Result, back_end, contains, libclang};
 use crate::diagnostic::Location;
-use crate::diagnostic::render::{Renderer, Style};
+use crate::diagnostic::render::{Format, Renderer, Style};
 use crate::extension::Extension;
 use crate::ir::text;
 use crate::release::Feature;
@@ -196,6 +196,11 @@ impl<'r> Session<'r> {
         let mut style = Style::default();
         let own = self.request.arguments.own.iter().filter_map(|option| option.to_str());
         job.items().map(|item| item.name()).chain(own).for_each(|option| _ = style.read(option));
+        style.format = match job.value("-fdiagnostics-format").and_then(|format| format.to_str()) {
+            Some("msvc") => Format::Msvc,
+            Some("vi") => Format::Vi,
+            _ => Format::Clang,
+        };
         style.error_limit = job.value("-ferror-limit").and_then(|limit| limit.to_str()?.parse().ok()).unwrap_or(0);
         if job.language().starts_with("cuda") || job.language().starts_with("hip") {
             let device = job.value("-target-cpu").filter(|_| job.has(&["-fcuda-is-device"]));
@@ -220,6 +225,7 @@ impl<'r> Session<'r> {
             discard_names: back_end::discards_value_names(job),
             discard_debug_information: false,
             tags: Default::default(),
+            skipped: Default::default(),
             compiler: Some(self.request.compiler.clone()),
         }
     }

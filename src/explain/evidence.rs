@@ -1,13 +1,18 @@
 //! Looks for a directive's effect in a module, and says only what that shows.
 
 use super::Status::{self, *};
+use super::hints;
 use crate::catalog::{self, Operation, Position};
 use crate::ir::Listing;
 use crate::ir::{Metadata, Module, Opcode, Slot, Value, pointer};
 use crate::lower::{Landing, Place, TRACE};
+use crate::remarks::{self, Remark};
 use indexmap::{IndexMap, IndexSet};
 use std::cell::RefCell;
 use std::collections::HashMap;
+
+/// By where they point.
+pub type Remarks<'r> = HashMap<remarks::Position, Vec<&'r Remark>>;
 
 const DEPTH: usize = 4;
 
@@ -25,6 +30,8 @@ pub struct Evidence<'m, 'c> {
     instructions: HashMap<u32, Vec<Value<'c>>>,
     /// The properties of each loop.
     loops: HashMap<u32, Vec<Vec<Metadata<'c>>>>,
+    /// The latches of each.
+    latches: HashMap<u32, Vec<Value<'c>>>,
     code: Vec<Value<'c>>,
     listing: Listing<'c>,
     /// By function and name.
@@ -67,6 +74,7 @@ impl<'m, 'c> Evidence<'m, 'c> {
     pub fn new(module: &'m Module<'c>) -> Self {
         let code: Vec<_> = module.instructions().collect();
         let (mut instructions, mut loops) = (HashMap::<_, Vec<_>>::new(), HashMap::<_, Vec<_>>::new());
+        let mut latches = HashMap::<_, Vec<_>>::new();
         for &instruction in &code {
             instruction
                 .source_position()
@@ -76,12 +84,13 @@ impl<'m, 'c> Evidence<'m, 'c> {
             let traces = properties.iter().filter(|one| one.name().as_deref() == Some(TRACE));
             for trace in traces.filter_map(|one| one.operands().get(1)?.constant()?.integer(false)) {
                 loops.entry(trace as u32).or_default().push(properties.clone());
+                latches.entry(trace as u32).or_default().push(instruction);
             }
         }
         let slots = code.iter().filter(|one| one.is(Opcode::LLVMAlloca));
         let locals = slots.map(|&slot| ((slot.function(), slot.name()), slot)).collect();
         let (listing, annotations) = (Listing::new(module), annotations(module, &code));
-        Self { module, instructions, loops, code, listing, locals, annotations, kinds: RefCell::default() }
+        Self { module, instructions, loops, latches, code, listing, locals, annotations, kinds: RefCell::default() }
     }
 
     /// An instruction without the attachments, whose numbers mean nothing here.
@@ -247,6 +256,23 @@ impl<'m, 'c> Evidence<'m, 'c> {
             }
             _ => (Lost, "it is not in the optimised IR"),
         }
+    }
+
+    /// For a loop property, what the optimiser's remarks say of it. This module is `before` optimised.
+    pub fn judge_hint(&self, landing: &Landing, before: &Self, remarks: &Remarks) -> Option<hints::Verdict> {
+        let property = before.properties(landing).find(|one| one.name().as_deref() == Some(&landing.key))?;
+        let value = property.operands().get(1).and_then(|value| value.constant()?.integer(false)).unwrap_or(1);
+        let starts = before.latches(landing).filter_map(Value::loop_position);
+        let starts: IndexSet<_> = starts.map(|(_, file, line, column)| (file, line, column)).collect();
+        let all: Vec<_> = starts.iter().filter_map(|start| remarks.get(start)).flatten().copied().collect();
+        // Other instantiations have their loop in the same place.
+        let homes: IndexSet<_> = self.latches(landing).map(|latch| latch.function().name()).collect();
+        let is_own = |remark: &&Remark| remark.function == landing.symbol || homes.contains(&remark.function);
+        hints::judge(&landing.key, value, &Vec::from_iter(all.into_iter().filter(is_own)))
+    }
+
+    fn latches(&self, landing: &Landing) -> impl Iterator<Item = Value<'c>> {
+        landing.traces.iter().filter_map(|trace| self.latches.get(trace)).flatten().copied()
     }
 
     fn judge_loop(&self, landing: &Landing) -> (Status, &'static str) {

@@ -4,17 +4,22 @@
 //! Neither changes what the optimiser does, and both survive inlining, so the same code can be found afterwards.
 
 mod evidence;
+mod hints;
+mod summary;
 
 use crate::catalog::{self, Operation, Spec};
 use crate::diagnostic::{Location, count};
 use crate::ir::{Context, Module};
-use crate::lower::{Landing, Omission, Place, Report};
-use evidence::Evidence;
-use serde::Serialize;
+use crate::lower::{Landing, Omission, Place, Report, signature};
+use crate::remarks::Remark;
+use evidence::{Evidence, Remarks};
+use indexmap::IndexSet;
+use serde::{Deserialize, Serialize};
 use std::collections::HashMap;
 use std::fmt::{self, Write};
+use std::path::PathBuf;
 
-#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Status {
     /// It is in the optimised IR.
@@ -27,7 +32,7 @@ pub enum Status {
 }
 
 /// One directive in one function or global. Its fields are those of `--json`.
-#[derive(Serialize)]
+#[derive(PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct Entry {
     #[serde(flatten)]
     location: Location,
@@ -44,24 +49,19 @@ pub struct Entry {
     checkable: Option<bool>,
     /// Why a promise was left off some of what it reaches here.
     left_off: Vec<String>,
+    /// Whether it is a hint that the optimiser did not follow. Its status is then [`Status::Lost`].
+    failed: bool,
+    /// What the optimiser has said of such a hint, followed or not.
+    remarks: Vec<String>,
 }
 
-#[derive(Serialize)]
+#[derive(Serialize, Deserialize)]
 pub struct Explanation {
     version: u32,
     directives: Vec<Entry>,
 }
 
 const ACTS_EARLY: &str = "it acts while the source is lowered";
-
-pub fn triple(bitcode: &[u8]) -> Result<String, String> {
-    Module::parse(&Context::create(), bitcode).map(|module| module.triple())
-}
-
-fn demangle(symbol: &str) -> String {
-    let parsed = symbol.starts_with("_Z").then(|| cpp_demangle::Symbol::new(symbol).ok()).flatten();
-    parsed.and_then(|parsed| parsed.demangle().ok()).unwrap_or_else(|| symbol.into())
-}
 
 impl Entry {
     fn new(location: &Location, text: &str, path: &str, (status, reason): (Status, &str)) -> Self {
@@ -77,18 +77,32 @@ impl Entry {
             reason: reason.into(),
             checkable: catalog::find(path).filter(|spec| spec.is_promise()).map(Spec::is_checked),
             left_off: Vec::new(),
+            failed: false,
+            remarks: Vec::new(),
         }
     }
 
-    fn landed<'c>(landing: &Landing, before: &Evidence<'_, 'c>, after: &Evidence<'_, 'c>) -> Self {
+    fn landed<'c>(landing: &Landing, before: &Evidence<'_, 'c>, after: &Evidence<'_, 'c>, remarks: &Remarks) -> Self {
         let symbol = Some(landing.symbol.clone()).filter(|_| landing.place != Place::Module);
-        Self {
-            instantiation: symbol.as_deref().map(demangle),
+        let entry = Self {
+            instantiation: symbol.as_deref().map(signature),
             symbol,
             place: Some(format!("{:?}", landing.place).to_lowercase()),
             ir: before.show(landing),
             ..Self::new(&landing.origin.location, &landing.text, &landing.path, after.judge(landing, before))
+        };
+        match (landing.place == Place::Loop).then(|| after.judge_hint(landing, before, remarks)).flatten() {
+            Some(hints::Verdict { has_failed, remarks }) => {
+                let status = if has_failed { Status::Lost } else { Status::Consumed };
+                Self { status, reason: remarks[0].clone(), failed: has_failed, remarks, ..entry }
+            }
+            None => entry,
         }
+    }
+
+    /// Its status, as the text has it.
+    fn verdict(&self) -> String {
+        if self.failed { "failed".into() } else { format!("{:?}", self.status).to_lowercase() }
     }
 }
 
@@ -99,7 +113,7 @@ fn add_omissions(entries: &mut Vec<Entry>, omissions: &[Omission]) {
     for Omission { path, text, origin, symbol, reason } in omissions {
         let alone = Entry {
             symbol: Some(symbol.clone()),
-            instantiation: Some(demangle(symbol)),
+            instantiation: Some(signature(symbol)),
             ..Entry::new(&origin.location, text, path, (Status::Lost, "it was left off, since it might be false there"))
         };
         let index = *indices.entry(key(&alone)).or_insert(entries.len());
@@ -112,12 +126,16 @@ fn add_omissions(entries: &mut Vec<Entry>, omissions: &[Omission]) {
 
 impl Explanation {
     /// From the bitcode of a module that was lowered with traces, before and after optimisation.
-    pub fn new(report: &Report, lowered: &[u8], optimised: &[u8]) -> Result<Self, String> {
+    pub fn new(report: &Report, lowered: &[u8], optimised: &[u8], remarks: &[Remark]) -> Result<Self, String> {
+        let mut by_position = Remarks::new();
+        for remark in remarks {
+            by_position.entry(remark.position.clone()).or_default().push(remark);
+        }
         let context = Context::create();
         let (lowered, optimised) = (Module::parse(&context, lowered)?, Module::parse(&context, optimised)?);
         let (before, after) = (Evidence::new(&lowered), Evidence::new(&optimised));
         let mut directives: Vec<_> =
-            report.landings.iter().map(|landing| Entry::landed(landing, &before, &after)).collect();
+            report.landings.iter().map(|landing| Entry::landed(landing, &before, &after, &by_position)).collect();
         add_omissions(&mut directives, &report.omissions);
         directives.extend(report.unplaced.iter().map(|(directive, miss)| {
             let verdict = match (catalog::find(&directive.path).map(|spec| spec.operation), miss) {
@@ -134,6 +152,18 @@ impl Explanation {
         directives.sort_by(|one, other| one.location.cmp(&other.location));
         Ok(Self { version: 1, directives })
     }
+
+    /// Those of several units as one, each with the folder that its names start from. A header counts once.
+    pub fn joined(units: Vec<(PathBuf, Self)>) -> Self {
+        let mut all = IndexSet::new();
+        for (folder, unit) in units {
+            all.extend(
+                unit.directives.into_iter().map(|entry| Entry { location: entry.location.within(&folder), ..entry }),
+            );
+        }
+        all.sort_by(|one, other| one.location.cmp(&other.location));
+        Self { version: 1, directives: all.into_iter().collect() }
+    }
 }
 
 /// How many lines of IR the text shows for one entry.
@@ -147,14 +177,15 @@ impl fmt::Display for Explanation {
         {
             let Entry { location, directive, checkable, .. } = &entries[0];
             writeln!(out, "{location}: {directive}")?;
-            for Entry { instantiation, place, ir, status, reason, left_off, .. } in entries {
+            for entry @ Entry { instantiation, place, ir, reason, left_off, remarks, .. } in entries {
                 let home = instantiation.as_ref().map_or_else(String::new, |name| format!(" in {name}"));
                 let place = place.as_deref().unwrap_or("nowhere");
-                writeln!(out, "  {place}{home}: {} ({reason})", format!("{status:?}").to_lowercase())?;
+                writeln!(out, "  {place}{home}: {} ({reason})", entry.verdict())?;
                 ir.iter().take(SHOWN).try_for_each(|line| writeln!(out, "      {line}"))?;
                 if ir.len() > SHOWN {
                     writeln!(out, "      and {}", count(ir.len() - SHOWN, "other"))?;
                 }
+                remarks.iter().skip(1).try_for_each(|remark| writeln!(out, "    remark: {remark}"))?;
                 left_off.iter().try_for_each(|why| writeln!(out, "    left off: {why}"))?;
             }
             if *checkable == Some(false) {

@@ -160,8 +160,8 @@ impl<'c> Builder<'c> {
             LLVMFCmp => Value::new(unsafe {
                 LLVMBuildFCmp(self.raw(), LLVMGetFCmpPredicate(old.raw()), operand(0), operand(1), UNNAMED)
             }),
-            // SAFETY: so are these.
             LLVMSelect => {
+                // SAFETY: so are these.
                 Value::new(unsafe { LLVMBuildSelect(self.raw(), operand(0), operand(1), operand(2), UNNAMED) })
             }
             opcode if old.is_cast() => self.cast(opcode, old.operand(0), old.ty()),

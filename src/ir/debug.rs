@@ -1,13 +1,14 @@
 //! Reads debug information, which keeps what the ABI and code generation have left out of the IR.
 
 use super::strings::lent_text;
-use super::{Metadata, Value};
+use super::{Block, Metadata, Value};
 use crate::llvm;
 use crate::release::Feature;
 use inkwell::llvm_sys::core::*;
 use inkwell::llvm_sys::debuginfo::*;
 use inkwell::llvm_sys::prelude::*;
 use std::ops::Range;
+use std::path::PathBuf;
 
 /// A node of debug information: a variable, a type or a member. Each method says which it is for.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -152,6 +153,26 @@ impl<'c> DebugNode<'c> {
         self.0.slots().get(NAME).copied().flatten().and_then(Metadata::text).unwrap_or_default()
     }
 
+    /// Of a variable, a member or a function: its name, and the file and line that declare it.
+    pub fn declared_at(self) -> Option<(String, PathBuf, u32)> {
+        use LLVMMetadataKind::*;
+        let raw = self.0.raw();
+        // SAFETY: each call gets the kind of node that it is for.
+        let (name, file, line) = unsafe {
+            match self.0.kind() {
+                LLVMDILocalVariableMetadataKind | LLVMDIGlobalVariableMetadataKind => {
+                    (VARIABLE_NAME, VARIABLE_FILE, LLVMDIVariableGetLine(raw))
+                }
+                LLVMDISubprogramMetadataKind => (NAME, FILE, LLVMDISubprogramGetLine(raw)),
+                LLVMDIDerivedTypeMetadataKind => (NAME, FILE, LLVMDITypeGetLine(raw)),
+                _ => return None,
+            }
+        };
+        let text = |node: Self, index: usize| node.0.slots().get(index).copied().flatten().and_then(Metadata::text);
+        let file = self.operand(file)?;
+        Some((text(self, name)?, PathBuf::from(text(file, 1).unwrap_or_default()).join(text(file, 0)?), line))
+    }
+
     /// Of a class: with its namespaces and classes, and without its template arguments.
     pub fn qualified_name(self) -> String {
         let is_scope =
@@ -274,10 +295,13 @@ impl<'c> DebugNode<'c> {
 }
 
 // The places of operands, as in `llvm/IR/DebugInfoMetadata.h`.
+const FILE: usize = 0;
 const SCOPE: usize = 1;
 const NAME: usize = 2;
 const TEMPLATE_TYPE: usize = 1;
 const TEMPLATE_VALUE: usize = 2;
+const VARIABLE_NAME: usize = 1;
+const VARIABLE_FILE: usize = 2;
 const VARIABLE_TYPE: usize = 3;
 const SUBPROGRAM_TYPE: usize = 4;
 // These count from the end of the operands that all types have.
@@ -295,9 +319,18 @@ impl<'c> Value<'c> {
         self.metadata("dbg").map(DebugNode)
     }
 
+    /// What describes a function or a global variable.
+    pub fn debug_declaration(self) -> Option<DebugNode<'c>> {
+        if self.is_variable() {
+            self.debug_node()?.operand(0)
+        } else {
+            self.debug_node().filter(|_| self.is_function())
+        }
+    }
+
     /// The source's type of a global variable.
     pub fn debug_type(self) -> Option<DebugNode<'c>> {
-        self.debug_node().filter(|_| self.is_variable())?.operand(0)?.base()
+        self.debug_declaration().filter(|_| self.is_variable())?.base()
     }
 
     /// The class that a function is a member of, and its name there.
@@ -316,10 +349,15 @@ impl<'c> Value<'c> {
 
     /// The variables that a function's first block declares, in order.
     pub fn declarations(self) -> Vec<Declaration<'c>> {
+        self.declarations_in(&[self.entry()])
+    }
+
+    /// The same for some of its blocks.
+    pub fn declarations_in(self, blocks: &[Block<'c>]) -> Vec<Declaration<'c>> {
         let read = || {
             let mut found = Vec::new();
             let mut pending = Vec::new();
-            for instruction in self.entry().instructions() {
+            for instruction in blocks.iter().flat_map(|block| block.instructions()) {
                 if instruction.calls("llvm.dbg.") {
                     pending.extend(instruction.calls("llvm.dbg.declare").then(|| instruction.declared_by_call()));
                     continue;
@@ -372,4 +410,10 @@ pub struct Declaration<'c> {
     /// `None` if it was erased.
     pub address: Option<Value<'c>>,
     pub variable: Metadata<'c>,
+}
+
+impl<'c> Declaration<'c> {
+    pub fn node(&self) -> DebugNode<'c> {
+        DebugNode(self.variable)
+    }
 }

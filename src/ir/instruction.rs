@@ -1,7 +1,7 @@
 //! Instructions.
 
 use super::strings::{lent, lent_text};
-use super::{Block, Opcode, Slot, Type, Value, liveness};
+use super::{Block, Metadata, Opcode, Slot, Type, Value, liveness};
 use crate::catalog::Flag;
 use crate::llvm;
 use crate::release::Feature;
@@ -315,21 +315,17 @@ impl<'c> Value<'c> {
 
     /// The same for the instruction and then for each call that it has been inlined at.
     pub fn source_positions(self) -> Vec<(PathBuf, String, u32, u32)> {
-        let (mut found, mut location) = (Vec::new(), self.location());
-        while !location.is_null() {
-            // SAFETY: it is a location, and what it is inlined at is another or null. Each string comes with its length.
-            unsafe {
-                let (file, line) =
-                    (LLVMDIScopeGetFile(LLVMDILocationGetScope(location)), LLVMDILocationGetLine(location));
-                if !file.is_null() && line > 0 {
-                    let folder = lent_text(|length: &mut u32| LLVMDIFileGetDirectory(file, length));
-                    let name = lent_text(|length: &mut u32| LLVMDIFileGetFilename(file, length));
-                    found.push((folder.into(), name, line, LLVMDILocationGetColumn(location)));
-                }
-                location = LLVMDILocationGetInlinedAt(location);
-            }
-        }
-        found
+        // SAFETY: it is a location or null.
+        unsafe { positions(self.location()) }
+    }
+
+    /// For the latch of a loop, the position of the loop's keyword.
+    pub fn loop_position(self) -> Option<(PathBuf, String, u32, u32)> {
+        let is_location =
+            |one: &Metadata| one.is_node() && matches!(one.kind(), LLVMMetadataKind::LLVMDILocationMetadataKind);
+        let start = self.metadata("llvm.loop")?.operands().into_iter().find(is_location)?;
+        // SAFETY: it is a location.
+        unsafe { positions(start.raw()) }.into_iter().next()
     }
 
     /// Takes the position of an instruction that has not been inlined, as if it were inlined at `call_site`.
@@ -392,4 +388,26 @@ impl<'c> Value<'c> {
         // SAFETY: it is an instruction, and gets a location or null.
         unsafe { LLVMInstructionSetDebugLoc(self.raw_if(Self::is_instruction), of.location()) }
     }
+}
+
+/// The position of a location, and of each call that it has been inlined at.
+///
+/// # Safety
+///
+/// It must be a `DILocation`, or null.
+unsafe fn positions(mut location: LLVMMetadataRef) -> Vec<(PathBuf, String, u32, u32)> {
+    let mut found = Vec::new();
+    while !location.is_null() {
+        // SAFETY: it is a location, and what it is inlined at is another or null. Each string comes with its length.
+        unsafe {
+            let (file, line) = (LLVMDIScopeGetFile(LLVMDILocationGetScope(location)), LLVMDILocationGetLine(location));
+            if !file.is_null() && line > 0 {
+                let folder = lent_text(|length: &mut u32| LLVMDIFileGetDirectory(file, length));
+                let name = lent_text(|length: &mut u32| LLVMDIFileGetFilename(file, length));
+                found.push((folder.into(), name, line, LLVMDILocationGetColumn(location)));
+            }
+            location = LLVMDILocationGetInlinedAt(location);
+        }
+    }
+    found
 }

@@ -24,6 +24,7 @@ mod forget;
 mod free;
 mod global;
 mod instruction;
+pub mod intrinsics;
 pub mod listing;
 mod lists;
 mod liveness;

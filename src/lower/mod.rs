@@ -37,7 +37,8 @@ pub use architecture::{KERNEL, is_kernel};
 pub use report::{Capture, CaptureKind, Landing, Omission, Place, Report, SyclKernel, SyclUnit, Symbol, TRACE};
 pub use selection::Selector;
 pub use trace::{instantiations, location_of};
-pub use written::mangling::demangled;
+pub use written::abi::receives_parameter;
+pub use written::mangling::{demangled, signature};
 
 use crate::carrier::{Directive, Table};
 use crate::clang::Compiler;
@@ -69,6 +70,8 @@ pub struct Options {
     pub bundled_headers: PathBuf,
     /// `--umlaut-disable`: the promises to leave off.
     pub disabled: Vec<Selector>,
+    /// The ids of directives to pass over.
+    pub skipped: HashSet<String>,
     /// Whether the module goes on to a back end. A `!srcloc` means nothing to that, as it has not read the source.
     pub makes_machine_code: bool,
     /// Whether the front end kept the names of values only for the lowering's sake.
@@ -101,11 +104,11 @@ struct Attempt {
 /// Lowers a front end's unoptimised bitcode. The error is for bitcode that cannot be read.
 pub fn lower(bitcode: &[u8], options: &Options, extensions: &mut [Box<dyn Extension>]) -> Result<Lowered, String> {
     let mut attempt = |skipped: &HashSet<String>| attempt(bitcode, options, skipped, extensions);
-    let Attempt { bitcode, mut report, directives } = attempt(&HashSet::new())?;
+    let Attempt { bitcode, mut report, directives } = attempt(&options.skipped)?;
     if let Err(complaint) = &bitcode {
         let failed = report.arrived.iter().filter(|&id| directives.iter().all(|sound| sound.id != *id));
         let mut verify = |skipped: &HashSet<String>| attempt(skipped).ok()?.bitcode.err();
-        report.diagnostics.extend(blame(failed.cloned().collect(), directives, &mut verify));
+        report.diagnostics.extend(blame(failed.chain(&options.skipped).cloned().collect(), directives, &mut verify));
         if report.diagnostics.iter().all(|diagnostic| diagnostic.warning.is_some()) {
             return Err(format!("LLVM's verifier rejects the module: {complaint}"));
         }

@@ -34,6 +34,8 @@ features! {
         TypeofUnqual,
     }
     20: {
+        /// A statement can have clang's `annotate`.
+        AnnotatedStatements,
         /// Each evaluation of a string literal has an address of its own, also in each instantiation of a template.
         DistinctLiterals,
         /// LLVM is built with its back end for SPIR-V.

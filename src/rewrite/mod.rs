@@ -34,6 +34,7 @@ mod tests;
 mod types;
 
 pub use accounts::{Evidence, Sent};
+pub use definitions::{Definitions, Form, Outline};
 pub use dialect::{Dialect, Loss};
 pub use pragma_macros::expanded_pragmas;
 
@@ -49,7 +50,7 @@ use crate::source::{Parse, Refusal, Stream, Subjects};
 use crate::syntax::literal::quote;
 use crate::syntax::{Argument, Attribute};
 use carriers::{Writer, specifier};
-use definitions::{Definitions, Form, Stance, Use};
+use definitions::{Stance, Use};
 use edits::Edits;
 use encoded::Encoded;
 use pragma_macros::Expand;
@@ -65,6 +66,8 @@ pub struct Plan {
     edits: Edits,
     /// The tokens that are `#pragma umlaut` lines.
     definitions: Vec<usize>,
+    /// What those define.
+    pub defined: Definitions,
     /// What stock clang cannot parse.
     pub hidden: Hidden,
     pub tags: Table,
@@ -175,7 +178,7 @@ pub fn plan<'s>(
     }
     let mut plan = rewriter.writer.finish();
     definitions.check_unused(&mut plan.diagnostics);
-    Plan { hidden: hidden.clone(), ..plan }
+    Plan { hidden: hidden.clone(), defined: definitions, ..plan }
 }
 
 fn standing(subject: &Subject) -> Standing {

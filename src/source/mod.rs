@@ -15,7 +15,7 @@ pub mod availability;
 mod brackets;
 pub mod casts;
 mod describe;
-mod directive_lines;
+pub mod directive_lines;
 mod files;
 mod flow;
 mod grammar;

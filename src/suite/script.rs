@@ -4,8 +4,8 @@ use libtest_mimic::Completion;
 use std::collections::HashMap;
 use std::path::Path;
 
-/// What `%ir` stands for: it prints the lowered, unoptimised IR.
-const IR: &str = "umlaut-cxx -std=c++20 -O2 -S -emit-llvm -Xclang -disable-llvm-passes -fno-discard-value-names -o -";
+/// The options of `%ir`, which prints the lowered, unoptimised IR.
+const IR: &str = "-O2 -S -emit-llvm -Xclang -disable-llvm-passes -fno-discard-value-names -o -";
 const KEYWORDS: [&str; 9] =
     ["RUN:", "REQUIRES:", "UNSUPPORTED:", "BECAUSE:", "XFAIL:", "TIMEOUT:", "DEFINE:", "REDEFINE:", "END."];
 
@@ -98,7 +98,7 @@ impl Run {
                 ('%', Some('s')) => (1, escape(file, quote)),
                 ('%', Some('S' | 'p')) => (1, escape(folder, quote)),
                 ('%', Some('t')) => (1, escape(scratch, quote)),
-                ('%', _) if rest.starts_with("ir") => (2, IR.to_owned()),
+                ('%', _) if rest.starts_with("ir") => (2, format!("{} {IR}", compiler(rest, file))),
                 ('\\', Some(next @ ('\\' | '"' | '\''))) if quote != Some('\'') => (1, format!("\\{next}")),
                 _ => {
                     if quote == Some(character) {
@@ -114,6 +114,20 @@ impl Run {
         }
         command
     }
+}
+
+/// What `%ir` runs, given the rest of its line in a test.
+fn compiler(rest: &str, test: &Path) -> &'static str {
+    let command = rest.split(['|', ';', '&']).next().unwrap_or_default().replace("-x ", "-x");
+    let words: Vec<_> = command.split_whitespace().map(|word| word.trim_matches(['"', '\''])).collect();
+    let is_c_file = |word: &&str| if *word == "%s" { test } else { Path::new(word) }.extension() == Some("c".as_ref());
+    let is_c = match words.iter().rev().find_map(|word| word.strip_prefix("-x")) {
+        Some(language) => language == "c",
+        None => {
+            words.iter().any(is_c_file) && !words.iter().any(|word| word.starts_with("-std=") && word.contains("++"))
+        }
+    };
+    if is_c { "umlaut-cc" } else { "umlaut-cxx -std=c++20" }
 }
 
 /// `path` as bash reads it inside the quotes that are open.

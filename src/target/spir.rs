@@ -12,8 +12,6 @@ pub struct Spir;
 
 pub(super) const TRIPLE: &str = "spir64-unknown-unknown";
 
-/// The calling convention of a function that is no kernel.
-
 pub(super) const DEVICE: Device = Device {
     convention: SPIR_KERNEL,
     generic_space: 4,

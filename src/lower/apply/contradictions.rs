@@ -134,5 +134,5 @@ fn is_unavoidable<'c>(flow: &Flow<'c>, instruction: Value<'c>) -> bool {
     let returns = reached.iter().any(is_end);
     // What ends a call is avoided also by a way that ends it otherwise, or never.
     let ends = block.terminator().is(Opcode::LLVMUnreachable) || is_end(&block);
-    !returns && !(ends && reached.iter().any(|&other| flow.live_successors(other).len() > 1))
+    !(returns || ends && reached.iter().any(|&other| flow.live_successors(other).len() > 1))
 }

@@ -10,9 +10,9 @@ use super::Edits;
 use super::attributes::{direct_calls, place_of};
 use crate::catalog::promises::{CONTRACT, NO_INFINITIES, NO_NANS};
 use crate::catalog::{Flag, Form, Operation, Position};
-use crate::ir::{Module, Slot, Value, codegen};
+use crate::ir::{CalleeSearch, Module, Slot, Value, codegen, pointer};
 use crate::lower::analysis::Analysis;
-use crate::lower::ledger::{Key, Ledger};
+use crate::lower::ledger::{Key, Ledger, REMEDY};
 use crate::lower::task::{IrSubject, Task};
 use crate::lower::{Options, Outcome};
 
@@ -34,7 +34,12 @@ pub fn apply<'c>(
     ledger.consume(task);
     match task.operation() {
         Some(Operation::Attribute(position, form)) => return attribute(analysis, ledger, task, position, form),
-        Some(Operation::Flag(flag)) => remove_flag(analysis, ledger, edits, options, task, flag),
+        Some(Operation::Flag(flag)) => {
+            if !task.follows && !task.is_copy && is_only_in_callees(analysis, task, flag) {
+                ledger.inert(task, &format!("does nothing, as only inline functions have the flag here; {REMEDY}"));
+            }
+            remove_flag(analysis, ledger, edits, options, task, flag);
+        }
         _ => {
             let accesses = task.subject.object().map_or_else(Vec::new, |object| analysis.own_accesses(object));
             for instruction in analysis.region(&task.subject).into_iter().chain(accesses) {
@@ -44,6 +49,25 @@ pub fn apply<'c>(
         }
     }
     Ok(())
+}
+
+/// As for `nnan(false)` on `return std::isnan(x);`.
+fn is_only_in_callees<'c>(analysis: &Analysis<'_, 'c>, task: &Task<'c>, flag: Flag) -> bool {
+    let has =
+        |one: Value| pointer::inline_callee(one).is_none() && one.takes(flag) && flag.parts().any(|part| one.has(part));
+    // Under `nnan`, a test for NaN has no flag of its own, and is folded for that of its operand.
+    let is_affected = |one: Value| {
+        has(one) || flag == Flag::FastMath(NO_NANS) && one.calls("llvm.is.fpclass") && assumes_no_nans(one)
+    };
+    let (region, search) = (analysis.region(&task.subject), CalleeSearch::default());
+    !region.iter().any(|&one| is_affected(one))
+        && region.into_iter().filter_map(pointer::inline_callee).any(|callee| search.finds(callee, is_affected))
+}
+
+fn assumes_no_nans(instruction: Value) -> bool {
+    let function = instruction.function();
+    (0..function.parameters().len() as u32)
+        .any(|index| function.attribute(Slot::Parameter(index), "nofpclass").is_some())
 }
 
 fn attribute<'c>(

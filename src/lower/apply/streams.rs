@@ -13,7 +13,10 @@ use std::path::Path;
 
 /// The accesses that each directive, or each use of a type, has landed on.
 #[derive(Default)]
-pub struct Streams<'c>(IndexMap<(String, Location, Option<Value<'c>>), (Task<'c>, Vec<Value<'c>>)>);
+pub struct Streams<'c>(IndexMap<Use<'c>, (Task<'c>, Vec<Value<'c>>)>);
+
+/// A directive's id and place, and the function that it acts in.
+type Use<'c> = (String, Location, Option<Value<'c>>);
 
 impl<'c> Streams<'c> {
     pub fn add(&mut self, task: &Task<'c>, access: Value<'c>) {

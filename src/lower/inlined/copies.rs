@@ -15,7 +15,7 @@ use crate::lower::written::LeftOff;
 use indexmap::IndexSet;
 use std::collections::{HashMap, VecDeque};
 
-/// Directives at many depths could ask for a copy for each set of them.
+/// Directives at many depths could ask for a copy for each set of them. A copy counts once for each of its directives.
 const MAX_COPIES: usize = 20_000;
 
 /// Gives the tasks for the copies. In each, the directive that stands nearest comes first.
@@ -37,7 +37,7 @@ pub fn make<'c>(module: &Module<'c>, seeds: &Seeds<'c>, ledger: &mut Ledger<'c>)
             numbers.iter().for_each(|&number| ledger.leave_off(seeds.task(number), call, why));
             continue;
         }
-        if copies.len() == MAX_COPIES {
+        if tasks.len() >= MAX_COPIES {
             ledger.refuse(seeds.task(numbers[0]), format!("needs more than {MAX_COPIES} copies of inline functions"));
             return Vec::new();
         }
@@ -47,8 +47,11 @@ pub fn make<'c>(module: &Module<'c>, seeds: &Seeds<'c>, ledger: &mut Ledger<'c>)
             for inner in region.into_iter().filter(|&one| pointer::inline_callee(one).is_some()) {
                 let follows =
                     |number: &usize| !seeds.task(*number).is_about_code() || analysis.written.call(inner).is_ok();
+                let nearer = seeds::followed(inner);
+                let is_new =
+                    |&number: &usize| !nearer.iter().any(|&own| says_the_same(seeds.task(own), seeds.task(number)));
                 let all: IndexSet<_> =
-                    seeds::followed(inner).into_iter().chain(numbers.iter().copied().filter(follows)).collect();
+                    nearer.iter().copied().chain(numbers.iter().copied().filter(follows).filter(is_new)).collect();
                 pending.extend((!all.is_empty()).then(|| (inner, Vec::from_iter(all))));
             }
             tasks.extend(numbers.iter().map(|&number| on_copy(seeds.task(number), copy)));
@@ -59,6 +62,10 @@ pub fn make<'c>(module: &Module<'c>, seeds: &Seeds<'c>, ledger: &mut Ledger<'c>)
     // Only now, so that each copy is made of a function that still calls the originals.
     redirected.into_iter().for_each(|(call, copy)| call.set_callee(copy));
     tasks
+}
+
+fn says_the_same<'c>(one: &Task<'c>, other: &Task<'c>) -> bool {
+    one.directive.path == other.directive.path && one.arguments == other.arguments
 }
 
 /// An attribute is for the calls in the copy, as on a statement.

@@ -40,7 +40,7 @@ pub fn surely_based<'c>(roots: &[Value<'c>], is_end: impl Fn(Value<'c>) -> bool)
         found.extend(value.users().into_iter().filter(|&user| sources(user).contains(&value) && !is_end(user)));
     }
     // Nothing is accessed through null, which is what an empty view holds.
-    let is_other = |source: &Value<'c>| !found.contains(source) && !(source.is_constant() && source.is_null());
+    let is_other = |source: &Value<'c>| !(found.contains(source) || source.is_constant() && source.is_null());
     let mut doubted: Vec<_> =
         found.iter().skip(own).copied().filter(|&one| sources(one).iter().any(is_other)).collect();
     let mut gone = HashSet::new();

@@ -7,6 +7,7 @@ mod checks;
 mod classes;
 mod climbing;
 mod formulas;
+mod mangled_alike;
 mod markers;
 mod parameters;
 mod pseudo;

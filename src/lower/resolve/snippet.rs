@@ -185,7 +185,11 @@ fn intrinsic_snippet<'c>(
                 None => Ok(module),
             }
         }
-        Some(Err((why, _))) if is_known || why.ends_with(RETIRED) => {
+        Some(Err((why, _))) if is_known => {
+            let right = host.module.parse_beside("")?.describe_intrinsic(intrinsic);
+            Err(format!("the signature '{signature}' does not fit the intrinsic '{intrinsic}': {why}; it is '{right}'"))
+        }
+        Some(Err((why, _))) if why.ends_with(RETIRED) => {
             Err(format!("the signature '{signature}' does not fit the intrinsic '{intrinsic}': {why}"))
         }
         _ => {

@@ -1,23 +1,23 @@
 //! Replaces what the rewriter had clang use in the place of a convention or a type that it does not know.
 
+use super::mangled_alike;
 use crate::carrier::{Shape, Site};
 use crate::catalog::{self, Operation};
 use crate::diagnostic::Diagnostic;
 use crate::ir::text::{ParseError, quote};
-use crate::ir::{Linkage, Module, Value, patch};
+use crate::ir::{Module, Value, patch};
 use crate::lower::architecture;
 use crate::lower::ledger::Ledger;
 use crate::lower::read::Mark;
 use crate::lower::task::{IrSubject, Task};
-use crate::lower::written::mangling::is_instantiation;
-use std::collections::{HashMap, HashSet};
+use std::collections::HashMap;
 
 /// Takes the directives that stood on pointers to functions. Each has the number of its stand-in.
 pub fn replace_conventions<'c>(module: &Module<'c>, tasks: &mut Vec<Task<'c>>, ledger: &mut Ledger<'c>) {
     let is_on_pointer = |task: &mut Task| {
         matches!((task.operation(), &task.subject), (Some(Operation::Convention(_)), IrSubject::Module))
     };
-    let mut conventions = HashMap::new();
+    let (mut conventions, mut first) = (HashMap::new(), None);
     for task in tasks.extract_if(.., is_on_pointer) {
         let (Some(Operation::Convention(number)), Some(stand_in)) =
             (task.operation(), task.arguments.last().and_then(|last| last.integer()))
@@ -30,8 +30,17 @@ pub fn replace_conventions<'c>(module: &Module<'c>, tasks: &mut Vec<Task<'c>>, l
             ledger
                 .refuse(&task, "cannot stand on a pointer here, as a precompiled header has another convention on one");
         }
+        first.get_or_insert(task);
     }
     if !conventions.is_empty() {
+        let has_stand_in = |owner: Value| conventions.contains_key(&owner.convention());
+        if let (Some(task), Some(name)) = (first, mangled_alike::shared_name(module, has_stand_in)) {
+            let why = format!(
+                "is in a unit that also has plain pointers of that type, and clang gives '{name}' one name for both; \
+                 put the pointer in a struct or a lambda there"
+            );
+            ledger.refuse(&task, why);
+        }
         let mut callers = Vec::new();
         for owner in module.instructions().filter(|one| one.is_call()).chain(module.functions()) {
             let Some(&number) = conventions.get(&owner.convention()) else { continue };
@@ -40,29 +49,9 @@ pub fn replace_conventions<'c>(module: &Module<'c>, tasks: &mut Vec<Task<'c>>, l
                 callers.push(owner.function());
             }
         }
-        keep_instantiations_local(callers);
+        mangled_alike::keep_instantiations_local(callers);
     }
     tasks.extract_if(.., |task| task.operation() == Some(Operation::TargetType)).for_each(|task| ledger.consume(&task));
-}
-
-/// Clang does not mangle a stand-in, so `call<Handler>` has the name of another unit's `call<long (*)(long)>`. This keeps
-/// the linker from taking one for the other, and likewise the instantiations that use those.
-fn keep_instantiations_local(mut pending: Vec<Value>) {
-    let mut seen = HashSet::new();
-    while let Some(value) = pending.pop().map(|one| if one.is_instruction() { one.function() } else { one }) {
-        if !seen.insert(value) {
-            continue;
-        }
-        if value.is_global() {
-            let is_code = value.is_function() || value.is_variable() && value.is_read_only();
-            if !(is_code && value.linkage() == Linkage::LLVMLinkOnceODRLinkage && is_instantiation(&value.name())) {
-                continue;
-            }
-            value.leave_comdat();
-            value.set_linkage(Linkage::LLVMInternalLinkage);
-        }
-        pending.extend(value.users());
-    }
 }
 
 /// The module with a target's type in the place of each pointer that stands for one. `None` if none does.

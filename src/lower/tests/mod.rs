@@ -2,7 +2,7 @@
 //! each stands for.
 
 use super::apply::{Edits, apply};
-use super::finish::{Records, finish};
+use super::finish::{Records, clean, write};
 use super::ledger::Ledger;
 use super::read::read;
 use super::resolve::{Request, Resolved, resolve};
@@ -184,7 +184,8 @@ fn finish_makes_the_edits_and_leaves_no_carrier() {
         bench.options.discard_names = true;
         let (Resolved { analysis, marks, .. }, edits) = bench.apply();
         let records = Records::new(bench.module);
-        let bitcode = finish(analysis, &marks, edits, &bench.options, &mut bench.ledger, bench.sweep, records).unwrap();
+        let edits = clean(analysis, &marks, edits, &bench.options, &mut bench.ledger, bench.sweep, records).unwrap();
+        let bitcode = write(bench.module, edits, &bench.options).unwrap();
         let text = Module::parse(&Context::create(), &bitcode).unwrap().text();
         assert!(text.contains("%3 = sub nuw i64 %1, 1\n  %4 = sub i64 0, %3"), "{text}");
         assert!(!text.contains("umlaut") && !text.contains("llvm.assume"), "{text}");

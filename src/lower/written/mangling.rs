@@ -61,6 +61,12 @@ pub fn is_instantiation(name: &str) -> bool {
     name.starts_with("_Z") && name.contains('I') && spelled.is_none_or(has_arguments)
 }
 
+/// A symbol as C++ names it, with the types of its parameters. One that is not mangled stays as it is.
+pub fn signature(symbol: &str) -> String {
+    let parsed = symbol.starts_with("_Z").then(|| cpp_demangle::Symbol::new(symbol).ok()).flatten();
+    parsed.and_then(|parsed| parsed.demangle().ok()).unwrap_or_else(|| symbol.into())
+}
+
 /// The name of a symbol with its scopes and its template's arguments, on Itanium's ABI.
 pub fn demangled(name: &str) -> Option<String> {
     let options = cpp_demangle::DemangleOptions::new().no_params().no_return_type();

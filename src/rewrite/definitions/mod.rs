@@ -6,6 +6,7 @@
 //! |---|---|
 //! | [`parameter`] | The types of parameters |
 //! | [`overload`] | One definition, checked |
+//! | [`outline`] | What its readers want to know of it |
 //! | [`options`] | Reads the options of a pragma |
 //! | [`substitution`] | Puts arguments in the place of parameters |
 //! | [`binding`] | Pairs the two |
@@ -15,12 +16,14 @@
 mod binding;
 mod expansion;
 mod options;
+mod outline;
 mod overload;
 mod parameter;
 mod pragma;
 mod substitution;
 
 pub use expansion::{Context, Expanded, Target, Use, expand};
+pub use outline::Outline;
 pub use overload::Form;
 pub use pragma::Stance;
 pub use substitution::FOLDING;
@@ -60,6 +63,10 @@ impl Definitions {
         first
             .filter(|overload| forms.contains(&overload.form))
             .map(|overload| (overload.title.as_str(), overload.token))
+    }
+
+    pub fn outlines(&self) -> Vec<Outline> {
+        self.by_key.values().flatten().map(Outline::new).collect()
     }
 
     /// A built-in need not, if the declarations of its function say all.

@@ -6,10 +6,11 @@ use crate::diagnostic::{Location, nearest, suggestion};
 use crate::syntax::definition::{Definition, Item};
 use crate::syntax::lexer::mentions;
 use crate::syntax::{Argument, spell_arguments};
+use serde::{Deserialize, Serialize};
 use std::collections::HashMap;
 
 /// What a definition gives a meaning to.
-#[derive(Clone, Copy, PartialEq)]
+#[derive(Clone, Copy, PartialEq, Serialize, Deserialize)]
 pub enum Form {
     Attribute,
     /// Clang's `annotate`, by its string.

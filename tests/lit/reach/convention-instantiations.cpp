@@ -13,3 +13,12 @@ OTHER long add(long a, long b, long c) { return a + b + c; }
 long plain();
 int main() { return outer<Handler>(add) != 6 || plain() != 0; }
 #endif
+
+// One unit cannot have both, and clang does not always say so.
+// RUN: for use in 'std::function<long(long, long, long)> a = add, b = own' 'throw &add'; do \
+// RUN:   not umlaut-cxx "-DUSE=$use" -include functional -c %s -o %t.o 2>&1 | grep 'error: .*one name for both' || exit; done
+#ifdef USE
+long own(long, long, long);
+auto kept = own;
+void both() { USE; }
+#endif

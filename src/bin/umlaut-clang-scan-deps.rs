@@ -1,0 +1,5 @@
+//! `clang-scan-deps`, under the name by which CMake looks for it beside `umlaut-cc`.
+
+fn main() -> std::process::ExitCode {
+    umlaut::cli::drop_in_tool("clang-scan-deps")
+}

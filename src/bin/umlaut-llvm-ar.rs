@@ -1,0 +1,5 @@
+//! `llvm-ar`, under the name by which CMake looks for it beside `umlaut-cc`.
+
+fn main() -> std::process::ExitCode {
+    umlaut::cli::drop_in_tool("llvm-ar")
+}

@@ -1,0 +1,7 @@
+//! All sources of a build, by its compilation database.
+
+mod database;
+mod each;
+
+pub use database::{Command, Database, FILE_NAME};
+pub use each::{Outcomes, for_each};
