@@ -77,6 +77,12 @@ function(umlaut_enable)
       endif()
       set_property(TARGET ${target} PROPERTY ${language}_COMPILER_LAUNCHER ${launcher})
     endforeach()
+    get_target_property(home ${target} SOURCE_DIR)
+    get_directory_property(rule DIRECTORY "${home}" DEFINITION CMAKE_CXX_SCANDEP_SOURCE)
+    if(rule AND NOT rule MATCHES "umlaut")
+      message(WARNING "umlaut_enable: the scan of ${target} for C++20 modules will not see umlaut. "
+        "Load this module after project(), in the target's folder or one above it.")
+    endif()
     # For tools that run no launcher. The scan knows the target by this.
     target_include_directories(${target} SYSTEM PRIVATE "${headers}")
   endforeach()

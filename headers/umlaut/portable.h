@@ -14,7 +14,7 @@
 /** Any directives, and elsewhere nothing. Example: UMLAUT(llvm::function::attribute::nosync) void f(void); */
 #define UMLAUT(...) [[__VA_ARGS__]]
 
-/** C's `restrict`, on a parameter, a local or a field. Example: float *UMLAUT_RESTRICT p */
+/** C's `restrict`, after the `*` of a parameter, a local or a field. Example: float *UMLAUT_RESTRICT p */
 #define UMLAUT_RESTRICT [[umlaut::pointee::restrict]]
 
 /** On a field: `restrict` for each object on its own. Example: float *UMLAUT_RESTRICT_VIEW data; */
@@ -43,19 +43,19 @@
 /** UMLAUT_CONST, and safe for any arguments. Example: UMLAUT_SPECULATABLE int f(int); */
 #define UMLAUT_SPECULATABLE UMLAUT_CONST [[llvm::function::attribute::speculatable]]
 
-/** The function returns memory that nothing else points to. Example: UMLAUT_FRESH void *f(int); */
+/** The function returns new memory, which holds no pointer. Example: UMLAUT_FRESH void *f(int); */
 #define UMLAUT_FRESH [[llvm::result::attribute::noalias]]
 
 /** The function is rarely called. Example: UMLAUT_COLD void f(void); */
 #define UMLAUT_COLD [[llvm::function::attribute::cold]]
 
-/** Unrolls the loop. For GCC, `n` must not depend on a template. Example: UMLAUT_UNROLL(4) for (;;) {} */
+/** Unrolls a loop that has a condition. For GCC, `n` is a plain number. Example: UMLAUT_UNROLL(4) while (k--) {} */
 #define UMLAUT_UNROLL(n) [[llvm::metadata::loop::unroll::count(n)]]
 
-/** Vectorises the loop, and so lets its sums be reordered. Example: UMLAUT_VECTORIZE for (;;) {} */
+/** Vectorises the loop, and may reorder its sums. Example: UMLAUT_VECTORIZE while (n--) {} */
 #define UMLAUT_VECTORIZE [[llvm::metadata::loop::vectorize::enable]]
 
-/** No iteration of the loop depends on another by way of memory. Example: UMLAUT_INDEPENDENT for (;;) {} */
+/** No iteration depends on another by way of memory. Example: UMLAUT_INDEPENDENT while (n--) {} */
 #define UMLAUT_INDEPENDENT \
   [[llvm::metadata::access::group(UMLAUT_GROUP(__LINE__)), \
     llvm::metadata::loop::parallel_accesses(UMLAUT_GROUP(__LINE__))]]
@@ -91,8 +91,8 @@
 #define UMLAUT_COLD UMLAUT_NATIVE(__attribute__((__cold__)), __attribute__((__cold__)), )
 #define UMLAUT_UNROLL(n) UMLAUT_NATIVE(UMLAUT_PRAGMA(unroll(n)), UMLAUT_PRAGMA(GCC unroll n), )
 #define UMLAUT_VECTORIZE UMLAUT_NATIVE(_Pragma("clang loop vectorize(enable)"), , )
-#define UMLAUT_INDEPENDENT \
-  UMLAUT_NATIVE(_Pragma("clang loop vectorize(assume_safety)"), _Pragma("GCC ivdep"), __pragma(loop(ivdep)))
+/* Clang's `assume_safety` would also force vectors, and so reorder sums. */
+#define UMLAUT_INDEPENDENT UMLAUT_NATIVE(, _Pragma("GCC ivdep"), __pragma(loop(ivdep)))
 #define UMLAUT_REASSOCIATE
 #define UMLAUT_UNPREDICTABLE
 

@@ -13,6 +13,8 @@ pub struct Calls {
     callees: HashMap<String, IndexMap<String, Option<Position>>>,
     callers: HashMap<String, IndexSet<String>>,
     sources: HashMap<Position, Vec<String>>,
+    /// Those that have a loop.
+    pub looping: IndexSet<String>,
     /// The path of each file.
     pub paths: HashMap<String, PathBuf>,
 }
@@ -40,6 +42,7 @@ impl Calls {
 
     fn add(&mut self, symbol: &String, instruction: Value) {
         let mut own = None;
+        self.looping.extend(instruction.loop_position().map(|_| symbol.clone()));
         for (folder, file, line, column) in instruction.loop_position().into_iter().chain(instruction.source_position())
         {
             self.paths.entry(file.clone()).or_insert_with(|| folder.join(&file));
@@ -75,9 +78,16 @@ impl Calls {
         let sources: Vec<_> =
             self.sources_of(position).iter().filter(|source| below.contains(*source)).cloned().collect();
         let mut between: Vec<_> = self.above(&sources).intersection(&below).cloned().collect();
-        // The loop around the code may be in any of them, and an accessor may be called from any.
         between.push(function.clone());
-        self.below(&between)
+        // The loop around the code may be in any of them, and may call accessors.
+        let accessors = |symbol: &String| {
+            self.callees
+                .get(symbol)
+                .into_iter()
+                .flat_map(IndexMap::keys)
+                .filter(|callee| !self.looping.contains(*callee))
+        };
+        closure(&between, accessors).into_iter().chain(self.below(&sources)).collect()
     }
 
     /// The position itself, and then the calls that lead to it from `function`, from the innermost.

@@ -2,7 +2,7 @@
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub enum Fact {
-    /// On a loop, or with `true` on a function and the inline functions that it calls.
+    /// On a loop. With `true` also for the inline functions that it calls, and then also on a function.
     Reassociate(bool),
     Ordered(bool),
     RestrictParameter,
@@ -47,8 +47,9 @@ impl Fact {
     }
 
     /// What the user vouches for by writing it on the subject of this name.
-    pub fn promise(self, name: &str) -> String {
+    pub fn promise(self, name: &str, is_on_loop: bool) -> String {
         let code = |is_inlined: bool| match is_inlined {
+            true if is_on_loop => "in this loop and the inline functions that it calls".into(),
             true => format!("in '{name}' and the inline functions that it calls"),
             false => "in this loop".into(),
         };
@@ -74,22 +75,22 @@ impl Fact {
                     "'{name}' has no alias, not even in another object of its type: while its object lives, {alone}"
                 )
             }
-            Self::Readable(size, _) => {
+            Self::Readable(size, alignment) => {
                 format!(
-                    "'{name}' points to {size} bytes that can be read all through each call, also where the code does not read them"
+                    "'{name}' is a multiple of {alignment}, and points to {size} bytes that can be read all through each call, also where the code does not read them"
                 )
             }
             Self::Constant => {
-                format!("'{name}' depends on its arguments alone, has no side effect, and always returns")
+                format!("'{name}' reads no memory, not even through a pointer in its arguments, has no side effect, and always returns")
             }
             Self::ReadsArguments => {
-                format!("'{name}' reads only what its arguments point to, has no side effect, and always returns")
+                format!("'{name}' reads only what its arguments point to, follows no pointer that it finds there, has no side effect, and always returns")
             }
             Self::Speculatable => {
                 format!("'{name}' is safe to call with any arguments, also where the code does not call it")
             }
             Self::NoErrno => {
-                "the functions that this loop calls have no side effect that matters, such as on errno".into()
+                "the functions that this loop calls read and write no memory but errno, and nothing relies on their setting that".into()
             }
             Self::Aligned => format!("'{name}' is a multiple of 16"),
         }

@@ -27,7 +27,7 @@ pub struct Gain {
 }
 
 /// What one run has done, and what it has said of that which it could not do.
-pub struct Outcomes {
+pub struct Run {
     done: IndexMap<Gain, Vec<String>>,
     obstacles: IndexMap<Gain, Vec<String>>,
 }
@@ -49,7 +49,7 @@ fn kind(remark: &Remark) -> Option<Kind> {
     })
 }
 
-impl Outcomes {
+impl Run {
     pub fn new(remarks: Vec<Remark>) -> Self {
         let mut outcomes = Self { done: IndexMap::new(), obstacles: IndexMap::new() };
         for remark in remarks.into_iter().filter(|remark| remark.position.1 > 0) {

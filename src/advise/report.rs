@@ -11,7 +11,7 @@ use std::path::PathBuf;
 
 /// What to write.
 #[derive(Clone, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize)]
-pub struct Directive {
+pub struct Suggestion {
     /// It goes in before this byte.
     #[serde(flatten)]
     pub location: Location,
@@ -36,7 +36,7 @@ pub struct Unlocked {
 #[derive(Serialize, Deserialize)]
 struct Finding {
     /// It takes all of them.
-    directives: Vec<Directive>,
+    directives: Vec<Suggestion>,
     unlocks: Vec<Unlocked>,
 }
 
@@ -68,7 +68,7 @@ impl Kind {
 
 impl Advice {
     /// Gains that need the same directives make one finding. The best come first.
-    pub fn new(found: Vec<(Vec<Directive>, Unlocked)>, untraced: usize) -> Self {
+    pub fn new(found: Vec<(Vec<Suggestion>, Unlocked)>, untraced: usize) -> Self {
         let mut all: IndexMap<_, IndexSet<_>> = IndexMap::new();
         for (mut directives, unlocked) in found {
             directives.sort();
@@ -110,7 +110,7 @@ const SHOWN: usize = 4;
 impl fmt::Display for Advice {
     fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
         for Finding { directives, unlocks } in &self.findings {
-            for (index, Directive { location, directive, place, promise }) in directives.iter().enumerate() {
+            for (index, Suggestion { location, directive, place, promise }) in directives.iter().enumerate() {
                 let verb = if index == 0 { "write" } else { "and write" };
                 writeln!(out, "{location}: {verb} {directive} {place}\n  you would promise: {promise}")?;
             }

@@ -6,8 +6,7 @@
 use crate::clang::Result;
 use std::collections::{BTreeSet, HashMap};
 
-/// Each trial optimises the whole unit.
-pub const MAX_TRIALS: usize = 100;
+pub const MAX_TRIALS: usize = 200;
 
 /// Candidates, by their indices.
 pub type Set = BTreeSet<usize>;
@@ -35,6 +34,12 @@ impl Probe {
     /// `None` unless a trial has shown that they are enough.
     pub fn needed(&self) -> Option<&[usize]> {
         (self.is_seen && !self.needed.is_empty()).then_some(&self.needed)
+    }
+
+    /// Asks for one more trial of what it has found.
+    pub fn doubt(&mut self) {
+        (self.low, self.high) = if self.needed().is_some() { (0, 0) } else { (1, 0) };
+        self.is_seen = false;
     }
 
     /// How many of the pool to try next. One fact is often all that is needed.

@@ -278,7 +278,8 @@ impl Process {
     }
 
     pub fn in_folder(mut self, folder: &Path) -> Self {
-        self.command.current_dir(folder);
+        // Clang keeps a symbolic link in the folder's name by this variable.
+        self.command.current_dir(folder).env("PWD", folder);
         self
     }
 

@@ -59,9 +59,10 @@ fn scan_dependencies(line: Vec<OsString>) -> super::Outcome {
         arguments.take_target(&compiler, name)?;
     }
     let folder = headers::include_dir()?;
-    let is_ours =
-        is_drop_in || !line[..dashes].contains(&ONLY_ENABLED.into()) || command.iter().any(|word| *word == folder);
-    let (mut overlay, mut added) = (Overlay::new()?, Vec::new());
+    let is_ours = is_drop_in
+        || !line[..dashes].contains(&ONLY_ENABLED.into())
+        || arguments.clang.iter().any(|word| *word == folder);
+    let (mut overlay, mut added) = (Overlay::new(false)?, Vec::new());
     let mut options: Vec<_> = line[..dashes].iter().filter(|word| *word != ONLY_ENABLED).cloned().collect();
     if is_ours {
         added.extend(Overlay::options(compiler.release)?.into_iter().map(OsString::from));

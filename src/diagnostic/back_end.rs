@@ -5,7 +5,7 @@
 //! that are lost can be borrowed from another run that gave the same messages.
 
 use super::Location;
-use super::mend::{self, parse_location};
+use super::clang_output::{self, parse_location};
 use super::pragmas::Pragmas;
 use super::render::{Level, Renderer};
 use std::collections::{HashMap, VecDeque};
@@ -45,12 +45,12 @@ pub struct Messages(Vec<Entry>);
 impl Messages {
     /// Reads the messages of a run on bitcode.
     pub fn of_bitcode(output: &str) -> Self {
-        let messages = mend::messages(output);
-        let entry = |group: &[mend::Message]| {
+        let messages = clang_output::messages(output);
+        let entry = |group: &[clang_output::Message]| {
             let first = &group[0];
             let (place, rest) = first.text.split_once(": ").unwrap_or_default();
             let (level, text) = (first.level, first.text.clone());
-            let verbatim = || Some(group.iter().map(mend::Message::verbatim).collect());
+            let verbatim = || Some(group.iter().map(clang_output::Message::verbatim).collect());
             match (parse_location(place), &first.location) {
                 (Some(at), _) => {
                     let is_lost = at.column == 0;
@@ -66,21 +66,21 @@ impl Messages {
                 }
             }
         };
-        Self(mend::groups(&messages).filter(|group| group[0].text != AFTER_ASSEMBLY).map(entry).collect())
+        Self(clang_output::groups(&messages).filter(|group| group[0].text != AFTER_ASSEMBLY).map(entry).collect())
     }
 
     /// Reads the messages of a run on rewritten source.
     pub fn of_source(output: &str, renderer: &mut Renderer) -> Self {
-        let messages = mend::messages(output);
-        let entry = |group: &[mend::Message]| {
+        let messages = clang_output::messages(output);
+        let entry = |group: &[clang_output::Message]| {
             let (level, text, location) = (group[0].level, group[0].text.clone(), group[0].location.clone());
             let mut entry = Entry { level, text, is_lost: location.is_none(), location, printed: None };
             if entry.key() == entry.without_option() {
-                entry.printed = Some(group.iter().map(|message| mend::requote(message, renderer)).collect());
+                entry.printed = Some(group.iter().map(|message| clang_output::requote(message, renderer)).collect());
             }
             entry
         };
-        Self(mend::groups(&messages).map(entry).collect())
+        Self(clang_output::groups(&messages).map(entry).collect())
     }
 
     pub fn has_lost(&self) -> bool {

@@ -1,7 +1,7 @@
 //! Errors and warnings as data, and their rendering in clang's format.
 
 pub(crate) mod back_end;
-pub(crate) mod mend;
+pub(crate) mod clang_output;
 pub(crate) mod pragmas;
 pub(crate) mod render;
 

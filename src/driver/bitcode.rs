@@ -7,7 +7,7 @@ use crate::clang::job::{BACK_END_OUTPUTS, Job, LINK_OPTIONS, LINKS_LATE};
 use crate::ir::patch;
 use std::path::Path;
 
-/// Whether the module needs [`patch::mend_address_spaces`]. Intel's DPC++, which alone has `-fsycl-int-header`, is sound.
+/// Whether the module needs [`patch::correct_address_spaces`]. Intel's DPC++, which alone has `-fsycl-int-header`, is sound.
 fn may_be_ill_typed(job: &Job) -> bool {
     let triple = job.value("-triple").unwrap_or_default().to_string_lossy();
     triple.starts_with("amdgcn")
@@ -41,7 +41,7 @@ pub fn emitting(job: Job, file: &Path, keeps_names: bool) -> Job {
 /// What `job` wrote to `file`, as LLVM can read it.
 pub fn read(job: &Job, file: &Path) -> Option<Vec<u8>> {
     let module = std::fs::read(file).ok()?;
-    Some(if may_be_ill_typed(job) { patch::mend_address_spaces(&module) } else { module })
+    Some(if may_be_ill_typed(job) { patch::correct_address_spaces(&module) } else { module })
 }
 
 /// The module of a job, compiled again so that its instructions know their lines and columns. `None` after an error.

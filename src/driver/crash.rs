@@ -1,7 +1,7 @@
 //! Turns a back end that gave up into one error, at the directive most likely to have caused it.
 
 use crate::diagnostic::back_end::Messages;
-use crate::diagnostic::mend::without_colour;
+use crate::diagnostic::clang_output::without_colour;
 use crate::lower::Landing;
 
 /// The names that follow `llvm.` in the intrinsics of one target.

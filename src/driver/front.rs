@@ -9,7 +9,7 @@ use crate::clang::job::{BACK_END_OUTPUTS, DEPENDENCY_OPTIONS, Job, VERIFY};
 use crate::clang::overlay::{self, main_file};
 use crate::clang::process::failure;
 use crate::diagnostic::render::{Renderer, distinct};
-use crate::diagnostic::{Diagnostic, Location, mend};
+use crate::diagnostic::{Diagnostic, Location, clang_output};
 use crate::ir::patch;
 use crate::lower::{self, Lowered, Report};
 use crate::release::Feature;
@@ -63,7 +63,7 @@ pub fn front_end(request: Request) -> Result<FrontEnd> {
     Ok(front)
 }
 
-/// Runs a job over rewritten source, and mends its messages.
+/// Runs a job over rewritten source, and corrects its messages.
 pub(super) fn run(session: &Session, rewriting: &Rewriting, job: Job) -> Result<FrontEnd> {
     let mut renderer = rewriting.renderer(session);
     if rewriting.route == Route::Refused {
@@ -73,12 +73,12 @@ pub(super) fn run(session: &Session, rewriting: &Rewriting, job: Job) -> Result<
     // An error in a directive's argument comes once for each copy of it, and the repeats must not count.
     let limit = (renderer.style.error_limit * 64).to_string();
     let output = job.with(["-ferror-limit", &limit]).process()?.capture_messages()?;
-    let text = mend::merged(&rewriting.messages, &String::from_utf8_lossy(&output.stderr));
+    let text = clang_output::merged(&rewriting.messages, &String::from_utf8_lossy(&output.stderr));
     let origin = |text: &[u8]| Some(rewriting.tags.decode(text)?.ok()?.directive()?.origin.clone());
-    let carriers = mend::Carriers { macros: &rewriting.macros, origin: Box::new(origin) };
-    let messages = mend::front_end(&text, &mut renderer, &carriers);
+    let carriers = clang_output::Carriers { macros: &rewriting.macros, origin: Box::new(origin) };
+    let messages = clang_output::front_end(&text, &mut renderer, &carriers);
     let status = if rewriting.failed && output.status.success() { failure() } else { output.status };
-    let failed_lines = mend::failed_directives(&text, &carriers).unwrap_or_default();
+    let failed_lines = clang_output::failed_directives(&text, &carriers).unwrap_or_default();
     Ok(FrontEnd { bitcode: None, report: Report::default(), status, messages, renderer, failed_lines })
 }
 

@@ -10,7 +10,7 @@ use crate::clang::input::Kind;
 use crate::clang::job::{DEPENDENCY_OPTIONS, Job, PRELUDE_OPTIONS, SIDE_EFFECTS, VERIFY};
 use crate::clang::overlay::{self, Texts, main_file, real_name};
 use crate::clang::process::{say, write_output};
-use crate::diagnostic::mend;
+use crate::diagnostic::clang_output;
 use crate::rewrite;
 use crate::source::align::Aligner;
 use crate::source::availability::{self, Defined};
@@ -230,8 +230,8 @@ pub fn for_user(session: &Session, job: &Job) -> Result<ExitStatus> {
     }
     let output = protected_job.process()?.capture()?;
     let mut renderer = session.renderer(job);
-    let none = mend::Carriers { macros: &Default::default(), origin: Box::new(|_| None) };
-    say(mend::front_end(&restored(&output.stderr), &mut renderer, &none) + &renderer.summary());
+    let none = clang_output::Carriers { macros: &Default::default(), origin: Box::new(|_| None) };
+    say(clang_output::front_end(&restored(&output.stderr), &mut renderer, &none) + &renderer.summary());
     let target = job.output().filter(|_| job.has(&["-E"])).unwrap_or(Path::new("-"));
     if output.status.success() || target == Path::new("-") {
         write_output(target, &with_lines_replaced(&prepare::restore(&output.stdout).0, &pragmas))?;

@@ -2,7 +2,7 @@
 
 use super::crash::is_target_intrinsic;
 use crate::diagnostic::Diagnostic;
-use crate::diagnostic::mend::without_colour;
+use crate::diagnostic::clang_output::without_colour;
 use crate::ir::{Builder, Context, Module, Slot, Value};
 use crate::lower::{instantiations, location_of};
 use indexmap::IndexMap;

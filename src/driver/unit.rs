@@ -44,6 +44,11 @@ impl<'r> Unit<'r> {
         self.stream().into_iter().flat_map(Stream::user_files).map(Into::into).collect()
     }
 
+    /// Each `#define` and `#undef` that the preprocessor has obeyed.
+    pub fn macro_lines(&self) -> Vec<u8> {
+        self.stream().map_or_else(Vec::new, |stream| stream.directives_until(0, stream.len()))
+    }
+
     pub fn definitions(&self) -> Vec<Outline> {
         self.rewriting.defined.outlines()
     }

@@ -11,11 +11,21 @@ use std::path::{Path, PathBuf};
 use yaml_rust2::{Yaml, YamlEmitter, YamlLoader};
 
 /// The file of `--export-fixes`.
+#[derive(Clone)]
 pub struct Fixes(Yaml);
+
+/// Which of the fixes in notes are kept.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Notes {
+    All,
+    Sole,
+    None,
+}
 
 struct Replacement {
     file: PathBuf,
     span: Range<usize>,
+    new: String,
 }
 
 fn list(value: &Yaml) -> &[Yaml] {
@@ -29,25 +39,33 @@ fn field<'y>(owner: &'y mut Yaml, name: &str) -> Option<&'y mut Yaml> {
 fn replacements(message: &Yaml, folder: &Path) -> Vec<Replacement> {
     let read = |one: &Yaml| {
         let (start, length) = (one["Offset"].as_i64()? as usize, one["Length"].as_i64()? as usize);
-        Some(Replacement { file: real_name(&folder.join(one["FilePath"].as_str()?)), span: start..start + length })
+        Some(Replacement {
+            file: real_name(&folder.join(one["FilePath"].as_str()?)),
+            span: start..start + length,
+            new: one["ReplacementText"].as_str().unwrap_or_default().into(),
+        })
     };
     list(&message["Replacements"]).iter().filter_map(read).collect()
 }
 
 /// Why some replacements must not be made, if they must not.
 fn objection(all: &[Replacement], masks: &HashMap<PathBuf, &Masked>, overlay: &Overlay) -> Option<String> {
-    for Replacement { file, span } in all {
+    for Replacement { file, span, new } in all {
         let text = std::fs::read(file).ok()?;
         let old = text.get(span.clone())?;
-        if masks.get(file).is_some_and(|masked| masked.mask.overlaps(span)) {
-            return Some("it would change a directive".into());
+        if masks
+            .get(file)
+            .is_some_and(|masked| masked.mask.overlaps(span) || masked.mask.loses_subject(&masked.original, span, new))
+        {
+            return Some("it would change a directive or its subject".into());
         }
         if overlay.vocabulary.is_included_by(&String::from_utf8_lossy(old)) {
             return Some("that header defines attributes or pragmas".into());
         }
         if old.first().is_some_and(|first| !first.is_ascii_digit()) && old.iter().copied().all(is_name_byte) {
             let is_left = |(name, masked): (&PathBuf, &&Masked)| {
-                masked.mask.hides_name(&masked.original, old) || is_in_arguments(masked, name, old, all)
+                let is_replaced = |span: &Range<usize>| all.iter().any(|one| one.file == *name && one.span == *span);
+                !masked.mask.uses_of(&masked.original, old).iter().all(is_replaced)
             };
             if masks
                 .iter()
@@ -68,20 +86,6 @@ fn is_bundled(file: &Path) -> bool {
     crate::driver::headers::include_dir().is_ok_and(|folder| file.starts_with(real_name(&folder)))
 }
 
-/// Whether the arguments that a mask has kept have a name that no replacement is for. Those of a statement are not visited.
-fn is_in_arguments(masked: &Masked, file: &Path, name: &[u8], all: &[Replacement]) -> bool {
-    let text = &masked.original;
-    masked.mask.hidden.iter().any(|hidden| {
-        let mut depth = 0;
-        let mut inside = crate::syntax::lexer::Lexer::at(text, hidden.end).take_while(|token| {
-            depth += i32::from(token.of(text) == b"(") - i32::from(token.of(text) == b")");
-            depth > 0
-        });
-        inside
-            .any(|token| token.of(text) == name && !all.iter().any(|one| one.file == file && one.span == token.span()))
-    })
-}
-
 impl Fixes {
     pub fn read(text: &str) -> Result<Self, String> {
         let mut documents =
@@ -93,8 +97,8 @@ impl Fixes {
         list(&self.0["Diagnostics"]).iter().any(|one| one["DiagnosticName"].as_str() == Some("clang-diagnostic-error"))
     }
 
-    /// Takes out the fixes that would do harm, and gives a line about each. With `keeps_notes` false, those of notes go too.
-    pub fn sift(&mut self, overlay: &Overlay, keeps_notes: bool) -> Vec<String> {
+    /// Takes out the fixes that would do harm, and gives a line about each.
+    pub fn sift(&mut self, overlay: &Overlay, notes: Notes) -> Vec<String> {
         let masks: HashMap<_, _> = overlay.masked().map(|(name, masked)| (real_name(name), masked)).collect();
         let mut said = Vec::new();
         for diagnostic in field(&mut self.0, "Diagnostics").and_then(Yaml::as_mut_vec).into_iter().flatten() {
@@ -115,12 +119,14 @@ impl Fixes {
                     *own = Yaml::Array(Vec::new());
                 }
             };
+            // As for clang-tidy, the fix of a note counts only if there is no other to choose.
+            let has_fix = |note: &&Yaml| !list(&note["Replacements"]).is_empty();
+            let is_sole = list(&diagnostic["Notes"]).iter().filter(has_fix).count() == 1;
+            let keeps_notes = notes == Notes::All || notes == Notes::Sole && is_sole;
             field(diagnostic, "DiagnosticMessage").into_iter().for_each(|message| sift(message, true));
-            field(diagnostic, "Notes")
-                .and_then(Yaml::as_mut_vec)
-                .into_iter()
-                .flatten()
-                .for_each(|note| sift(note, keeps_notes));
+            for note in field(diagnostic, "Notes").and_then(Yaml::as_mut_vec).into_iter().flatten() {
+                sift(note, keeps_notes);
+            }
         }
         said
     }

@@ -11,11 +11,11 @@
 //! is left with a name that clang does not know, and merely warns about.
 
 use super::vocabulary::Vocabulary;
-use crate::catalog::{self, Kind, LLVM_GROUPS, UMLAUT_GROUPS};
+use crate::catalog::{self, Kind, LLVM_GROUPS, Operation, Subject, UMLAUT_GROUPS};
 use crate::release::{Feature, Release};
 use crate::source::File;
 use crate::source::directive_lines::{after_parentheses, directive, is_definition, is_name, lines, path_at, span};
-use crate::syntax::lexer::{Lexer, Lines};
+use crate::syntax::lexer::{Lexer, Lines, is_name_byte};
 use std::ops::Range;
 
 const ARGUMENTS: &str = "_UA";
@@ -47,6 +47,8 @@ pub struct Mask {
     pub text: Vec<u8>,
     /// The bytes that clang does not see, in order.
     pub hidden: Vec<Range<usize>>,
+    /// The specifiers and pragmas that have a subject, and the macros that stand for those, as a whole.
+    attached: Vec<Range<usize>>,
 }
 
 struct Masker<'m> {
@@ -69,6 +71,7 @@ impl Mask {
                     .collect::<Vec<_>>()
             };
             if is_definition(file, &line) || directive(file, &line) == "pragma" && vocabulary.claims_pragma(&words()) {
+                masker.mask.attached.extend((!is_definition(file, &line)).then(|| span(file, line.clone())));
                 masker.hide(line, "");
                 continue;
             }
@@ -82,7 +85,11 @@ impl Mask {
     }
 
     pub fn none(file: &File) -> Self {
-        Self { text: file.text.clone(), hidden: Vec::new() }
+        Self { text: file.text.clone(), hidden: Vec::new(), attached: Vec::new() }
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.hidden.is_empty() && self.attached.is_empty()
     }
 
     pub fn hides(&self, offset: usize) -> bool {
@@ -96,14 +103,54 @@ impl Mask {
             .is_some_and(|own| own.start < span.end)
     }
 
-    /// Whether a name is among what is hidden of the user's `text`.
-    pub fn hides_name(&self, text: &[u8], name: &[u8]) -> bool {
-        self.hidden.iter().map(|span| &text[span.clone()]).any(|part| {
-            let words: Vec<_> = Lexer::new(part).map(|token| token.of(part)).collect();
-            // The names of a path are not the user's.
-            (0..words.len())
-                .any(|at| words[at] == name && words.get(at + 1) != Some(&&b"::"[..]) && !is_in_path(&words[..at]))
-        })
+    /// Where the specifiers start that stand directly before an offset of the user's `text`. That offset if there are none.
+    pub fn start_of_directives(&self, text: &[u8], offset: usize) -> usize {
+        let earlier = &self.attached[..self.attached.partition_point(|own| own.end <= offset)];
+        let is_next = |own: &Range<usize>, start: usize| Lexer::at(&text[..start], own.end).next().is_none();
+        earlier
+            .iter()
+            .rev()
+            .try_fold(offset, |start, own| if is_next(own, start) { Ok(own.start) } else { Err(start) })
+            .unwrap_or_else(|start| start)
+    }
+
+    /// Whether an edit would take a subject from its directives, which would then stand on something else.
+    pub fn loses_subject(&self, text: &[u8], span: &Range<usize>, new: &str) -> bool {
+        let old = &text[span.clone()];
+        let has_end = |part: &[u8]| Lexer::new(part).any(|token| matches!(token.of(part), b"," | b";" | b"}"));
+        let Some(first) = Lexer::new(old)
+            .next()
+            .map(|token| span.start + token.start as usize)
+            .or((!new.trim().is_empty()).then_some(span.start))
+        else {
+            return false;
+        };
+        let is_removal = new.trim().is_empty() && Lexer::new(old).count() > 1;
+        let is_word = |part: &[u8]| !part.is_empty() && part.iter().copied().all(is_name_byte);
+        let is_renaming = is_word(old) && is_word(new.as_bytes());
+        let later = self.attached.get(self.attached.partition_point(|own| own.start < span.end));
+        // It is on the name before it if no declaration follows.
+        let is_before = later.is_some_and(|own| {
+            let next = Lexer::at(text, own.end).next().map(|token| token.of(text));
+            Lexer::at(&text[..own.start], span.end).next().is_none()
+                && matches!(next, Some(b";" | b"," | b")" | b"=" | b"[" | b"(" | b"{"))
+        });
+        self.start_of_directives(text, first) < first && (is_removal || has_end(old) || has_end(new.as_bytes()))
+            || is_before && !is_renaming && !has_end(old)
+    }
+
+    /// Where the user's `text` has a name in anything of umlaut's.
+    pub fn uses_of(&self, text: &[u8], name: &[u8]) -> Vec<Range<usize>> {
+        let mut found = Vec::new();
+        for span in self.hidden.iter().chain(&self.attached) {
+            let tokens: Vec<_> = Lexer::at(&text[..span.end], span.start).collect();
+            let words: Vec<_> = tokens.iter().map(|token| token.of(text)).collect();
+            // The names of a directive's path are not the user's.
+            let is_use =
+                |&at: &usize| words[at] == name && !is_in_path(&words[..at]) && !matches!(name, b"llvm" | b"umlaut");
+            found.extend((0..words.len()).filter(is_use).map(|at| tokens[at].span()));
+        }
+        found
     }
 
     /// Whether anything is hidden on the line of an offset, or on the one before.
@@ -154,6 +201,12 @@ impl Masker<'_> {
         let is_gnu = matches!(file.word(at), "__attribute__" | "__attribute") && !self.vocabulary.is_empty();
         if file.word(at) == "[" && file.word(at + 1) == "[" || is_gnu && file.word(at + 1) == "(" {
             return self.specifier(at, limit, is_gnu, line).unwrap_or(at + 1);
+        }
+        if kind.is_empty()
+            && self.vocabulary.macros.contains(file.word(at))
+            && self.mask.attached.last().is_none_or(|last| last.end <= file.tokens()[at].start as usize)
+        {
+            self.mask.attached.push(span(file, at..after_parentheses(file, at + 1, limit).unwrap_or(at + 1)));
         }
         let is_asked = matches!(kind, "if" | "elif") || file.word(at.wrapping_sub(2)).starts_with("__has_");
         if !is_name(file, at) || file.word(at.wrapping_sub(1)) == "::" || file.word(at + 1) != "::" && !is_asked {
@@ -220,14 +273,27 @@ impl Masker<'_> {
             return None;
         }
         let (whole, kind) = (open..close + 2, directive(file, line));
+        let is_whole_macro = kind == "define"
+            && whole.end == limit
+            && (open == line.start + 3 || after_parentheses(file, line.start + 3, limit) == Some(open));
         let kept: Vec<_> = ours
             .iter()
-            .map(|(path, entry)| self.constants(path, entry).filter(|_| !is_gnu && self.is_in_front(&whole)))
+            .map(|(path, entry)| {
+                self.constants(path, entry).filter(|_| !is_gnu && (is_whole_macro || self.is_in_front(&whole)))
+            })
             .collect();
+        let is_before_loop = match is_whole_macro {
+            true => ours.iter().all(|(path, _)| self.is_for_loops(path)),
+            false => {
+                kind.is_empty()
+                    && matches!(file.word(whole.end), "for" | "while" | "do")
+                    && matches!(file.word(open.wrapping_sub(1)), ";" | "{" | "}")
+            }
+        };
         match &kept[..] {
             _ if kind == "pragma" && theirs.is_empty() => self.hide(whole.clone(), &format!("[[{ANY_ATTRIBUTE}]]")),
             _ if theirs.is_empty() && kept.iter().all(Option::is_none) => self.hide(whole.clone(), ""),
-            [Some(arguments)] if theirs.is_empty() && kind.is_empty() && self.can_wrap_loop(&whole, arguments) => {
+            [Some(arguments)] if theirs.is_empty() && is_before_loop && self.can_wrap_loop(arguments) => {
                 self.hide(open..arguments.start, BEFORE_LOOP);
                 self.hide(close..close + 2, "");
             }
@@ -241,6 +307,10 @@ impl Masker<'_> {
                     }
                 }
             }
+        }
+        let own = span(file, whole.clone());
+        if self.mask.attached.last().is_none_or(|last| last.end <= own.start) {
+            self.mask.attached.push(own);
         }
         Some(whole.end)
     }
@@ -294,12 +364,14 @@ impl Masker<'_> {
         }
     }
 
-    fn can_wrap_loop(&self, specifier: &Range<usize>, arguments: &Range<usize>) -> bool {
-        let file = self.file;
-        self.may_add_statements
-            && matches!(file.word(specifier.end), "for" | "while" | "do")
-            && matches!(file.word(specifier.start.wrapping_sub(1)), ";" | "{" | "}")
-            && arguments.clone().all(|at| !matches!(file.word(at), "," | "..."))
+    /// A loop property may stand on a function too, but a macro that holds only that is taken to be for a loop.
+    fn is_for_loops(&self, path: &str) -> bool {
+        let on_loop = || self.vocabulary.attribute(path).iter().all(|one| one.subject == Some(Subject::Loop));
+        catalog::find(path).map_or_else(on_loop, |spec| spec.operation == Operation::LoopProperty)
+    }
+
+    fn can_wrap_loop(&self, arguments: &Range<usize>) -> bool {
+        self.may_add_statements && arguments.clone().all(|at| !matches!(self.file.word(at), "," | "..."))
     }
 }
 

@@ -21,13 +21,14 @@ pub struct Overlay {
     pub(super) vocabulary: Vocabulary,
     /// By each name that a unit has for them.
     files: IndexMap<PathBuf, Known>,
+    may_add_statements: bool,
 }
 
 #[derive(Default)]
 struct Known {
     /// Its time and size when it was read.
     stamp: Option<(SystemTime, u64)>,
-    /// `None` if it has nothing to hide.
+    /// `None` if it has nothing of umlaut's.
     masked: Option<Masked>,
 }
 
@@ -38,8 +39,14 @@ pub(super) struct Masked {
 }
 
 impl Overlay {
-    pub fn new() -> Result<Self> {
-        let overlay = Self { scratch: Scratch::new()?, vocabulary: Vocabulary::default(), files: IndexMap::new() };
+    /// The argument is as for [`Mask::new`].
+    pub fn new(may_add_statements: bool) -> Result<Self> {
+        let overlay = Self {
+            scratch: Scratch::new()?,
+            vocabulary: Vocabulary::default(),
+            files: IndexMap::new(),
+            may_add_statements,
+        };
         overlay.write_description().map(|()| overlay)
     }
 
@@ -60,7 +67,7 @@ impl Overlay {
 
     /// Takes in the files and the definitions of a unit. Says whether that changes any mask.
     pub fn add(&mut self, survey: &Survey) -> Result<bool> {
-        let has_new_names = self.vocabulary.extend(survey.definitions.iter().cloned());
+        let has_new_names = survey.add_to(&mut self.vocabulary);
         if has_new_names {
             self.files.values_mut().for_each(|known| known.stamp = None);
         }
@@ -84,8 +91,8 @@ impl Overlay {
             _ = read_into(&name, &mut text);
             let file = (mentions_language(&text) || may_use_definitions(&text)).then(|| File::new(text));
             let mask = file
-                .map(|file| (Mask::new(&file, &self.vocabulary, false), file.text))
-                .filter(|(mask, _)| !mask.hidden.is_empty());
+                .map(|file| (Mask::new(&file, &self.vocabulary, self.may_add_statements), file.text))
+                .filter(|(mask, _)| !mask.is_empty());
             let mut masked = None;
             if let Some(((mask, original), (time, _))) = mask.zip(stamp) {
                 // All names of a file lead to one mask, or `#pragma once` would see two files.
@@ -98,7 +105,10 @@ impl Overlay {
                 masked = Some(Masked { original, mask, stored });
             }
             let old = self.files.entry(name).or_default();
-            has_changed |= old.masked.as_ref().map(|one| &one.mask.text) != masked.as_ref().map(|one| &one.mask.text);
+            let new_text = |masked: &Option<Masked>| {
+                masked.as_ref().filter(|one| !one.mask.hidden.is_empty()).map(|one| md5::compute(&one.mask.text))
+            };
+            has_changed |= new_text(&old.masked) != new_text(&masked);
             *old = Known { stamp, masked };
         }
         if has_changed {
@@ -108,7 +118,11 @@ impl Overlay {
     }
 
     fn write_description(&self) -> Result<()> {
-        let text = description(self.masked().map(|(name, masked)| (name, &masked.stored)))?;
+        let text = description(
+            self.masked()
+                .filter(|(_, masked)| !masked.mask.hidden.is_empty())
+                .map(|(name, masked)| (name, &masked.stored)),
+        )?;
         self.replace(&self.description(), &text, SystemTime::now())
     }
 

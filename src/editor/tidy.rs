@@ -3,19 +3,19 @@
 //! Its own `--fix` would write a mask over the user's file. So it only exports its fixes, and `clang-apply-replacements`
 //! makes them in the real files.
 
-use super::fixes::Fixes;
+use super::fixes::{Fixes, Notes};
 use super::mask::MACROS;
 use super::overlay::Overlay;
 use super::survey::Survey;
-use crate::clang::input::kind_of_file;
 use crate::clang::process::{Process, say, write_output};
 use crate::clang::response::{self, Quoting};
 use crate::clang::{Context, Result, find_clang_tool, release_of_tool};
-use crate::diagnostic::mend;
+use crate::diagnostic::clang_output;
 use crate::diagnostic::render::{Renderer, Style};
 use crate::driver::Arguments;
 use crate::project::{self, Command, Database, FILE_NAME};
 use crate::release::Release;
+use crate::vfs;
 use std::ffi::OsString;
 use std::io::IsTerminal;
 use std::path::{Path, PathBuf};
@@ -46,7 +46,9 @@ impl Line {
         while let Some(word) = words.next() {
             let option = word.strip_prefix('-').map_or("", |rest| rest.trim_start_matches('-'));
             match option.split_once('=').map_or((option, None), |(name, value)| (name, Some(value.to_owned()))) {
-                _ if word == "--" => line.after_dashes = Some(words.by_ref().collect()),
+                _ if word == "--" => {
+                    line.after_dashes = Some(project::without_precompiled_header(words.by_ref().collect()))
+                }
                 (name, value) if WITH_VALUES.contains(&name) => {
                     line.options.push((name.into(), value.or_else(|| words.next()).unwrap_or_default()))
                 }
@@ -66,23 +68,26 @@ impl Line {
     }
 
     fn sources(&self) -> Vec<PathBuf> {
-        let is_source = |path: &PathBuf| path.is_file() && (kind_of_file(path).is_some() || path.extension().is_none());
-        self.others.iter().map(PathBuf::from).filter(is_source).collect()
+        let takes_file =
+            |word: &String| ["config-file", "load", "store-check-profile"].contains(&word.trim_start_matches('-'));
+        let is_value = |index: usize| index > 0 && takes_file(&self.others[index - 1]);
+        let words = self.others.iter().enumerate().filter(|&(index, _)| !is_value(index));
+        words.map(|(_, word)| PathBuf::from(word)).filter(|path| path.is_file()).collect()
     }
 
     /// The commands that clang-tidy would find for its sources.
     fn database(&self, sources: &[PathBuf]) -> Result<Database> {
+        let here = vfs::working_folder().cannot("find", ".")?;
         let fixed = |directory: PathBuf, options: &[String]| {
             let command = |source: &PathBuf| {
-                let file = std::path::absolute(source).unwrap_or_default();
+                let file = here.join(source);
                 let arguments = [&["clang".into()], options, &[file.to_string_lossy().into()]].concat();
                 Command { directory: directory.clone(), file, arguments }
             };
             Database(sources.iter().map(command).collect())
         };
-        let here = std::env::current_dir().cannot("find", ".")?;
         if let Some(options) = &self.after_dashes {
-            return Ok(fixed(here, options));
+            return Ok(fixed(here.clone(), options));
         }
         let start =
             self.values("p").last().map_or_else(|| sources[0].clone(), |build| Path::new(build).join(FILE_NAME));
@@ -96,7 +101,7 @@ impl Line {
                 Ok(fixed(flags.with_file_name(""), &options))
             }
             (Some(database), _) => Database::read(&database),
-            _ => Ok(fixed(here, &[])),
+            _ => Ok(fixed(here.clone(), &[])),
         }
     }
 }
@@ -116,14 +121,14 @@ pub fn run(program: &Path, words: Vec<OsString>, jobs: usize) -> Result<ExitStat
     if line.values("vfsoverlay").next().is_some() {
         return Err("clang-tidy takes one --vfsoverlay, and umlaut needs that for itself".to_owned().into());
     }
-    let (mut database, mut overlay) = (line.database(&sources)?, Overlay::new()?);
+    let (mut database, mut overlay) = (line.database(&sources)?, Overlay::new(false)?);
     let commands: Vec<_> = sources.iter().filter_map(|source| database.nearest(source)).collect();
     let extra: Vec<_> = line.values("extra-arg-before").chain(line.values("extra-arg")).map(Into::into).collect();
     // Clang-tidy reports what is wrong with a unit that cannot be read.
     for (_, survey) in project::for_each::<Survey>(&commands, &["survey"], &extra, jobs).answers {
         overlay.add(&survey)?;
     }
-    overlay.update(sources.iter().flat_map(std::path::absolute).collect())?;
+    overlay.update(commands.iter().map(|command| command.directory.join(&command.file)).collect())?;
 
     let exported = overlay.scratch.path().join("fixes/fixes.yaml");
     std::fs::create_dir(exported.with_file_name("")).cannot("make", &exported)?;
@@ -158,7 +163,7 @@ pub fn run(program: &Path, words: Vec<OsString>, jobs: usize) -> Result<ExitStat
     say(&output.stderr);
     write_output("-".as_ref(), &unmasked(output.stdout, &overlay))?;
     if let Ok(text) = std::fs::read(&exported) {
-        fix(&line, Fixes::read(&String::from_utf8_lossy(&text))?, &exported, &overlay)?;
+        fix(program, &line, Fixes::read(&String::from_utf8_lossy(&text))?, &exported, &overlay)?;
     }
     Ok(output.status)
 }
@@ -171,16 +176,27 @@ fn unmasked(output: Vec<u8>, overlay: &Overlay) -> Vec<u8> {
     let (output, mut renderer) = (String::from_utf8_lossy(&output), Renderer::new(Style::default()));
     renderer.is_preprocessed = true;
     let is_ours = |text: &str| MACROS.iter().any(|name| text == format!("expanded from macro '{name}'"));
-    let messages = mend::messages(&output).into_iter().filter(|message| !is_ours(&message.text));
-    messages.map(|message| mend::requote(&message, &mut renderer)).collect::<String>().into()
+    let messages = clang_output::messages(&output).into_iter().filter(|message| !is_ours(&message.text));
+    messages.map(|message| clang_output::requote(&message, &mut renderer)).collect::<String>().into()
 }
 
-fn fix(line: &Line, mut fixes: Fixes, exported: &Path, overlay: &Overlay) -> Result<()> {
+/// How fixes are to be formatted, by the options and by `.clang-tidy`.
+fn format_style(program: &Path, line: &Line) -> Result<Option<String>> {
+    let chosen = line.values("format-style").map(|style| format!("--format-style={style}"));
+    let words = chosen.chain(line.others.iter().cloned()).chain(["--dump-config".into(), "--".into()]);
+    let config = Process::new(program, &Vec::from_iter(words.map(Into::into)))?.capture()?.stdout;
+    let documents = yaml_rust2::YamlLoader::load_from_str(&String::from_utf8_lossy(&config)).unwrap_or_default();
+    Ok(documents.first().and_then(|config| config["FormatStyle"].as_str()).map(Into::into))
+}
+
+fn fix(program: &Path, line: &Line, mut fixes: Fixes, exported: &Path, overlay: &Overlay) -> Result<()> {
     let (target, applies) = (line.values("export-fixes").last(), FIXING.iter().any(|name| line.has(name)));
-    if target.is_some() || applies {
-        say(fixes.sift(overlay, true).concat());
+    if let Some(target) = target {
+        let mut all = fixes.clone();
+        let said = all.sift(overlay, Notes::All).concat();
+        say(if applies { "" } else { &said });
+        write_output(target.as_ref(), all.text().as_bytes())?;
     }
-    target.map(|target| write_output(target.as_ref(), fixes.text().as_bytes())).transpose()?;
     if !applies {
         return Ok(());
     }
@@ -188,11 +204,12 @@ fn fix(line: &Line, mut fixes: Fixes, exported: &Path, overlay: &Overlay) -> Res
         say("umlaut: the fixes are not applied, as there are compiler errors and no --fix-errors\n");
         return Ok(());
     }
-    fixes.sift(overlay, line.has("fix-notes"));
+    say(fixes.sift(overlay, if line.has("fix-notes") { Notes::Sole } else { Notes::None }).concat());
     write_output(exported, fixes.text().as_bytes())?;
-    let style = line.values("format-style").last().filter(|style| *style != "none");
+    let style = format_style(program, line)?.filter(|style| style != "none");
     let options = style.into_iter().flat_map(|style| ["--format".into(), format!("--style={style}").into()]);
-    let arguments: Vec<OsString> = options.chain([exported.with_file_name("").into()]).collect();
+    let arguments: Vec<OsString> =
+        options.chain(["--ignore-insert-conflict".into(), exported.with_file_name("").into()]).collect();
     match Process::new(&find_clang_tool("clang-apply-replacements")?, &arguments)?.run()?.success() {
         true => Ok(()),
         false => Err("the fixes could not be applied".to_owned().into()),

@@ -1,43 +1,47 @@
-//! The attributes and pragmas that headers define.
+//! The attributes and pragmas that headers define, and the macros that stand for them.
 
 use crate::rewrite::{Form, Outline};
-use indexmap::IndexMap;
+use indexmap::{IndexMap, IndexSet};
 use std::path::Path;
 
 /// The first words of pragmas that clang has too.
 const SHARED: [&str; 6] = ["clang", "gcc", "stdc", "omp", "acc", "opencl"];
 
-/// By title. That of a pragma is in lower case, after a `#`.
 #[derive(Default)]
-pub struct Vocabulary(IndexMap<String, Vec<Outline>>);
+pub struct Vocabulary {
+    /// By title. That of a pragma is in lower case, after a `#`.
+    defined: IndexMap<String, Vec<Outline>>,
+    /// The macros that expand to anything of umlaut's.
+    pub macros: IndexSet<String>,
+}
 
 impl Vocabulary {
     /// Says whether any has a name that is new.
     pub fn extend(&mut self, outlines: impl IntoIterator<Item = Outline>) -> bool {
-        let count = self.0.len();
+        let count = self.defined.len();
         for outline in outlines {
             let key = match outline.form {
                 Form::Attribute => outline.title.clone(),
                 Form::Pragma | Form::Namespace => format!("#{}", outline.title.to_lowercase()),
                 _ => continue,
             };
-            let all = self.0.entry(key).or_default();
+            let all = self.defined.entry(key).or_default();
             all.retain(|other| other.signature != outline.signature);
             all.push(outline);
         }
-        self.0.len() > count
+        self.defined.len() > count
     }
 
     pub fn is_empty(&self) -> bool {
-        self.0.is_empty()
+        self.defined.is_empty() && self.macros.is_empty()
     }
 
     pub fn all(&self) -> impl Iterator<Item = &Outline> {
-        self.0.values().flatten()
+        self.defined.values().flatten()
     }
 
     pub fn attribute(&self, path: &str) -> &[Outline] {
-        self.0.get(path).map_or(&[], Vec::as_slice)
+        self.defined.get(path).map_or(&[], Vec::as_slice)
     }
 
     /// The words of a pragma in lower case, with the first as its definitions have it.
@@ -56,7 +60,7 @@ impl Vocabulary {
         let words = self.pragma_words(words);
         (1..=words.len())
             .rev()
-            .find_map(|count| self.0.get(&format!("#{}", words[..count].join(" "))))
+            .find_map(|count| self.defined.get(&format!("#{}", words[..count].join(" "))))
             .map_or(&[], Vec::as_slice)
     }
 
@@ -64,7 +68,7 @@ impl Vocabulary {
     pub fn claims_pragma(&self, words: &[&str]) -> bool {
         let Some(first) = self.pragma_words(words).into_iter().next() else { return false };
         let starts_so = |key: &String| key.strip_prefix('#').and_then(|title| title.split(' ').next()) == Some(&first);
-        !self.pragma(words).is_empty() || !SHARED.contains(&first.as_str()) && self.0.keys().any(starts_so)
+        !self.pragma(words).is_empty() || !SHARED.contains(&first.as_str()) && self.defined.keys().any(starts_so)
     }
 
     /// Whether a text may use any of them. It errs on the side of yes.
@@ -76,7 +80,7 @@ impl Vocabulary {
                 key.split_inclusive("::").next().unwrap_or(key).to_owned()
             }
         };
-        let signs: indexmap::IndexSet<_> = self.0.keys().map(sign).collect();
+        let signs: IndexSet<_> = self.defined.keys().map(sign).chain(self.macros.iter().cloned()).collect();
         move |text| signs.iter().any(|sign| crate::clang::contains(text, sign))
     }
 

@@ -6,13 +6,13 @@ use crate::catalog::{self, Operation, Position};
 use crate::ir::Listing;
 use crate::ir::{Metadata, Module, Opcode, Slot, Value, pointer};
 use crate::lower::{Landing, Place, TRACE};
-use crate::remarks::{self, Remark};
+use crate::remarks::Remark;
 use indexmap::{IndexMap, IndexSet};
 use std::cell::RefCell;
 use std::collections::HashMap;
 
-/// By where they point.
-pub type Remarks<'r> = HashMap<remarks::Position, Vec<&'r Remark>>;
+/// By their lines. A loop that has a directive has a line of its own.
+pub type Remarks<'r> = HashMap<u32, Vec<&'r Remark>>;
 
 const DEPTH: usize = 4;
 
@@ -258,17 +258,16 @@ impl<'m, 'c> Evidence<'m, 'c> {
         }
     }
 
-    /// For a loop property, what the optimiser's remarks say of it. This module is `before` optimised.
-    pub fn judge_hint(&self, landing: &Landing, before: &Self, remarks: &Remarks) -> Option<hints::Verdict> {
-        let property = before.properties(landing).find(|one| one.name().as_deref() == Some(&landing.key))?;
+    /// For a loop property, what the optimiser's remarks say of it. This module is the one before optimisation.
+    pub fn judge_hint(&self, landing: &Landing, remarks: &Remarks) -> Option<hints::Verdict> {
+        let property = self.properties(landing).find(|one| one.name().as_deref() == Some(&landing.key))?;
         let value = property.operands().get(1).and_then(|value| value.constant()?.integer(false)).unwrap_or(1);
-        let starts = before.latches(landing).filter_map(Value::loop_position);
-        let starts: IndexSet<_> = starts.map(|(_, file, line, column)| (file, line, column)).collect();
-        let all: Vec<_> = starts.iter().filter_map(|start| remarks.get(start)).flatten().copied().collect();
-        // Other instantiations have their loop in the same place.
-        let homes: IndexSet<_> = self.latches(landing).map(|latch| latch.function().name()).collect();
-        let is_own = |remark: &&Remark| remark.function == landing.symbol || homes.contains(&remark.function);
-        hints::judge(&landing.key, value, &Vec::from_iter(all.into_iter().filter(is_own)))
+        let lines: IndexSet<_> = self.latches(landing).filter_map(|latch| Some(latch.loop_position()?.2)).collect();
+        hints::judge(
+            &landing.key,
+            value,
+            &Vec::from_iter(lines.iter().filter_map(|line| remarks.get(line)).flatten().copied()),
+        )
     }
 
     fn latches(&self, landing: &Landing) -> impl Iterator<Item = Value<'c>> {

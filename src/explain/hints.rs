@@ -75,8 +75,9 @@ pub struct Verdict {
 pub fn judge(key: &str, value: i128, remarks: &[&Remark]) -> Option<Verdict> {
     let wish = Wish::of(key, value)?;
     let (pass, warnings) = wish.pass();
-    let is_own = |remark: &&Remark| remark.pass == pass || warnings.contains(&remark.name.as_str());
-    let (done, refusals): (Vec<_>, Vec<_>) =
+    let is_own =
+        |remark: &&Remark| remark.pass == pass && remark.name != "Peeled" || warnings.contains(&remark.name.as_str());
+    let (done, mut refusals): (Vec<_>, Vec<_>) =
         remarks.iter().copied().filter(is_own).partition(|remark| remark.outcome == Outcome::Passed);
     let (granted, other): (Vec<_>, Vec<_>) = done.into_iter().partition(|remark| wish.is_granted_by(remark));
     let is_left_over = refusals.iter().any(|remark| remark.pass != pass);
@@ -84,6 +85,7 @@ pub fn judge(key: &str, value: i128, remarks: &[&Remark]) -> Option<Verdict> {
     let is_refused =
         refusals.iter().any(|remark| remark.outcome == Outcome::Missed) && (pass == VECTORISER || granted.is_empty());
     let has_failed = is_left_over || is_refused || !other.is_empty() && (pass == VECTORISER || granted.is_empty());
+    refusals.sort_by_key(|remark| remark.outcome != Outcome::Analysis);
     let shown = if has_failed { [refusals, other].concat() } else { granted };
     let mut remarks = Vec::new();
     for message in shown.into_iter().map(Remark::message) {

@@ -1,6 +1,6 @@
 //! Where each directive landed, and what the optimiser made of it.
 //!
-//! The lowering gives each instruction that a directive lands on a line number of its own, and each loop a property.
+//! The lowering gives each instruction that a directive lands on a line number of its own, and each loop a property and a line.
 //! Neither changes what the optimiser does, and both survive inlining, so the same code can be found afterwards.
 
 mod evidence;
@@ -91,7 +91,7 @@ impl Entry {
             ir: before.show(landing),
             ..Self::new(&landing.origin.location, &landing.text, &landing.path, after.judge(landing, before))
         };
-        match (landing.place == Place::Loop).then(|| after.judge_hint(landing, before, remarks)).flatten() {
+        match (landing.place == Place::Loop).then(|| before.judge_hint(landing, remarks)).flatten() {
             Some(hints::Verdict { has_failed, remarks }) => {
                 let status = if has_failed { Status::Lost } else { Status::Consumed };
                 Self { status, reason: remarks[0].clone(), failed: has_failed, remarks, ..entry }
@@ -129,7 +129,7 @@ impl Explanation {
     pub fn new(report: &Report, lowered: &[u8], optimised: &[u8], remarks: &[Remark]) -> Result<Self, String> {
         let mut by_position = Remarks::new();
         for remark in remarks {
-            by_position.entry(remark.position.clone()).or_default().push(remark);
+            by_position.entry(remark.position.1).or_default().push(remark);
         }
         let context = Context::create();
         let (lowered, optimised) = (Module::parse(&context, lowered)?, Module::parse(&context, optimised)?);

@@ -321,11 +321,17 @@ impl<'c> Value<'c> {
 
     /// For the latch of a loop, the position of the loop's keyword.
     pub fn loop_position(self) -> Option<(PathBuf, String, u32, u32)> {
-        let is_location =
-            |one: &Metadata| one.is_node() && matches!(one.kind(), LLVMMetadataKind::LLVMDILocationMetadataKind);
-        let start = self.metadata("llvm.loop")?.operands().into_iter().find(is_location)?;
+        let start = self.loop_start()?.2;
         // SAFETY: it is a location.
         unsafe { positions(start.raw()) }.into_iter().next()
+    }
+
+    /// The loop's ID, and the first location in that with its index.
+    fn loop_start(self) -> Option<(Metadata<'c>, usize, Metadata<'c>)> {
+        let is_location =
+            |one: &Metadata| one.is_node() && matches!(one.kind(), LLVMMetadataKind::LLVMDILocationMetadataKind);
+        let id = self.metadata("llvm.loop")?;
+        id.slots().into_iter().enumerate().find_map(|(index, slot)| Some((id, index, slot.filter(is_location)?)))
     }
 
     /// Takes the position of an instruction that has not been inlined, as if it were inlined at `call_site`.
@@ -354,11 +360,27 @@ impl<'c> Value<'c> {
         let old = self.location();
         if !old.is_null() {
             // SAFETY: the old node is a location, and so is the new one.
-            unsafe {
-                let (scope, inlined_at) = (LLVMDILocationGetScope(old), LLVMDILocationGetInlinedAt(old));
-                let new = LLVMDIBuilderCreateDebugLocation(self.ty().context(), line, 0, scope, inlined_at);
-                LLVMInstructionSetDebugLoc(self.raw(), new);
-            }
+            unsafe { LLVMInstructionSetDebugLoc(self.raw(), self.moved(old, line)) }
+        }
+    }
+
+    /// The same for the start of the loop whose latch this is. Remarks about the loop then have that line.
+    pub fn set_loop_line(self, line: u32) {
+        if let Some((id, index, start)) = self.loop_start() {
+            // SAFETY: it is a location.
+            let new = unsafe { self.moved(start.raw(), line) };
+            id.set_operand(index as u32, Some(Metadata::new(new, self.ty().context())));
+        }
+    }
+
+    /// # Safety
+    ///
+    /// `old` must be a location.
+    unsafe fn moved(self, old: LLVMMetadataRef, line: u32) -> LLVMMetadataRef {
+        // SAFETY: the caller has seen to it.
+        unsafe {
+            let (scope, inlined_at) = (LLVMDILocationGetScope(old), LLVMDILocationGetInlinedAt(old));
+            LLVMDIBuilderCreateDebugLocation(self.ty().context(), line, 0, scope, inlined_at)
         }
     }
 

@@ -237,7 +237,9 @@ impl<'c> Module<'c> {
         // SAFETY: each number is an intrinsic's, and with no types its name is a copy of the plain one.
         let name = |id| unsafe { given(LLVMIntrinsicCopyOverloadedName2(self.raw(), id, null_mut(), 0, &mut 0)) };
         // The C API gives no count. Targets are numbered in the alphabet's order, and this is the last of the last.
-        (1..=text::intrinsic_id("llvm.xcore.zext")).map(name).collect()
+        let all = (1..=text::intrinsic_id("llvm.xcore.zext")).map(name);
+        // LLVM 18 cannot look up a few of its own.
+        all.filter(|name| text::intrinsic_id(name) != 0).collect()
     }
 
     /// The name gets a number if it is taken.

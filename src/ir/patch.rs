@@ -43,11 +43,11 @@ fn without_variable(entry: &str) -> String {
 /// Clang puts the arguments of an annotation in the space of globals, but passes them as if they were in the space of
 /// strings. It has the like fault with the variable that an entry of `llvm.global_ctors` is for. LLVM cannot read such
 /// bitcode at all, so there the module travels as text. This moves the arguments to the space of strings.
-pub fn mend_address_spaces(module: &[u8]) -> Vec<u8> {
+pub fn correct_address_spaces(module: &[u8]) -> Vec<u8> {
     let module = String::from_utf8_lossy(module);
     let file_name = module.lines().find(|line| annotates(line)).and_then(|line| line.rsplit_once(" @.str"));
     let space = file_name.and_then(|(before, _)| split_pointer(before)).map_or("", |(_, space)| space);
-    let mend = |line: &str| match line.split_once("unnamed_addr").zip(line.split_once(" constant ")) {
+    let correct = |line: &str| match line.split_once("unnamed_addr").zip(line.split_once(" constant ")) {
         Some(((head, _), (_, tail))) if line.starts_with(ARGUMENTS.trim()) => {
             format!("{head}unnamed_addr{space} constant {tail}")
         }
@@ -61,7 +61,7 @@ pub fn mend_address_spaces(module: &[u8]) -> Vec<u8> {
         }
         _ => line.into(),
     };
-    module.split_inclusive('\n').map(mend).collect::<String>().into_bytes()
+    module.split_inclusive('\n').map(correct).collect::<String>().into_bytes()
 }
 
 /// Takes the functions of `spirv64-intel` out of their own address space.

@@ -58,7 +58,7 @@ impl Program {
             target.expand_intrinsics(&module)?;
         }
         let bytes = self.run_clang(&module, emit, optimise, messages)?;
-        Ok(if emit == Emit::Obj { target.mend(bytes) } else { bytes })
+        Ok(if emit == Emit::Obj { target.patch_object(bytes) } else { bytes })
     }
 
     /// The warnings that are due when an optimised module goes on to code. A SYCL library's own hints draw none.

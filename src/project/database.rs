@@ -40,12 +40,20 @@ impl Database {
             .cannot("read", &path)?;
         let home = real_name(&path).with_file_name("");
         let command = |Entry { directory, file, arguments, command }| {
-            let words =
-                arguments.or_else(|| shlex::split(&command?)).map(without_launchers).filter(|words| !words.is_empty());
+            let words = arguments
+                .or_else(|| shlex::split(&command?))
+                .map(without_launchers)
+                .map(without_precompiled_header)
+                .filter(|words| !words.is_empty());
             let arguments = words.ok_or_else(|| format!("the entry for '{}' has no command", file.display()));
             Ok(Command { directory: home.join(directory), file, arguments: arguments.cannot("read", &path)? })
         };
-        entries.into_iter().map(command).collect::<Result<_>>().map(Self)
+        let mut all = entries.into_iter().map(command).collect::<Result<Vec<_>>>()?;
+        all.retain(|command| {
+            !command.arguments.iter().any(|word| word == "-emit-pch")
+                && !command.file.to_string_lossy().contains("cmake_pch.")
+        });
+        Ok(Self(all))
     }
 
     /// The nearest folder, from that of a source upwards, that has a file of this name.
@@ -66,11 +74,12 @@ impl Database {
     }
 
     /// The command for a file, or else that of the source whose path is most like its own.
-    pub fn nearest(&self, file: &Path) -> Option<Command> {
-        let file = real_name(file);
+    pub fn nearest(&self, given: &Path) -> Option<Command> {
+        let (file, given) = (real_name(given), crate::vfs::working_folder().ok()?.join(given));
         let likeness =
             |command: &&Command| command.source().iter().zip(&file).take_while(|(one, other)| one == other).count();
-        self.0.iter().max_by_key(likeness).map(|command| Command { file, ..command.clone() })
+        let nearest = self.0.iter().max_by_key(likeness)?.clone();
+        Some(if nearest.source() == file { nearest } else { Command { file: given, ..nearest } })
     }
 }
 
@@ -82,6 +91,16 @@ fn without_launchers(words: Vec<String>) -> Vec<String> {
     let (before, rest) = words.split_at(words.iter().take_while(|word| is_before(word)).count());
     let own = before.iter().filter(|word| word.starts_with("--umlaut-"));
     rest.iter().take(1).chain(own.filter(|_| !rest.is_empty())).chain(rest.iter().skip(1)).cloned().collect()
+}
+
+/// A precompiled header fits only the options and the texts that it was built with. CMake includes its text too.
+pub fn without_precompiled_header(mut words: Vec<String>) -> Vec<String> {
+    let has_text = words.iter().any(|word| word == "-include");
+    while let Some(at) = words.iter().position(|word| word == "-include-pch").filter(|_| has_text) {
+        let is_forwarded = at > 0 && words[at - 1] == "-Xclang";
+        words.drain(if is_forwarded { at - 1..words.len().min(at + 3) } else { at..words.len().min(at + 2) });
+    }
+    words
 }
 
 impl Command {

@@ -3,5 +3,5 @@
 mod database;
 mod each;
 
-pub use database::{Command, Database, FILE_NAME};
+pub use database::{Command, Database, FILE_NAME, without_precompiled_header};
 pub use each::{Outcomes, for_each};

@@ -22,7 +22,7 @@ fn folded(text: &str) -> String {
 
 impl Search {
     pub fn new(words: &[String], shows_all: bool) -> Self {
-        Self { words: words.iter().map(|word| folded(word)).collect(), shows_all }
+        Self { words: words.iter().flat_map(|word| word.split_whitespace()).map(folded).collect(), shows_all }
     }
 
     /// Lower is better. `None` if a word is in neither text.

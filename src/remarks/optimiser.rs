@@ -53,6 +53,8 @@ impl Optimiser {
         let (output, record) = (scratch.name("bc"), scratch.name("yaml"));
         let arguments = self.options.clone().without(FOR_SOURCE).followed_by([
             format!("--target={}", Module::parse(&ir::Context::create(), lowered)?.triple()),
+            // The remarks say the same, and the lines are no longer the source's.
+            "-Wno-pass-failed".into(),
             format!("-foptimization-record-passes={PASSES}"),
             format!("-foptimization-record-file={}", record.display()),
         ]);

@@ -71,7 +71,17 @@ fn read_one(document: &str) -> Option<Remark> {
 
 pub fn read(record: &str) -> Vec<Remark> {
     let mut all: Vec<_> = format!("\n{record}").split("\n--- !").filter_map(read_one).collect();
-    // A pass gives its reasons first, and then its verdict at the start of the loop.
+    // Distribution gives its reason after its verdict, with no name.
+    for index in 1..all.len() {
+        if all[index - 1].pass == "loop-distribute"
+            && all[index].pass.is_empty()
+            && all[index].position == all[index - 1].position
+            && all[index - 1].outcome == Outcome::Missed
+        {
+            all[index].pass = all[index - 1].pass.clone();
+        }
+    }
+    // The vectoriser gives its reasons first, and then its verdict at the start of the loop.
     for index in (1..all.len()).rev() {
         let (earlier, later) = all.split_at_mut(index);
         let (reason, next) = (&mut earlier[index - 1], &later[0]);

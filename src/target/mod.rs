@@ -239,7 +239,7 @@ pub trait Target: Sync {
     }
 
     /// Corrects an object that the back end wrote.
-    fn mend(&self, object: Vec<u8>) -> Vec<u8> {
+    fn patch_object(&self, object: Vec<u8>) -> Vec<u8> {
         object
     }
 

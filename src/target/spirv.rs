@@ -133,7 +133,7 @@ impl Target for Spirv {
         module.instructions().try_for_each(spirv_widths::check)
     }
 
-    fn mend(&self, object: Vec<u8>) -> Vec<u8> {
+    fn patch_object(&self, object: Vec<u8>) -> Vec<u8> {
         spell_out_zeros(object)
     }
 

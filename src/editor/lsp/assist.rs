@@ -18,7 +18,7 @@ const KEYWORD: u8 = 14;
 const MAX_TOKENS: usize = 256;
 
 /// What the name at a token is a part of.
-enum Context {
+enum Syntax {
     /// An attribute, with the names before it, each followed by its `::`.
     Path(String),
     /// The arguments of the attribute with this path.
@@ -28,14 +28,14 @@ enum Context {
 }
 
 /// `at` may be the place of a token that is yet to be typed, at `offset`.
-fn context(file: &File, at: usize, offset: usize) -> Option<Context> {
+fn context(file: &File, at: usize, offset: usize) -> Option<Syntax> {
     let word = |at: usize, back: usize| at.checked_sub(back).map_or("", |at| file.word(at));
     let line = (0..at).rfind(|&at| file.tokens()[at].starts_line).unwrap_or(0);
     let gap = &file.text[at.checked_sub(1).map_or(0, |last| file.tokens()[last].end as usize).min(offset)..offset];
     let is_same_line = !gap.contains(&b'\n') || gap.trim_ascii_end().ends_with(b"\\");
     let is_pragma = is_same_line && file.word(line) == "#" && file.word(line + 1) == "pragma" && at > line + 1;
     if is_pragma && (at == line + 2 || !matches!(file.word(line + 2), "umlaut" | "clang")) {
-        return Some(Context::Pragma((line + 2..at).map(|at| file.word(at).into()).collect()));
+        return Some(Syntax::Pragma((line + 2..at).map(|at| file.word(at).into()).collect()));
     }
     let start_of = |mut at: usize| {
         while word(at, 1) == "::" && at >= 2 && is_name(file, at - 2) {
@@ -51,12 +51,12 @@ fn context(file: &File, at: usize, offset: usize) -> Option<Context> {
             ("[", 0) if word(open, 1) == "[" => {
                 let using =
                     (file.word(open + 1) == "using" && start > open + 1).then(|| path_at(file, open + 2).0 + "::");
-                return Some(Context::Path(
+                return Some(Syntax::Path(
                     using.filter(|name| name != "clang::attribute::generic::").unwrap_or_default() + &before,
                 ));
             }
             ("(", 0) if open > 0 && before.is_empty() && is_name(file, open - 1) => {
-                return Some(Context::Arguments(path_at(file, start_of(open - 1)).0));
+                return Some(Syntax::Arguments(path_at(file, start_of(open - 1)).0));
             }
             (")" | "]", _) => depth += 1,
             ("(" | "[", 1..) => depth -= 1,
@@ -65,7 +65,7 @@ fn context(file: &File, at: usize, offset: usize) -> Option<Context> {
         }
     }
     let is_in_body = is_pragma && file.word(line + 2) == "umlaut";
-    (is_in_body || before.starts_with("llvm::") && is_in_group(&before)).then_some(Context::Path(before))
+    (is_in_body || before.starts_with("llvm::") && is_in_group(&before)).then_some(Syntax::Path(before))
 }
 
 fn entry(outline: &Outline, document: &Document) -> Entry {
@@ -91,14 +91,14 @@ pub fn complete(document: &Document, offset: usize) -> Option<Completions> {
     let mut add_words =
         |words: &mut dyn Iterator<Item = &str>| found.extend(words.map(|word| (word.into(), Default::default())));
     let are_all = match context(file, typed.unwrap_or(next), start)? {
-        Context::Arguments(path) => {
+        Syntax::Arguments(path) => {
             let kinds =
                 catalog::find(&path).into_iter().flat_map(|spec| spec.parameters).map(|parameter| parameter.kind);
             add_words(&mut kinds.flat_map(|kind| if let Kind::Words(words) = kind { words } else { &[] }).copied());
             add_words(&mut vocabulary.attribute(&path).iter().flat_map(|one| &one.options).map(String::as_str));
             catalog::find(&path).is_some()
         }
-        Context::Path(before) => {
+        Syntax::Path(before) => {
             for spec in catalog::all() {
                 found.extend(
                     spec.path
@@ -116,7 +116,7 @@ pub fn complete(document: &Document, offset: usize) -> Option<Completions> {
             }
             !before.is_empty()
         }
-        Context::Pragma(words) => {
+        Syntax::Pragma(words) => {
             let words: Vec<_> = words.iter().map(String::as_str).collect();
             add_words(&mut vocabulary.pragma(&words).iter().flat_map(|one| &one.options).map(String::as_str));
             let before = vocabulary.pragma_words(&words);
@@ -145,14 +145,14 @@ fn name_at(document: &Document, offset: usize) -> Option<(Range<usize>, String, 
     let start = file.tokens().get(at).filter(|_| is_name(file, at))?.start as usize;
     let (rest, end) = path_at(file, at);
     let (path, first) = match context(file, at, start) {
-        Some(Context::Pragma(before)) => {
+        Some(Syntax::Pragma(before)) => {
             let after = (at..)
                 .take_while(|&next| is_name(file, next) && !file.tokens()[next].starts_line)
                 .map(|next| file.word(next));
             let words: Vec<_> = before.iter().map(String::as_str).chain(after).collect();
             return Some((span(file, at..at + 1), String::new(), document.vocabulary.pragma(&words)));
         }
-        Some(Context::Path(before)) => {
+        Some(Syntax::Path(before)) => {
             let first = (0..=at).rev().step_by(2).find(|&part| file.word(part.wrapping_sub(1)) != "::");
             (before + &rest, first.unwrap_or(at))
         }

@@ -15,6 +15,8 @@ use std::path::{Path, PathBuf};
 use std::sync::mpsc::Sender;
 use std::time::SystemTime;
 
+/// The variable that holds further options for clangd.
+const OPTIONS: &str = "CLANGD_FLAGS";
 const CONFIG: &str = "clangd/config.yaml";
 /// Then come the file and its version, a line with the folder in brackets, and a line with the command.
 const PARSING: &str = "] ASTWorker building file ";
@@ -30,10 +32,21 @@ impl Clangd {
         let mut added = Overlay::options(release_of_tool(program)?.unwrap_or(Release::NEWEST))?;
         added.push(format!("-ivfsoverlay{}", overlay.description().display()));
         write_config(&added, overlay)?;
-        let is = |word: &OsString, name: &str| word.to_string_lossy().trim_start_matches('-').starts_with(name);
-        let is_quiet = arguments.iter().any(|word| is(word, "log=error"));
-        let kept = arguments.iter().filter(|word| !is(word, "log=error") && !is(word, "enable-config"));
-        let process = Process::new(program, &Vec::from_iter(kept.cloned()))?;
+        let from_variable = shlex::split(&std::env::var(OPTIONS).unwrap_or_default()).unwrap_or_default();
+        let (mut words, mut kept, mut is_quiet) =
+            (from_variable.into_iter().map(OsString::from).chain(arguments.iter().cloned()), Vec::new(), false);
+        while let Some(word) = words.next() {
+            match word.to_string_lossy().trim_start_matches('-') {
+                "log" => match words.next() {
+                    Some(level) if level == "error" => is_quiet = true,
+                    level => kept.extend([word].into_iter().chain(level)),
+                },
+                "log=error" => is_quiet = true,
+                option if option.starts_with("enable-config") => {}
+                _ => kept.push(word),
+            }
+        }
+        let process = Process::new(program, &kept)?.variable(OPTIONS, "");
         let mut running = process.variable("XDG_CONFIG_HOME", overlay.scratch.path()).start()?;
         let (out, log) = running.child.stdout.take().zip(running.child.stderr.take()).expect("both are pipes");
         let (for_out, for_log, own) = (events.clone(), events.clone(), added.clone());
@@ -61,6 +74,11 @@ pub fn config_home() -> PathBuf {
 
 fn write_config(added: &[String], overlay: &Overlay) -> Result<()> {
     let mut text = std::fs::read(config_home().join(CONFIG)).unwrap_or_default();
+    // Clangd would stop at the error, before umlaut's part.
+    if let Err(error) = yaml_rust2::YamlLoader::load_from_str(&String::from_utf8_lossy(&text)) {
+        say(format!("umlaut: warning: '{}' is left out: {error}\n", config_home().join(CONFIG).display()));
+        text.clear();
+    }
     text.extend(format!("\n---\n{}\n", serde_json::json!({"CompileFlags": {"Add": added}})).bytes());
     let path = overlay.scratch.path().join(CONFIG);
     if std::fs::read(&path).is_ok_and(|old| old == text) {

@@ -12,7 +12,9 @@ use std::path::Path;
 
 /// All that are to be shown now.
 pub fn all(document: &Document) -> Vec<Value> {
-    let theirs = document.theirs().into_iter().flatten().filter(|one| is_true(one, document)).cloned().map(reworded);
+    // For an editor that cannot show notes in a diagnostic, each follows as one of its own, with no source.
+    let groups = document.theirs().unwrap_or_default().chunk_by(|_, next| next.get("source").is_none());
+    let theirs = groups.filter(|group| is_true(&group[0], document)).flatten().cloned().map(reworded);
     let placed = |(span, diagnostic): &(Range<usize>, Value)| {
         let mut diagnostic = diagnostic.clone();
         diagnostic["range"] = document.text.range(span);
@@ -57,7 +59,7 @@ fn is_true(diagnostic: &Value, document: &Document) -> bool {
         // A pseudo-intrinsic needs no body.
         "undefined-internal" | "undefined-inline" => !mask.is_near(text.file.lines(), span.start),
         name if name.contains("unused") || name.contains("unneeded") => {
-            !mask.hides_name(&text.file.text, quoted.as_bytes()) && !mask.hides(span.start)
+            mask.uses_of(&text.file.text, quoted.as_bytes()).is_empty() && !mask.hides(span.start)
         }
         _ => !mask.hides(span.start),
     }

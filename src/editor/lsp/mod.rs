@@ -8,7 +8,7 @@
 //! | [`document`] | One open file |
 //! | [`diagnostics`] | Which of clangd's diagnostics are true, and umlaut's own |
 //! | [`assist`] | Completion, hover and definitions for what is umlaut's |
-//! | [`replies`] | Mends clangd's answers |
+//! | [`replies`] | Corrects clangd's answers |
 //! | [`server`] | Routes each message |
 
 mod assist;

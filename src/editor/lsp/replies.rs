@@ -1,7 +1,9 @@
-//! Mends those of clangd's answers that show that it has read a mask.
+//! Corrects those of clangd's answers that show that it has read a mask.
 
 use super::document::Document;
-use super::text::path_of;
+use super::text::{Encoding, Text, path_of};
+use crate::editor::mask::{MACROS, Mask};
+use crate::editor::overlay::Overlay;
 use indexmap::IndexMap;
 use serde_json::{Value, json};
 use std::path::PathBuf;
@@ -30,8 +32,7 @@ pub fn add_completions(list: &mut Value, items: Vec<Value>) {
 
 /// Takes out the macros of the mask from what is offered.
 pub fn without_macros(list: &mut Value) {
-    let is_ours =
-        |item: &Value| item["filterText"].as_str().is_some_and(|name| crate::editor::mask::MACROS.contains(&name));
+    let is_ours = |item: &Value| item["filterText"].as_str().is_some_and(|name| MACROS.contains(&name));
     list.get_mut("items")
         .and_then(Value::as_array_mut)
         .into_iter()
@@ -65,24 +66,60 @@ pub fn code_actions(actions: &mut Value, documents: &Documents) {
     actions.retain_mut(|action| {
         // For an editor that takes only commands, the edit is the argument of one.
         let pointer = if action.get("edit").is_some() { "/edit" } else { "/arguments/0" };
-        action.pointer_mut(pointer).is_none_or(|edit| is_harmless(edit, documents))
+        action.pointer_mut(pointer).is_none_or(|edit| is_harmless(edit, documents, &[]))
     });
 }
 
-fn is_harmless(edit: &mut Value, documents: &Documents) -> bool {
-    let spares = |uri: &Value, edits: &Value| {
-        let overwrites = |document: &Document| {
-            edits.as_array().into_iter().flatten().any(|one| document.mask.overlaps(&document.text.span(&one["range"])))
-        };
-        !documents.get(&key(uri)).is_some_and(overwrites)
+/// Says whether a workspace edit spares all directives, once it has been corrected. Clangd has seen those of `unmasked`.
+pub fn is_harmless(edit: &mut Value, documents: &Documents, unmasked: &[&PathBuf]) -> bool {
+    let spares = |uri: &Value, edits: Option<&mut Value>| {
+        let (path, mut edits) = (key(uri), edits.and_then(Value::as_array_mut).into_iter().flatten());
+        documents.get(&path).is_none_or(|document| {
+            edits.all(|one| spares_directives(one, (&document.text, &document.mask), unmasked.contains(&&path)))
+        })
     };
-    let mut are_spared =
-        edit["changes"].as_object().into_iter().flatten().all(|(uri, edits)| spares(&uri.as_str().into(), edits));
     for change in edit.get_mut("documentChanges").and_then(Value::as_array_mut).into_iter().flatten() {
-        are_spared &= spares(&change["textDocument"]["uri"], &change["edits"]);
         if let Some(document) = documents.get(&key(&change["textDocument"]["uri"])) {
             change["textDocument"]["version"] = document.version.clone();
         }
     }
-    are_spared
+    each_file(edit, spares)
+}
+
+/// Whether `test` holds for the URI and the edits of each file, in either form of a workspace edit.
+fn each_file(edit: &mut Value, test: impl Fn(&Value, Option<&mut Value>) -> bool) -> bool {
+    let mut by_uri = edit.get_mut("changes").and_then(Value::as_object_mut).into_iter().flatten();
+    by_uri.all(|(uri, edits)| test(&uri.as_str().into(), Some(edits)))
+        && (edit.get_mut("documentChanges").and_then(Value::as_array_mut).into_iter().flatten())
+            .all(|change| test(&change["textDocument"]["uri"].clone(), change.get_mut("edits")))
+}
+
+/// The same for the files that are not open.
+pub fn spares_closed_files(edit: &mut Value, documents: &Documents, overlay: &Overlay, encoding: Encoding) -> bool {
+    let spares = |uri: &Value, edits: Option<&mut Value>| {
+        let path = key(uri);
+        if documents.contains_key(&path) {
+            return true;
+        }
+        let text = Text::read(&path.to_string_lossy(), encoding);
+        let mask = Mask::new(&text.file, &overlay.vocabulary, false);
+        edits
+            .and_then(Value::as_array_mut)
+            .into_iter()
+            .flatten()
+            .all(|one| spares_directives(one, (&text, &mask), false))
+    };
+    each_file(edit, spares)
+}
+
+fn spares_directives(edit: &mut Value, (text, mask): (&Text, &Mask), is_unmasked: bool) -> bool {
+    let span = text.span(&edit["range"]);
+    let loses_subject = mask.loses_subject(&text.file.text, &span, edit["newText"].as_str().unwrap_or_default());
+    if loses_subject && span.is_empty() {
+        // A new declaration goes before the directives of the old.
+        let start = mask.start_of_directives(&text.file.text, span.start);
+        edit["range"] = text.range(&(start..start));
+        return true;
+    }
+    !loses_subject && (is_unmasked || !mask.overlaps(&span))
 }

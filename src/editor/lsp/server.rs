@@ -49,7 +49,7 @@ struct Server {
 
 /// Serves an editor on the standard streams, until it leaves. Says whether it has asked for a shutdown first.
 pub fn serve(program: &Path, arguments: &[OsString], compiler: Vec<OsString>) -> Result<bool> {
-    let (overlay, (events, inbox)) = (Overlay::new()?, channel());
+    let (overlay, (events, inbox)) = (Overlay::new(true)?, channel());
     let clangd = Clangd::start(program, arguments, &overlay, &events)?;
     let sender = events.clone();
     std::thread::spawn(move || events::listen(std::io::stdin().lock(), &sender, Event::FromEditor, Event::EditorGone));
@@ -68,7 +68,9 @@ pub fn serve(program: &Path, arguments: &[OsString], compiler: Vec<OsString>) ->
     };
     for event in inbox {
         let outcome = match event {
-            Event::FromEditor(Message::Notification(note)) if note.method == "exit" => break,
+            // Clangd ends by itself then.
+            Event::FromEditor(Message::Notification(note)) if note.method == "exit" && !server.has_shut_down => break,
+            Event::EditorGone if server.has_shut_down => server.notification(Notification::new("exit".into(), ())),
             Event::EditorGone => break,
             Event::ClangdGone if server.has_shut_down => break,
             Event::ClangdGone => return Err("clangd has ended".to_owned().into()),
@@ -105,6 +107,9 @@ impl Server {
             Event::FromClangd(Message::Response(response)) => self.response(response),
             Event::FromClangd(Message::Notification(note)) if note.method == "textDocument/publishDiagnostics" => {
                 self.diagnostics(note)
+            }
+            Event::FromClangd(Message::Request(request)) if request.method == "workspace/applyEdit" => {
+                self.edit(request)
             }
             Event::FromClangd(message) => tell(message),
             Event::Parsing(path, compile) => {
@@ -152,7 +157,7 @@ impl Server {
             return tell(Response::new_ok(request.id, answer));
         }
         self.pending.extend(pending.map(|pending| (request.id.clone(), pending)));
-        // These move text about, so they need the user's own. Clang recovers from each directive well enough for them.
+        // These move text about, so they need the user's own. Clang skips each directive there, with an error.
         let rewrites = is_tweak || method.to_lowercase().ends_with("formatting") || method == "rangesFormatting";
         if let Some(document) = document.filter(|document| rewrites && !document.mask.hidden.is_empty()) {
             self.send_text(&path, document.text.whole().into(), json!({"wantDiagnostics": false}));
@@ -190,6 +195,21 @@ impl Server {
             }
         }
         tell(response);
+    }
+
+    /// Passes on the edit of a refactoring, unless it would do harm.
+    fn edit(&mut self, mut request: Request) {
+        let unmasked =
+            self.pending.values().filter_map(|one| if let Pending::Unmasked(path) = one { Some(path) } else { None });
+        let unmasked: Vec<_> = unmasked.collect();
+        if request.params.get_mut("edit").is_none_or(|edit| {
+            replies::is_harmless(edit, &self.documents, &unmasked)
+                && replies::spares_closed_files(edit, &self.documents, &self.overlay, self.encoding)
+        }) {
+            return tell(request);
+        }
+        let refusal = json!({"applied": false, "failureReason": "it would part a directive from its subject"});
+        self.clangd.send(Response::new_ok(request.id, refusal));
     }
 
     fn notification(&mut self, mut note: Notification) -> Result<()> {
@@ -313,9 +333,9 @@ impl Server {
         let has_news = std::mem::replace(&mut document.ours, ours) != document.ours || is_first;
         if is_first {
             document.vocabulary = Default::default();
-            document.vocabulary.extend(survey.definitions.iter().cloned());
+            survey.add_to(&mut document.vocabulary);
             document.survey.seen =
-                Some((document.preprocessor_lines(), survey.is_plain && survey.definitions.is_empty()));
+                Some((document.preprocessor_lines(), survey.is_plain && document.vocabulary.is_empty()));
             let (has_new_mask, has_masked_preamble) = (document.remask(), document.has_masked_preamble());
             let others = Survey { files: survey.files.into_iter().filter(|file| *file != path).collect(), ..survey };
             let has_new_overlay = self.overlay.add(&others)?;

@@ -110,7 +110,7 @@ pub fn build(
         }
         let target = program.machine().target;
         target.legalise(&module)?;
-        let spirv = target.mend(program.run_clang(&module, Emit::Obj, false, messages)?);
+        let spirv = target.patch_object(program.run_clang(&module, Emit::Obj, false, messages)?);
         let (kernels, exports) = if has_kernels { (names, Vec::new()) } else { (Vec::new(), names) };
         built.images.push(Image { spirv, kernels, requirements, exports, imports });
     }

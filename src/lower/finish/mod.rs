@@ -130,6 +130,7 @@ fn leave_traces<'c>(analysis: &Analysis<'_, 'c>, ledger: &mut Ledger<'c>) {
         if let Some(&index) = loops.get(&instruction) {
             let number = module.integer(32).constant(trace.into()).to_metadata();
             loops::add(module, &flow.loops[index].latches, &[], module.node(&[module.string(TRACE), number]));
+            instruction.set_loop_line(trace);
         }
     }
 }

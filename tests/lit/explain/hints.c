@@ -21,7 +21,7 @@ void interleaved(int *p, int n) { [[LOOP::interleave::count(4)]] EACH p[i] += 1;
 void endless(int n) { [[LOOP::unroll::full]] EACH work(i); }
 // CHECK: loop in counted: consumed (unrolled loop by a factor of 4
 void counted(int n) { [[LOOP::unroll::count(4)]] EACH work(i); }
-// CHECK: loop in whole: failed (
+// CHECK: loop in whole: failed (loop not distributed: memory operations are safe
 void whole(int *p, int n) { [[LOOP::distribute::enable]] EACH p[i] += 1; }
 // CHECK: loop in inner: failed (loop not vectorized: call
 static void inner(int n) { [[LOOP::vectorize::enable]] EACH work(i); }

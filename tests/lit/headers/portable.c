@@ -22,13 +22,13 @@ UMLAUT_COLD UMLAUT(llvm::function::attribute::nosync, llvm::function::attribute:
 // OURS: fadd reassoc
 // OURS: !unpredictable
 // CHECK-DAG: !"llvm.loop.unroll.count", i32 4
-// CHECK-DAG: !"llvm.loop.parallel_accesses"
+// OURS-DAG: !"llvm.loop.parallel_accesses"
 // CHECK-DAG: !"llvm.loop.vectorize.enable"
 float add(UMLAUT_ALIGNED(4) float *UMLAUT_RESTRICT to, struct view from, int n) {
   float sum = 0;
   UMLAUT_UNROLL(FOUR) for (int i = 0; i < n; ++i) to[i] += from.data[i];
   UMLAUT_INDEPENDENT for (int i = 0; i < n; ++i) to[i] *= 2;
-  UMLAUT_VECTORIZE for (int i = 0; i < n; ++i) to[i] += 1;
+  UMLAUT_VECTORIZE UMLAUT_INDEPENDENT for (int i = 0; i < n; ++i) to[i] += 1;
   UMLAUT_REASSOCIATE for (int i = 0; i < n; ++i) sum += to[i];
   UMLAUT_UNPREDICTABLE if (sum < 0) sum = 0;
   return sum;

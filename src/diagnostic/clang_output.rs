@@ -172,7 +172,7 @@ pub fn failed_directives(output: &str, carriers: &Carriers) -> Option<Vec<Locati
     errors.map(line).collect()
 }
 
-/// Mends a front end's messages.
+/// Corrects a front end's messages.
 pub fn front_end(output: &str, renderer: &mut Renderer, carriers: &Carriers) -> String {
     let messages = messages(output);
     let mut out = String::new();
