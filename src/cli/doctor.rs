@@ -1,7 +1,7 @@
 //! `umlaut doctor`.
 
 use crate::clang::process::Process;
-use crate::clang::{Compiler, Language};
+use crate::clang::{Compiler, Language, find_clang_tool};
 use crate::dpcpp::{self, Part};
 use crate::driver::headers;
 use crate::library::find_tool;
@@ -56,6 +56,10 @@ impl Arguments {
         text.extend(essentials.iter().map(|(name, state)| row(name, state.as_ref())));
         let filecheck = Tool { name: "FileCheck", source: "LLVM (on Debian: apt install llvm-22-tools)" };
         text += &tool_row(&filecheck, "for 'umlaut test'");
+        for (name, command) in [("clangd", "lsp"), ("clang-tidy", "tidy")] {
+            let said = |state| format!("{state}, for 'umlaut {command}'");
+            text += &row(name, shown(find_clang_tool(name)).map(said).map_err(said));
+        }
         text.extend(in_parallel(ALL, |&target| section(target, usable.as_ref().ok())));
         let (library, is_whole) =
             self.sycl.as_deref().map_or((String::new(), true), |prefix| sycl_section(prefix, usable.as_ref().ok()));

@@ -97,6 +97,7 @@ fn subject(spec: &Spec) -> &'static str {
     let is_integer = matches!(spec.name, "range" | "signext" | "zeroext" | "noext" | "allocalign");
     match spec.operation {
         Operation::Attribute(Position::Call, _) => "int get(long); int f() { [[@]] return get(8); }",
+        _ if spec.path.ends_with("_fp_math") => "[[@]] float f(float a, float b) { return a / b + 1; }",
         _ if spec.name == "naked" => "[[@]] void f() { asm(\"ret\"); }",
         _ if spec.name == "absolute_symbol" => "[[@]] extern char port; char *f() { return &port; }",
         _ if spec.name == "callback" => "[[@]] void spawn(void (*start)()); void f(void (*p)()) { spawn(p); }",

@@ -5,8 +5,8 @@ import subprocess
 import sys
 
 FOR_OTHERS = r"convention::(?!ccc|fastcc|tailcc)|umlaut::sycl::|address_space|type::target|toc_data|sanitize_memtag|swiftasync"
-# LLVM refuses these on a call.
-FOR_OTHERS += "|call::attribute::(jumptable|speculatable|hybrid_patchable)"
+# LLVM refuses these on a call; the last from release 23 on.
+FOR_OTHERS += "|call::attribute::(jumptable|speculatable|hybrid_patchable|denormal_fp)"
 lines = [line.strip() for line in sys.stdin if not re.search(FOR_OTHERS, line)]
 assert len(lines) > 350
 pathlib.Path("examples.cpp").write_text("".join(f"namespace n{index} {{ {line} }}\n" for index, line in enumerate(lines)))
