@@ -88,7 +88,9 @@ fn source(has_directives: bool) -> String {
             "{function} void scale{index}(std::vector<int> &all) {{\n  {hint} for (int &one : all)\n    one *= {index};\n}}\n"
         )
     };
-    "#include <algorithm>\n#include <string>\n#include <vector>\n".to_owned() + &String::from_iter((0..250).map(one))
+    // clangd would warn of a header that is not used.
+    let start = "#include <algorithm>\n#include <string>\n#include <vector>\nstd::string name(std::max(1, 2), 'x');\n";
+    start.to_owned() + &String::from_iter((0..250).map(one))
 }
 
 fn median(mut times: Vec<Duration>) -> f64 {
