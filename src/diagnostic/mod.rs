@@ -4,9 +4,17 @@ pub(crate) mod back_end;
 pub(crate) mod clang_output;
 pub(crate) mod pragmas;
 pub(crate) mod render;
+pub(crate) mod sarif;
 
+use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 use serde::{Deserialize, Serialize};
 use std::fmt;
+
+/// An absolute path, as editors and SARIF name a file.
+pub(crate) fn file_uri(path: &str) -> String {
+    const ESCAPED: &AsciiSet = &NON_ALPHANUMERIC.remove(b'/').remove(b'-').remove(b'_').remove(b'.').remove(b'~');
+    format!("file://{}", utf8_percent_encode(path, ESCAPED))
+}
 
 /// A place in the user's source.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize)]

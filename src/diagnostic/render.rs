@@ -25,12 +25,13 @@ pub enum Level {
 }
 
 /// How a place is written, by `-fdiagnostics-format`.
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Copy, Default, PartialEq)]
 pub enum Format {
     #[default]
     Clang,
     Msvc,
     Vi,
+    Sarif,
 }
 
 /// The options of a front-end job that bear on diagnostics.
@@ -89,7 +90,7 @@ impl Style {
     pub fn place(&self, Location { file, line, column }: &Location) -> String {
         let column = |separator: char| if self.no_columns { String::new() } else { format!("{separator}{column}") };
         match self.format {
-            Format::Clang => format!("{file}:{line}{}", column(':')),
+            Format::Clang | Format::Sarif => format!("{file}:{line}{}", column(':')),
             Format::Msvc => format!("{file}({line}{})", column(',')),
             Format::Vi => format!("{file} +{line}{}", column(':')),
         }
@@ -267,7 +268,7 @@ impl Renderer {
         if self.style.colour { format!("\x1b[{code}m{text}\x1b[0m") } else { text.into() }
     }
 
-    fn raw_line(&mut self, file: &str, line: u32) -> Option<&[u8]> {
+    pub(super) fn raw_line(&mut self, file: &str, line: u32) -> Option<&[u8]> {
         let (text, lines) = self.file(file)?;
         lines.get(text, line)
     }

@@ -8,8 +8,8 @@ use crate::clang::Result;
 use crate::clang::job::{BACK_END_OUTPUTS, DEPENDENCY_OPTIONS, Job, VERIFY};
 use crate::clang::overlay::{self, main_file};
 use crate::clang::process::failure;
-use crate::diagnostic::render::{Renderer, distinct};
-use crate::diagnostic::{Diagnostic, Location, clang_output};
+use crate::diagnostic::render::{Format, Renderer, distinct};
+use crate::diagnostic::{Diagnostic, Location, clang_output, sarif};
 use crate::ir::patch;
 use crate::lower::{self, Lowered, Report};
 use crate::release::Feature;
@@ -32,7 +32,11 @@ pub struct FrontEnd {
 impl FrontEnd {
     /// Adds to the messages, under the job's `-W` options.
     pub fn add(&mut self, diagnostics: &[Diagnostic]) {
-        self.messages += &self.renderer.diagnostics(diagnostics);
+        if self.renderer.style.format == Format::Sarif {
+            sarif::add(&mut self.messages, diagnostics, &mut self.renderer);
+        } else {
+            self.messages += &self.renderer.diagnostics(diagnostics);
+        }
         self.report.diagnostics.extend_from_slice(diagnostics);
         if self.renderer.errors > 0 && self.status.success() {
             (self.status, self.bitcode) = (failure(), None);
@@ -142,9 +146,7 @@ fn other_errors(session: &mut Session, rewriting: &Rewriting, failed_lines: Vec<
 /// Has clang itself report umlaut's diagnostics, where it does more with them than print them.
 fn replay(session: &Session, rewriting: &Rewriting, front: &mut FrontEnd) -> Result<()> {
     let (job, diagnostics) = (&rewriting.job, &front.report.diagnostics);
-    let is_sarif = job.value("-fdiagnostics-format").is_some_and(|format| format.eq_ignore_ascii_case("sarif"));
-    let is_needed =
-        job.has(VERIFY) || !diagnostics.is_empty() && (is_sarif || job.has(&["-serialize-diagnostic-file"]));
+    let is_needed = job.has(VERIFY) || !diagnostics.is_empty() && job.has(&["-serialize-diagnostic-file"]);
     if !is_needed || rewriting.route == Route::Refused {
         return Ok(());
     }
@@ -162,7 +164,7 @@ fn replay(session: &Session, rewriting: &Rewriting, front: &mut FrontEnd) -> Res
     let quiet =
         quiet.with_action("-emit-llvm-only", Path::new("-")).with(["-disable-llvm-passes", "-ferror-limit", "0"]);
     let output = overlay::apply(quiet, &texts, &[], &session.scratch)?.process()?.capture()?;
-    if job.has(VERIFY) || is_sarif {
+    if job.has(VERIFY) {
         (front.status, front.messages) = (output.status, String::from_utf8_lossy(&output.stderr).into());
         front.renderer = rewriting.renderer(session);
         front.bitcode.take_if(|_| !output.status.success());

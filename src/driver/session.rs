@@ -199,6 +199,7 @@ impl<'r> Session<'r> {
         style.format = match job.value("-fdiagnostics-format").and_then(|format| format.to_str()) {
             Some("msvc") => Format::Msvc,
             Some("vi") => Format::Vi,
+            Some("sarif" | "SARIF") => Format::Sarif,
             _ => Format::Clang,
         };
         style.error_limit = job.value("-ferror-limit").and_then(|limit| limit.to_str()?.parse().ok()).unwrap_or(0);

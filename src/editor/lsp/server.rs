@@ -4,11 +4,12 @@ use super::clangd::Clangd;
 use super::document::Document;
 use super::events::{self, Event};
 use super::replies::{self, Documents, key};
-use super::text::{Encoding, path_of, uri_of};
+use super::text::{Encoding, path_of};
 use super::{assist, diagnostics};
 use crate::clang::Result;
 use crate::clang::input::kind_of_file;
 use crate::clang::process::say;
+use crate::diagnostic::file_uri;
 use crate::editor::overlay::Overlay;
 use crate::editor::survey::Survey;
 use crate::source::mention::mentions_language;
@@ -289,7 +290,7 @@ impl Server {
             None => {
                 // These are about the user's own configuration, which starts the one that clangd reads.
                 if let Ok(own) = path.strip_prefix(self.overlay.scratch.path()) {
-                    note.params["uri"] = uri_of(&super::clangd::config_home().join(own).to_string_lossy()).into();
+                    note.params["uri"] = file_uri(&super::clangd::config_home().join(own).to_string_lossy()).into();
                 }
                 tell(note);
             }

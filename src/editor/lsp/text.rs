@@ -1,8 +1,8 @@
 //! Texts, and the protocol's positions in them.
 
-use crate::diagnostic::Location;
+use crate::diagnostic::{Location, file_uri};
 use crate::source::File;
-use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, percent_decode_str, utf8_percent_encode};
+use percent_encoding::percent_decode_str;
 use serde_json::{Value, json};
 use std::ops::Range;
 use std::path::PathBuf;
@@ -108,13 +108,8 @@ pub fn path_of(uri: &str) -> Option<PathBuf> {
     Some(percent_decode_str(&rest[rest.find('/')?..]).decode_utf8().ok()?.as_ref().into())
 }
 
-pub fn uri_of(path: &str) -> String {
-    const ESCAPED: &AsciiSet = &NON_ALPHANUMERIC.remove(b'/').remove(b'-').remove(b'_').remove(b'.').remove(b'~');
-    format!("file://{}", utf8_percent_encode(path, ESCAPED))
-}
-
 /// A place in a file on disk, as the protocol has it.
 pub fn location(place: &Location, encoding: Encoding) -> Value {
     let text = Text::read(&place.file, encoding);
-    json!({"uri": uri_of(&place.file), "range": text.range(&text.span_at(place))})
+    json!({"uri": file_uri(&place.file), "range": text.range(&text.span_at(place))})
 }

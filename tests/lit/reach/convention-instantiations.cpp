@@ -1,4 +1,6 @@
 // Clang gives an instantiation for a pointer with a convention the name of that for a plain pointer.
+// REQUIRES: clang-19-or-later
+// BECAUSE: preserve_nonecc came with it
 // RUN: umlaut-cxx -DPLAIN -c %s -o %t.plain.o && umlaut-cxx -c %s -o %t.o
 // RUN: umlaut-cxx %t.plain.o %t.o -o %t && %t && umlaut-cxx %t.o %t.plain.o -o %t && %t
 template <class F> long call(F f) { return f(1, 2, 3); }

@@ -3,7 +3,7 @@
 // RUN: for level in -O0 -O2; do umlaut-cxx $level -ffast-math %s -o %t && %t || exit; done
 // RUN: umlaut-cxx -O2 --umlaut-check %s -o %t && %t
 // RUN: for mode in on fast; do umlaut-cxx --target=aarch64-linux-gnu -O2 -ffp-contract=$mode -S %s -o - | FileCheck --check-prefix=FUSED %s || exit; done
-// RUN: umlaut-cxx --target=nvptx64 -S -emit-llvm %s -o - | FileCheck --check-prefix=GPU %s
+// RUN: umlaut-cxx --target=nvptx64 -fconvergent-functions -S -emit-llvm %s -o - | FileCheck --check-prefix=GPU %s
 // RUN: not umlaut-cxx -DWRONG -c %s -o %t.o 2>&1 | python3 %S/../Inputs/expect.py %s
 // RUN: printf '#include <stdbool.h>\nint f([[llvm::parameter::attribute::noundef(false)]] int n) { return n; }' \
 // RUN:   | umlaut-cc -xc - -std=c17 -S -emit-llvm -o - | grep '@f(i32 %%'

@@ -24,9 +24,10 @@ void launch(sycl::queue &queue, sycl::handler &handler, int *out, Shape *shape, 
   queue.single_task([=] { *out = fibonacci(n); }); // LATE: is recursive
   queue.single_task([=] { *out = shape->area() + function(); }); // LATE: virtual function, nor through a pointer
   queue.single_task([=] { *out = std::to_string(n).size(); }); // LATE: cannot call
-  queue.single_task([=] { *out = n * 0.1L; }); // LATE: 'long double'
   queue.single_task([=] { *out = *tails[n]; }); // LATE: points into another
   handler.single_task([=](sycl::kernel_handler own) { *out = own.get_specialization_constant<width>(); }); // LATE: specialization
+#elif defined(WIDE) // From release 23 on, clang's front end stops at this.
+  queue.single_task([=] { *out = n * 0.1L; }); // WIDE: 'long double'
 #elif defined(THROW)
   queue.single_task([=] { if (n) throw n; }); // THROW: cannot throw
 #elif defined(COPY)
