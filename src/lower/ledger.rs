@@ -112,8 +112,8 @@ struct Entry {
     /// Whether a landing or an omission names it.
     is_explained: bool,
     failed: bool,
-    /// The first landing, for as long as all are on calls that the inliner will take away with the directive.
-    on_call: Option<(Rc<Origin>, String)>,
+    /// By the caller's name, the first landing on a call that the inliner will take away with the directive, and its callee.
+    on_calls: IndexMap<String, (Rc<Origin>, String)>,
     has_effect: bool,
     /// The first time that it found nothing to land on.
     miss: Option<(Rc<Origin>, String)>,
@@ -194,7 +194,7 @@ impl<'c> Ledger<'c> {
                 reached: false,
                 is_explained: false,
                 failed: false,
-                on_call: None,
+                on_calls: IndexMap::new(),
                 has_effect: false,
                 miss: None,
                 missed_in: Vec::new(),
@@ -309,13 +309,13 @@ impl<'c> Ledger<'c> {
     pub fn landing(&mut self, task: &Task, target: Option<Value<'c>>, place: Place, key: &str) -> &mut Landing {
         self.reach(task);
         let callee = target.and_then(pointer::inline_callee).filter(|_| task.is_lost_to_inlining());
-        let entry = self.entry(&task.directive);
-        match callee {
-            Some(callee) => _ = entry.on_call.get_or_insert_with(|| (task.origin.clone(), callee.name())),
-            None => entry.has_effect = true,
-        }
         let owner = target.map(|target| if target.is_global() { target } else { target.function() });
         let symbol = owner.map_or_else(String::new, Value::name);
+        let entry = self.entry(&task.directive);
+        match callee {
+            Some(callee) => _ = entry.on_calls.entry(symbol.clone()).or_insert((task.origin.clone(), callee.name())),
+            None => entry.has_effect = true,
+        }
         let parameter = if let IrSubject::Parameter { index, .. } = task.subject { index.ok() } else { None };
         let identity = (task.origin.clone(), task.directive.id.clone(), symbol.clone(), place, key.into());
         let index = *self.landed.entry(identity).or_insert_with(|| {
@@ -413,7 +413,8 @@ impl<'c> Ledger<'c> {
             self.report.diagnostics.extend(miss.as_ref().map(warning));
         }
         for entry in self.entries.values().filter(|entry| !entry.has_effect && !entry.failed) {
-            let Some((origin, callee)) = &entry.on_call else { continue };
+            let live = entry.on_calls.iter().find(|(caller, _)| module.function(caller).is_some());
+            let Some((_, (origin, callee))) = live else { continue };
             let (text, callee) = (&entry.directive.text, demangled(callee).unwrap_or_else(|| callee.clone()));
             let message =
                 format!("'{text}' lands only on a call of '{callee}', and is lost when that is inlined; {REMEDY}");
