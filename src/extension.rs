@@ -80,7 +80,7 @@ pub struct Directive<'c> {
 impl Directive<'_> {
     /// The last name of the path.
     pub fn name(&self) -> &str {
-        self.path.rsplit("::").next().unwrap_or_default()
+        crate::catalog::last_name(&self.path)
     }
 }
 

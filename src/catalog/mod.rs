@@ -309,15 +309,19 @@ pub fn find(path: &str) -> Option<&'static Spec> {
     CATALOG.get(path)
 }
 
+/// `cold` for `llvm::function::attribute::cold`.
+pub fn last_name(path: &str) -> &str {
+    path.rsplit("::").next().unwrap_or(path)
+}
+
 /// The directive that an unknown path most likely meant: a near spelling, or else the same name in another group.
 /// Those that can stand on `subject` come first, and of these the ones in the group that is named after it.
 pub fn suggest(path: &str, subject: Option<Subject>) -> Option<&'static str> {
-    let last = |path: &'static str| path.rsplit("::").next().unwrap_or(path);
-    let own = path.rsplit("::").next().unwrap_or(path);
+    let own = last_name(path);
     let among = |is_wanted: &dyn Fn(&Spec) -> bool| {
         let paths = || all().filter(|spec| is_wanted(spec)).map(|spec| spec.path.as_str());
         let named = |name: &str| {
-            let same = || paths().filter(|known| last(known) == name);
+            let same = || paths().filter(|known| last_name(known) == name);
             let is_its =
                 |group| subject.is_some_and(|one| group == one.name() || (one, group) == (Subject::Function, "result"));
             let is_for_it = |known: &&'static str| known.split("::").any(is_its);
@@ -326,7 +330,7 @@ pub fn suggest(path: &str, subject: Option<Subject>) -> Option<&'static str> {
         nearest(path, paths(), 2)
             .or_else(|| named(own))
             .or_else(|| nearest(path, paths(), 2 + own.len() / 3))
-            .or_else(|| named(nearest(own, paths().map(last), own.len() / 4)?))
+            .or_else(|| named(nearest(own, paths().map(last_name), own.len() / 4)?))
     };
     among(&|spec| subject.is_none_or(|subject| spec.operation.subjects().contains(&subject)))
         .or_else(|| among(&|_| true))

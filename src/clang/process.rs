@@ -216,6 +216,11 @@ fn read_streams(child: &mut Child, limit: u64) -> io::Result<(Vec<u8>, Vec<u8>)>
     })
 }
 
+/// The `umlaut` that lies beside this program, to which the drop-in binaries hand their work.
+pub fn main_binary() -> Result<PathBuf> {
+    Ok(std::env::current_exe().cannot("find", "umlaut")?.with_file_name("umlaut"))
+}
+
 /// A child that is ended, if need be, when this is dropped.
 pub struct Running {
     pub child: Child,

@@ -175,7 +175,7 @@ fn each_clang() -> String {
     let ask = |clang: Compiler| {
         let run = || -> Result<_, Box<dyn std::error::Error>> {
             let arguments = ["doctor".into(), "--brief".into(), choosing(&clang)];
-            let output = Process::new(&std::env::current_exe()?, &arguments)?.capture()?;
+            let output = Process::of_umlaut(&arguments)?.capture()?;
             if !output.status.success() {
                 return Err(format!("the trial failed ({})", output.status).into());
             }

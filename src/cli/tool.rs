@@ -1,7 +1,7 @@
 //! The tools that CMake looks for under the compiler's prefix, as in `umlaut-llvm-ar`.
 
-use crate::clang::process::{Process, clean_up_on_signals, end_as, say};
-use crate::clang::{Compiler, Context, Language, find_clang_tool, is_umlaut};
+use crate::clang::process::{Process, clean_up_on_signals, end_as, main_binary, say};
+use crate::clang::{Compiler, Language, find_clang_tool, is_umlaut};
 use crate::driver::{self, headers, scan};
 use crate::editor::overlay::Overlay;
 use crate::editor::survey::survey;
@@ -15,7 +15,7 @@ const ONLY_ENABLED: &str = "--umlaut-only-enabled";
 #[doc(hidden)]
 pub fn drop_in_tool(name: &str) -> ExitCode {
     let hand_over = || {
-        let umlaut = std::env::current_exe().cannot("find", "umlaut")?.with_file_name("umlaut");
+        let umlaut = main_binary()?;
         let head = ["tool".into(), "--".into(), name.into()];
         Process::new(&umlaut, &Vec::from_iter(head.into_iter().chain(std::env::args_os().skip(1))))
     };

@@ -109,7 +109,7 @@ fn rejection(output: &Output) -> Option<String> {
 /// Becomes `umlaut wrap`, which has the pipeline. Returns only if that fails.
 pub fn hand_over(compiler: &Compiler, arguments: &Arguments, reason: &str, input: Option<&[u8]>) -> Error {
     let process = || {
-        let umlaut = std::env::current_exe().cannot("find", "umlaut")?.with_file_name("umlaut");
+        let umlaut = process::main_binary()?;
         let head = ["wrap".into(), compiler.program.clone().into(), format!("{REASON}{reason}").into()];
         let line = [&arguments.own[..], &arguments.clang].concat();
         Process::with_head(&umlaut, &head, &line, Quoting::of(&compiler.program, &[]))?.input(input)

@@ -38,6 +38,13 @@ pub(super) struct Masked {
     stored: PathBuf,
 }
 
+impl Masked {
+    /// `None` if clang can read the original.
+    fn new_text(&self) -> Option<&[u8]> {
+        (!self.mask.hidden.is_empty()).then_some(&self.mask.text)
+    }
+}
+
 impl Overlay {
     /// The argument is as for [`Mask::new`].
     pub fn new(may_add_statements: bool) -> Result<Self> {
@@ -105,10 +112,7 @@ impl Overlay {
                 masked = Some(Masked { original, mask, stored });
             }
             let old = self.files.entry(name).or_default();
-            let new_text = |masked: &Option<Masked>| {
-                masked.as_ref().filter(|one| !one.mask.hidden.is_empty()).map(|one| md5::compute(&one.mask.text))
-            };
-            has_changed |= new_text(&old.masked) != new_text(&masked);
+            has_changed |= old.masked.as_ref().and_then(Masked::new_text) != masked.as_ref().and_then(Masked::new_text);
             *old = Known { stamp, masked };
         }
         if has_changed {
@@ -120,7 +124,7 @@ impl Overlay {
     fn write_description(&self) -> Result<()> {
         let text = description(
             self.masked()
-                .filter(|(_, masked)| !masked.mask.hidden.is_empty())
+                .filter(|(_, masked)| masked.new_text().is_some())
                 .map(|(name, masked)| (name, &masked.stored)),
         )?;
         self.replace(&self.description(), &text, SystemTime::now())

@@ -82,9 +82,9 @@ pub fn judge(key: &str, value: i128, remarks: &[&Remark]) -> Option<Verdict> {
     let (granted, other): (Vec<_>, Vec<_>) = done.into_iter().partition(|remark| wish.is_granted_by(remark));
     let is_left_over = refusals.iter().any(|remark| remark.pass != pass);
     // The unroller runs twice, and may refuse the first time.
-    let is_refused =
-        refusals.iter().any(|remark| remark.outcome == Outcome::Missed) && (pass == VECTORISER || granted.is_empty());
-    let has_failed = is_left_over || is_refused || !other.is_empty() && (pass == VECTORISER || granted.is_empty());
+    let is_final = pass == VECTORISER || granted.is_empty();
+    let is_refused = refusals.iter().any(|remark| remark.outcome == Outcome::Missed);
+    let has_failed = is_left_over || is_final && (is_refused || !other.is_empty());
     refusals.sort_by_key(|remark| remark.outcome != Outcome::Analysis);
     let shown = if has_failed { [refusals, other].concat() } else { granted };
     let mut remarks = Vec::new();

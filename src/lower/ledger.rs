@@ -313,7 +313,9 @@ impl<'c> Ledger<'c> {
         let symbol = owner.map_or_else(String::new, Value::name);
         let entry = self.entry(&task.directive);
         match callee {
-            Some(callee) => _ = entry.on_calls.entry(symbol.clone()).or_insert((task.origin.clone(), callee.name())),
+            Some(callee) => {
+                _ = entry.on_calls.entry(symbol.clone()).or_insert_with(|| (task.origin.clone(), callee.name()))
+            }
             None => entry.has_effect = true,
         }
         let parameter = if let IrSubject::Parameter { index, .. } = task.subject { index.ok() } else { None };

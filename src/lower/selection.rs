@@ -42,7 +42,7 @@ impl Selector {
             _ if text.contains("::") && !text.starts_with("llvm::") => Ok(Self::Name(text.into())),
             _ => {
                 let promises = catalog::all().filter(|spec| spec.can_be_disabled());
-                let names = promises.flat_map(|spec| [&spec.path, spec.path.rsplit("::").next().unwrap_or_default()]);
+                let names = promises.flat_map(|spec| [&spec.path, catalog::last_name(&spec.path)]);
                 Err(format!("'{text}' is neither a promise nor a file{}", suggestion(nearest(text, names, 2))))
             }
         }

@@ -48,6 +48,11 @@ pub fn meaning(spec: &Spec) -> String {
     }
 }
 
+/// Whether it only repeats the name of another family's directive, for other subjects.
+pub fn is_repeat(spec: &Spec) -> bool {
+    matches!(spec.operation, Operation::Attribute(Position::Call, _) | Operation::PointeeMetadata(_))
+}
+
 /// One line for each directive whose path starts with `prefix`, of those that a release has.
 pub fn list(prefix: &str, release: Release) -> String {
     let matching = catalog::all().filter(|spec| spec.path.starts_with(prefix) && spec.is_in(release));

@@ -1,8 +1,8 @@
 //! Writes the page `docs/directives.md`.
 
-use super::directives::{example, meaning};
+use super::directives::{example, is_repeat, meaning};
 use super::headers;
-use crate::catalog::{self, Operation, Position, Spec, UNSPELLED};
+use crate::catalog::{self, Spec, UNSPELLED};
 use indexmap::IndexMap;
 use std::fmt::Write;
 
@@ -72,7 +72,7 @@ pub fn markdown() -> String {
     for &(prefix, purpose, sample) in FAMILIES {
         let sample = catalog::find(&format!("{prefix}{sample}")).expect("the catalog has it");
         _ = write!(page, "\n## `{prefix}`\n\n{purpose}\n\n```cpp\n{}\n```\n", example(sample));
-        if !matches!(sample.operation, Operation::Attribute(Position::Call, _) | Operation::PointeeMetadata(_)) {
+        if !is_repeat(sample) {
             page += &table(prefix, &Vec::from_iter(catalog::all().filter(|spec| family_of(spec) == Some(prefix))));
         }
     }

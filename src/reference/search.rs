@@ -2,7 +2,7 @@
 
 use super::entry::Entry;
 use super::{directives, headers, intrinsics};
-use crate::catalog::{self, Operation, Position};
+use crate::catalog;
 use crate::diagnostic::count;
 use crate::ir::{Context, Module};
 use crate::release::Release;
@@ -49,11 +49,9 @@ impl Search {
     }
 
     pub fn in_directives(&self, release: Release) -> String {
-        let ranked = catalog::all().filter(|spec| spec.is_in(release)).filter_map(|spec| {
-            let is_repeat =
-                matches!(spec.operation, Operation::Attribute(Position::Call, _) | Operation::PointeeMetadata(_));
-            Some(((self.rank(&spec.path, spec.doc)?, is_repeat), spec))
-        });
+        let ranked = catalog::all()
+            .filter(|spec| spec.is_in(release))
+            .filter_map(|spec| Some(((self.rank(&spec.path, spec.doc)?, directives::is_repeat(spec)), spec)));
         self.section("Directives", ranked.collect(), directives::entry)
     }
 

@@ -61,7 +61,7 @@ impl Encoded {
 
     /// The last name of its path.
     pub fn last_name(&self) -> &str {
-        self.directive.path.rsplit("::").next().unwrap_or_default()
+        crate::catalog::last_name(&self.directive.path)
     }
 }
 

@@ -341,9 +341,8 @@ fn misfit(path: &str, subjects: &[Subject], is_on_marker: bool, context: &Contex
         operation if subjects.iter().any(|subject| operation.subjects().contains(subject)) => None,
         operation => {
             let allowed: Vec<_> = operation.subjects().iter().map(|subject| subject.name()).collect();
-            let last = |path: &str| path.rsplit("::").next().map(str::to_owned);
-            let hint =
-                catalog::suggest(path, Some(subjects[0])).filter(|other| *other != path && last(other) == last(path));
+            let hint = catalog::suggest(path, Some(subjects[0]))
+                .filter(|other| *other != path && catalog::last_name(other) == catalog::last_name(path));
             let (own, allowed) = (subjects[0].name(), allowed.join(", a "));
             Some(format!("'{path}' cannot stand on a {own}; it applies to a {allowed}{}", suggestion(hint)))
         }

@@ -21,6 +21,8 @@ use std::sync::mpsc::Sender;
 pub struct Document {
     /// As the editor names it.
     pub path: PathBuf,
+    /// As the editor spells it.
+    pub uri: Value,
     pub language: Value,
     pub text: Text,
     pub mask: Mask,
@@ -57,6 +59,7 @@ impl Document {
         let mut document = Self {
             path: item["uri"].as_str().and_then(path_of).unwrap_or_default(),
             mask: Mask::none(&text.file),
+            uri: item["uri"].clone(),
             language: item["languageId"].clone(),
             text,
             version: item["version"].clone(),

@@ -36,8 +36,6 @@ struct Server {
     clangd: Clangd,
     overlay: Overlay,
     documents: Documents,
-    /// The URI of each, as the editor spells it.
-    uris: HashMap<PathBuf, Value>,
     pending: HashMap<RequestId, Pending>,
     encoding: Encoding,
     /// The options that choose the compiler of umlaut's own runs.
@@ -54,19 +52,9 @@ pub fn serve(program: &Path, arguments: &[OsString], compiler: Vec<OsString>) ->
     let clangd = Clangd::start(program, arguments, &overlay, &events)?;
     let sender = events.clone();
     std::thread::spawn(move || events::listen(std::io::stdin().lock(), &sender, Event::FromEditor, Event::EditorGone));
-    let (documents, uris, pending, encoding) = Default::default();
-    let mut server = Server {
-        clangd,
-        overlay,
-        documents,
-        uris,
-        pending,
-        encoding,
-        compiler,
-        counter: 0,
-        events,
-        has_shut_down: false,
-    };
+    let (documents, pending, encoding) = Default::default();
+    let mut server =
+        Server { clangd, overlay, documents, pending, encoding, compiler, counter: 0, events, has_shut_down: false };
     for event in inbox {
         let outcome = match event {
             // Clangd ends by itself then.
@@ -224,7 +212,6 @@ impl Server {
                 let text = document.masked();
                 document.note_sent(self.counter, &text, true);
                 (item["text"], item["version"]) = (text.into(), self.counter.into());
-                self.uris.insert(path.clone(), item["uri"].clone());
                 self.documents.insert(path, document);
             }
             "didChange" if let Some(document) = self.documents.get_mut(&path) => {
@@ -238,7 +225,7 @@ impl Server {
                 self.send_mask(&path, note.params);
                 return Ok(());
             }
-            "didClose" => _ = (self.documents.shift_remove(&path), self.uris.remove(&path)),
+            "didClose" => _ = self.documents.shift_remove(&path),
             "didSave" | "workspace/didChangeWatchedFiles" => {
                 for survey in self.documents.values_mut().map(|document| &mut document.survey) {
                     survey.fresh_for = None;
@@ -256,7 +243,7 @@ impl Server {
     fn send_text(&mut self, path: &Path, text: String, mut params: Value) {
         self.counter += 1;
         self.documents[path].note_sent(self.counter, &text, false);
-        params["textDocument"] = json!({"uri": self.uris[path], "version": self.counter});
+        params["textDocument"] = json!({"uri": self.documents[path].uri, "version": self.counter});
         params["contentChanges"] = json!([{"text": text}]);
         self.clangd.send(Notification { method: "textDocument/didChange".into(), params });
     }
@@ -268,9 +255,10 @@ impl Server {
     /// After a mere change, clangd would first report with the headers that it had precompiled before.
     fn reopen(&mut self, path: &Path) {
         self.counter += 1;
-        let (document, uri) = (&mut self.documents[path], &self.uris[path]);
+        let document = &mut self.documents[path];
         let text = document.masked();
         document.note_sent(self.counter, &text, true);
+        let uri = &document.uri;
         let item = json!({"uri": uri, "languageId": document.language, "version": self.counter, "text": text});
         self.clangd.send(Notification::new("textDocument/didClose".into(), json!({"textDocument": {"uri": uri}})));
         self.clangd.send(Notification::new("textDocument/didOpen".into(), json!({"textDocument": item})));
@@ -304,7 +292,7 @@ impl Server {
             for actions in all.iter_mut().filter_map(|one| one.get_mut("codeActions")) {
                 replies::code_actions(actions, &self.documents);
             }
-            let params = json!({"uri": self.uris[path], "version": document.version, "diagnostics": all});
+            let params = json!({"uri": document.uri, "version": document.version, "diagnostics": all});
             tell(Notification { method: "textDocument/publishDiagnostics".into(), params });
         }
     }

@@ -17,7 +17,6 @@ pub struct Outline {
     pub title: String,
     pub signature: String,
     pub subject: Option<Subject>,
-    pub is_inside: bool,
     pub location: Location,
     /// A use with each argument that it must have.
     pub usage: String,
@@ -58,7 +57,6 @@ impl Outline {
             title: overload.title.clone(),
             signature: overload.signature(),
             subject: overload.subject,
-            is_inside: overload.is_inside,
             location: overload.location.clone(),
             usage,
             options: options.map(Into::into).collect(),
